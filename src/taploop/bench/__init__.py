@@ -1,0 +1,1 @@
+"""Benchmarks that users run: recorded steps, MiniWoB++ and AndroidWorld."""

@@ -1,0 +1,1 @@
+"""The four protocols, and the plain values that they pass."""

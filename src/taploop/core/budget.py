@@ -1,0 +1,96 @@
+"""One budget for a run's time, actions, model calls, waits, retries and dollars."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from taploop.core.usage import ModelCall, ModelRole, Retry, Usage
+from taploop.errors import Cancelled, OutOfBudget
+
+Counted = Literal["actions", "calls", "waits", "retries"]
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    seconds: float = 600
+    actions: int = 60
+    calls: int = 600
+    waits: int = 10
+    retries: int = 20
+    dollars: float = 1.0
+
+
+class Budget:
+    """Safe to share between threads. `report` hears of every model call and retry."""
+
+    def __init__(
+        self, limits: Limits | None = None, report: Callable[[ModelCall | Retry], None] = lambda _: None
+    ) -> None:
+        self.limits = limits or Limits()
+        self.usage: dict[ModelRole, Usage] = {}
+        self._report = report
+        self._spent: Counter[Counted] = Counter()
+        self._deadline = time.monotonic() + self.limits.seconds
+        self._cancelled = threading.Event()
+        self._lock = threading.Lock()
+
+    def seconds_left(self) -> float:
+        """Raises once the time is up or the run is cancelled."""
+        if self._cancelled.is_set():
+            raise Cancelled("The run was cancelled.")
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise self._used_up("seconds")
+        return left
+
+    def spend(self, what: Counted) -> None:
+        self.seconds_left()
+        with self._lock:
+            if self._spent[what] >= getattr(self.limits, what):
+                raise self._used_up(what)
+            self._spent[what] += 1
+
+    def admit_call(self) -> float:
+        """Call before each model request. Returns the seconds that it may take."""
+        with self._lock:
+            dollars = sum(usage.dollars for usage in self.usage.values())
+        if dollars and dollars >= self.limits.dollars:
+            raise self._used_up("dollars")
+        self.spend("calls")
+        return self.seconds_left()
+
+    def record(self, call: ModelCall) -> None:
+        """Call after each model request, failed ones too."""
+        with self._lock:
+            self.usage[call.role] = self.usage.get(call.role, Usage()).plus(call)
+        self._report(call)
+
+    def retry(self, who: str, cause: str, delay: float = 0.0) -> None:
+        """Count one more attempt and wait `delay` for it, or raise if the budget cannot hold it."""
+        try:
+            if delay >= self.seconds_left():
+                raise self._used_up("seconds")
+            self.spend("retries")
+        except OutOfBudget as error:
+            raise OutOfBudget(f"{error} The {who} last failed with: {cause}") from None
+        self._report(Retry(who, cause, delay))
+        self.pause(delay)
+
+    def pause(self, seconds: float) -> None:
+        """Wait between two attempts or polls; ends early when the run must stop."""
+        self._cancelled.wait(min(seconds, self.seconds_left()))
+        self.seconds_left()
+
+    def extend(self, seconds: float) -> None:
+        """Give back time that a person spent deciding."""
+        self._deadline += seconds
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _used_up(self, what: str) -> OutOfBudget:
+        limit = getattr(self.limits, what)
+        return OutOfBudget(f"The run reached its limit of {limit:g} {what}; raise it with --max-{what}.")

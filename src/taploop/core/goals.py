@@ -1,0 +1,89 @@
+"""What planners and choosers are asked, and what they answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from taploop.core.actions import Screenshot, Step
+from taploop.screen.view import Candidate, Verdict, View
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    text: str
+    texts: tuple[str, ...] = ()
+    """The exact texts to type."""
+    expect: str = ""
+    """What the screen shows once the goal is met."""
+    action: Candidate | None = None
+    """One action that the planner picked itself. It is sent with no chooser."""
+    target: str = ""
+    """Where `action` lands, in words for the grounder."""
+    drop: str = ""
+    """Where a drag ends, in words for the grounder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    """A quote from the screen that the planner wants to see again in later calls."""
+
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    answer: Any = None
+    """A string, or JSON data that `Briefing.output` has accepted."""
+
+
+@dataclass(frozen=True, slots=True)
+class GiveUp:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """All that a planner is told."""
+
+    task: str
+    view: View
+    screenshot: Screenshot | None
+    now: datetime
+    history: str = ""
+    apps: tuple[str, ...] = ()
+    secrets: tuple[str, ...] = ()
+    """Names that a text may refer to as ${NAME}."""
+    trouble: bool = False
+    """The last plan went wrong, so more reasoning is worth its price."""
+    can_ground: bool = False
+    output: type | None = None
+    """The type, for pydantic, that the answer must validate as."""
+    answer_format: str = ""
+    """How the caller needs answers to be written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """All that a chooser is told."""
+
+    goal: Goal
+    view: View
+    steps: tuple[Step, ...] = ()
+    """The actions sent for this goal so far."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    verdict: Verdict
+    candidate: Candidate | None = None
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+    """By candidate id, and for DONE and BLOCKED."""
+    met: float | None = None
+    """The probability that the goal is met and its expected outcome shows."""
+    fits: float | None = None
+    """The probability that any candidate fits."""
+    reason: str = ""
+    """Why it is blocked, or how the candidates were narrowed down."""
+    then: "Choice | None" = None
+    """The first choice for the next goal, if this one is done and that came at no extra wait."""

@@ -1,0 +1,31 @@
+"""How a run ended."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from taploop.core.actions import Step
+from taploop.core.usage import ModelRole, Usage
+
+Status = Literal["done", "unverified", "blocked", "needs_approval", "out_of_budget", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    status: Status
+    reason: str = ""
+    answer: Any = None
+    actions: tuple[Step, ...] = ()
+    """The actions really sent."""
+    usage: Mapping[ModelRole, Usage] = field(default_factory=dict)
+    seconds: float = 0.0
+    run_dir: Path | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status == "done"
+
+    @property
+    def dollars(self) -> float:
+        return sum(usage.dollars for usage in self.usage.values())

@@ -1,0 +1,1 @@
+"""Android phones, web pages and AndroidWorld, each as a `Device`."""

@@ -1,0 +1,1 @@
+"""The record of a run: its events, its folder and its report."""

@@ -1,0 +1,1 @@
+"""Planners, choosers and grounders."""

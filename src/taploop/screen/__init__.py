@@ -1,0 +1,1 @@
+"""Pure functions from an accessibility tree to what a person sees and can do."""

@@ -1,0 +1,105 @@
+"""The tree that every device produces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Point = tuple[int, int]
+Direction = Literal["up", "down", "left", "right"]
+"""The side of the content to reveal, not the way that the finger moves."""
+
+
+class Rect(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> int:
+        return max(0, self.right - self.left) * max(0, self.bottom - self.top)
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
+
+    def clip(self, other: "Rect") -> "Rect":
+        """The part shared with `other`; its area is 0 if there is none."""
+        return Rect(
+            max(self.left, other.left),
+            max(self.top, other.top),
+            min(self.right, other.right),
+            min(self.bottom, other.bottom),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    bounds: Rect
+    class_name: str = ""
+    """An Android widget class. Other platforms name the nearest one, such as `android.widget.CheckBox`."""
+    text: str = ""
+    description: str = ""
+    hint: str = ""
+    resource_id: str = ""
+    clickable: bool = False
+    long_clickable: bool = False
+    editable: bool = False
+    scrollable: bool = False
+    checkable: bool = False
+    checked: bool = False
+    selected: bool = False
+    enabled: bool = True
+    focusable: bool = False
+    focused: bool = False
+    password: bool = False
+    drawing_order: int = 0
+    touch: Point | None = None
+    """A point that the device's own hit test gave to this node. It overrides our geometry."""
+    more: frozenset[Direction] | None = None
+    """The sides with more content, where the device knows them."""
+    span: tuple[float, float] | None = None
+    """A slider's least and greatest value, where the device knows them. `text` is its value."""
+    options: tuple[str, ...] = ()
+    """The values of a picker that the device can set directly. `text` is its value."""
+    children: tuple["Node", ...] = ()
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and its descendants, in document order."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    root: Node
+    app: str = ""
+    kind: Literal["app", "keyboard", "system"] = "app"
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    size: tuple[int, int]
+    """Width and height, in the units of bounds and points."""
+    windows: tuple[Window, ...]
+    """Back to front. Invisible nodes are left out."""
+    app: str = ""
+    """The package in front, or the page's origin."""
+    busy: bool = field(default=False, compare=False)
+    """The device knows that a load or an animation is under way."""
+    unreadable: str = ""
+    """Why there is no tree, when only the pixels can be seen."""

@@ -1,0 +1,97 @@
+"""What a screen offers: its controls, its text and its candidates."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from taploop.screen.tree import Direction, Point, Rect, Screen
+
+Kind = Literal[
+    "tap", "long_press", "type", "set", "scroll", "drag",
+    "back", "home", "enter", "hide_keyboard", "open_app", "wait",
+]  # fmt: skip
+Role = Literal[
+    "text", "image", "button", "tab", "field", "switch", "checkbox", "radio",
+    "slider", "picker", "list", "progress",
+]  # fmt: skip
+Verdict = Literal["act", "done", "blocked"]
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    """One thing that a person sees or can use."""
+
+    role: Role
+    bounds: Rect
+    name: str = ""
+    """What a person would call it: its own words, else a child's, a caption's, a hint or its id's."""
+    detail: str = ""
+    """Its other visible words, such as a row's second line."""
+    context: str = ""
+    """Words of its row or neighbours, which tell it from its twins."""
+    position: str = ""
+    """Its place among twins, such as "2 of 3"."""
+    resource_id: str = ""
+    value: str | None = None
+    """What a field, slider or picker holds. Never a password."""
+    checked: bool | None = None
+    selected: bool = False
+    enabled: bool = True
+    focused: bool = False
+    password: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One action that is possible now. Its id is valid for one observation."""
+
+    id: str
+    kind: Kind
+    label: str
+    point: Point | None = None
+    """Where the finger lands."""
+    text: str | None = None
+    """The text to type, the value to set, or the name of the app to open."""
+    probability: float | None = None
+    direction: Direction | None = None
+    end: Point | None = None
+    """Where the finger lifts, in a scroll or a drag."""
+    app: str = ""
+    """The package that `open_app` opens, if the name is known to mean just one."""
+    control: Control | None = field(default=None, repr=False)
+    key: str = field(default="", repr=False)
+    """The same action on the same control has the same key in every observation, wherever it lies."""
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    name: str
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What the goal and the run so far add to, or take from, a screen's candidates."""
+
+    texts: tuple[str, ...] = ()
+    """Texts to type, or values to set."""
+    apps: tuple[App, ...] = ()
+    ends: frozenset[str] = frozenset()
+    """Keys of the scrolls that moved nothing on this screen."""
+    holds: bool = False
+    """The goal speaks of a long press, so offer one on controls that do not declare it, too."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    text: str
+    """Exactly the screen text that the chooser reads."""
+    candidates: tuple[Candidate, ...]
+    controls: tuple[Control, ...] = field(repr=False)
+    screen: Screen = field(repr=False)
+    choice: Candidate | None = None
+    verdict: Verdict | None = None
+    reason: str = ""
+
+
+See = Callable[[Screen, Offer], View]
