@@ -1,0 +1,25 @@
+"""Whether the app or site in front is one that the user named."""
+
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+_PORTS = {"http": 80, "https": 443}
+
+
+def among(app: str, named: Iterable[str]) -> bool:
+    """`app` is a package or an origin. A name is a package, a URL, or a host with its subdomains."""
+    return bool(app) and any(app == name or _same_site(app, name) for name in named)
+
+
+def _same_site(origin: str, name: str) -> bool:
+    try:
+        here, there = urlsplit(origin), urlsplit(name if "://" in name else f"//{name}")
+        port, asked_port = here.port or _PORTS.get(here.scheme), there.port or _PORTS.get(there.scheme)
+    except ValueError:
+        return False
+    host, asked = ((url.hostname or "").removeprefix("www.") for url in (here, there))
+    if not here.scheme or asked_port not in (None, port):
+        return False
+    if there.scheme:
+        return (here.scheme, host) == (there.scheme, asked)
+    return bool(asked) and f".{host}".endswith(f".{asked}")
