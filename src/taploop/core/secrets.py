@@ -129,7 +129,7 @@ class Secrets:
             for node in window.root.walk():
                 if node.text:
                     rows[node.bounds.top, node.bounds.bottom, node.class_name].append(node)
-        found = {}
+        found: dict[int, str] = {}
         for name, value in self._values.items():
             whole = letters(value)
             for row in (row for row in rows.values() if len(row) > 1):
