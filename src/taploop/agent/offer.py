@@ -1,0 +1,32 @@
+"""What a goal adds to a screen's candidates."""
+
+import re
+from collections.abc import Sequence
+
+from taploop.core.goals import Goal
+from taploop.core.intent import read_step
+from taploop.screen.view import App, Offer
+
+
+def offer_for(goal: Goal, apps: Sequence[App] = (), ends: frozenset[str] = frozenset()) -> Offer:
+    if goal.action:
+        return Offer(() if goal.action.text is None else (goal.action.text,), holds=True)
+    intent = read_step(goal.text)
+    named = apps_named(goal.text, apps)
+    known = any(app.name.casefold() == intent.app.casefold() for app in named)
+    if apps and intent.app and not known and re.search(r"\b(app|application|launch)\b", goal.text, re.I):
+        named += (App(intent.app),)  # The device will look for it in the launcher.
+    return Offer(goal.texts, named, ends, intent.holds)
+
+
+def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:
+    """The apps that `words` name. A name that means several comes once, with no id."""
+    words = words.casefold()
+    found: dict[str, App] = {}
+    for app in apps:
+        name = app.name.casefold()
+        # ASCII boundaries only: Chinese and Japanese put no space around a name.
+        if name in words and re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", words):
+            found[name] = app if found.get(name, app).id == app.id else App(app.name)
+    longest_last = sorted(found.values(), key=lambda app: len(app.name))
+    return tuple({app.id or app.name: app for app in longest_last}.values())

@@ -1,0 +1,72 @@
+"""What a run has really done, grouped by goal, as the planner is told it. Code writes it, never a model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from taploop.core.actions import Step
+from taploop.core.goals import Goal
+
+LIMIT = 6000
+"""Characters of history past which the oldest goals shrink."""
+SEEN_LIMIT = 900
+"""Characters of revealed text that one goal may add."""
+
+
+@dataclass(slots=True)
+class Chapter:
+    """One goal, and what happened under it."""
+
+    number: int
+    goal: Goal
+    steps: list[Step] = field(default_factory=list)
+    seen: dict[str, None] = field(default_factory=dict)
+    ending: str = "under way"
+
+    def gather(self, texts: Iterable[str]) -> None:
+        self.seen.update(dict.fromkeys(texts))
+
+    def short(self) -> str:
+        return f"Goal {self.number}: {self.goal.text} [{len(self.steps)} actions; {self.ending}]"
+
+    def full(self, on_screen: str) -> str:
+        lines = [f"Goal {self.number}: {self.goal.text} [{self.ending}]"]
+        lines += [f"  {step}" for step in self.steps]
+        told = on_screen + "".join(lines)
+        # A goal usually ends on the screen that it went to read, so the newest text is kept.
+        if seen := " | ".join(text for text in self.seen if text not in told):
+            lines.append(f"  Seen: {'…' * (len(seen) > SEEN_LIMIT)}{seen[-SEEN_LIMIT:]}")
+        return "\n".join(lines)
+
+
+@dataclass(slots=True)
+class History:
+    chapters: list[Chapter] = field(default_factory=list)
+    pins: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for chapter in self.chapters for step in chapter.steps)
+
+    def begin(self, goal: Goal) -> Chapter:
+        self.chapters.append(Chapter(len(self.chapters) + 1, goal))
+        return self.chapters[-1]
+
+    def pin(self, quote: str, on_screen: str) -> bool:
+        """Keep `quote` if the screen holds those very words."""
+        verbatim = bool(quote.strip()) and " ".join(quote.split()) in " ".join(on_screen.split())
+        if verbatim:
+            self.pins[quote] = None
+        return verbatim
+
+    def render(self, on_screen: str = "", limit: int = LIMIT) -> tuple[str, tuple[int, ...]]:
+        """The text for the planner, and the numbers of the goals that had to shrink to fit `limit`."""
+        entries = [chapter.full(on_screen) for chapter in self.chapters]
+        size = sum(map(len, entries))
+        compacted = []
+        for index, chapter in enumerate(self.chapters[:-1]):
+            if size <= limit:
+                break
+            size -= len(entries[index]) - len(chapter.short())
+            entries[index] = chapter.short()
+            compacted.append(chapter.number)
+        return "\n".join([*entries, *(f"Pinned: {quote}" for quote in self.pins)]), tuple(compacted)
