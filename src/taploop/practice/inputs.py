@@ -1,0 +1,210 @@
+"""What fingers and keys do, and the log of it."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from taploop.practice.faults import Faults
+from taploop.practice.recording import Recording
+from taploop.practice.system import KEYBOARD, LAUNCHER, SYSTEM_UI, System
+from taploop.practice.widgets import Entry, Point, Widget
+
+LONG_PRESS_MS = 400
+TOUCH_SLOP = 20
+CHARACTER_WIDTH = 24
+KEYS = {
+    3: "HOME",
+    4: "BACK",
+    26: "POWER",
+    29: "A",
+    50: "V",
+    61: "TAB",
+    62: "SPACE",
+    66: "ENTER",
+    67: "DEL",
+    111: "ESCAPE",
+    112: "FORWARD_DEL",
+    113: "CTRL_LEFT",
+    122: "MOVE_HOME",
+    123: "MOVE_END",
+    223: "SLEEP",
+    224: "WAKEUP",
+    279: "PASTE",
+}
+
+Kind = Literal["tap", "long_press", "swipe", "key", "text", "open_app"]
+
+
+@dataclass(frozen=True)
+class Gesture:
+    kind: Kind
+    target: str
+    """The label of the control that it hit (empty if none), the key's name, or the package opened."""
+    app: str
+    """The package of the window that took it."""
+    point: Point | None = None
+    end: Point | None = None
+    text: str = ""
+    moving: bool = False
+    """The screen was in mid-transition when it arrived."""
+    loading: bool = False
+    at: float = 0.0
+    """`time.monotonic()` when it arrived."""
+
+
+@dataclass
+class Input:
+    """One call's input, which reached the phone at the moment `arrived`."""
+
+    system: System
+    faults: Faults
+    log: list[Gesture]
+    arrived: float
+
+    def touch(self, start: Point, end: Point | None = None, milliseconds: float = 0) -> None:
+        if end and math.dist(start, end) > TOUCH_SLOP:
+            self._swipe(start, end)
+            return
+        package, under = self._under(start)
+        control = next((widget for widget in reversed(under) if widget.touchable), Widget())
+        held = milliseconds >= LONG_PRESS_MS
+        self._record("long_press" if held else "tap", control.label, package, start)
+        if package == KEYBOARD and control.tap:
+            self._press(
+                {"Delete": "DEL", "Enter": "ENTER", "Space": "SPACE"}.get(control.label, control.label)
+            )
+        elif control.entry:
+            self._focus(control.entry, (start[0] - control.box.left) // CHARACTER_WIDTH)
+            return
+        elif control.slide:
+            _slide(control, start)
+        elif action := (held and control.hold) or control.tap:
+            action()
+        self._advance()
+
+    def keys(self, *names: str) -> None:
+        for name in names:
+            self._record("key", name)
+            self._press(name)
+            if name in ("BACK", "HOME", "ENTER"):
+                self._advance()
+
+    def write(self, text: str, into: Widget | None = None) -> None:
+        """Type at the cursor, or replace the whole value of the field `into`."""
+        if into and into.entry:
+            self._focus(into.entry, 0)
+            self._press("CTRL_LEFT+A")
+        field = self._field()
+        self._record("text", field.label if field else "", text=text)
+        if text and self.faults.strikes("key_dropped"):
+            text = text[: len(text) // 2] + text[len(text) // 2 + 1 :]
+        if field and field.entry:
+            field.entry.insert(text)
+        self._advance()
+
+    def launch(self, package: str) -> None:
+        self._record("open_app", package)
+        self.system.launch(package)
+        self._advance()
+
+    def _swipe(self, start: Point, end: Point) -> None:
+        package, under = self._under(start)
+        control = next((widget for widget in reversed(under) if widget.scrolls or widget.slide), Widget())
+        self._record("swipe", control.words or control.id, package, start, end)
+        if control.slide and abs(end[0] - start[0]) > abs(end[1] - start[1]):
+            _slide(control, end)
+        elif any(widget.scrolls for widget in under):
+            self.system.scroll(start[1] - end[1])
+        self._advance()
+
+    def _press(self, name: str) -> None:
+        system = self.system
+        if name in ("POWER", "SLEEP", "WAKEUP"):
+            system.awake = not system.awake if name == "POWER" else name == "WAKEUP"
+        elif system.front == SYSTEM_UI:
+            return
+        elif name == "HOME":
+            system.launch(LAUNCHER)
+        elif name == "BACK":
+            system.back()
+        elif name == "ESCAPE":
+            system.show_keyboard(False)
+        elif (field := self._field()) and field.entry:
+            if name == "ENTER" and not field.entry.multiline:
+                (field.enter or (lambda: system.show_keyboard(False)))()
+            else:
+                _edit(field.entry, name, system.data.clipboard or "")
+
+    def _focus(self, entry: Entry, column: int) -> None:
+        self.system.page.focus = entry
+        entry.select(column, column)
+        self.system.show_keyboard(True)
+
+    def _field(self) -> Widget | None:
+        """The focused field, even if it has scrolled out of sight."""
+        system = self.system
+        if system.dialogs or system.front == SYSTEM_UI or not (entry := system.page.focus):
+            return None
+        widgets = (widget for window in system.windows() for widget in window.root.walk())
+        return next((widget for widget in widgets if widget.entry is entry), Widget(entry=entry))
+
+    def _under(self, point: Point) -> tuple[str, list[Widget]]:
+        """The front window at a point, and its widgets there, back to front."""
+        for window in reversed(self.system.windows()):
+            if window.root.box.holds(point):
+                return window.package, [widget for widget in window.root.walk() if widget.box.holds(point)]
+        return "", []
+
+    def _record(
+        self,
+        kind: Kind,
+        target: str,
+        app: str = "",
+        point: Point | None = None,
+        end: Point | None = None,
+        text: str = "",
+    ) -> None:
+        system, at = self.system, self.arrived
+        app = app or system.front
+        self.log.append(
+            Gesture(kind, target, app, point, end, text, system.moving(at), system.loading(at), at)
+        )
+        system.lag()
+
+    def _advance(self) -> None:
+        if isinstance(self.system, Recording):
+            self.system.advance()
+
+
+def key_name(key: str | int) -> str:
+    """`BACK` for 4, `KEYCODE_BACK` or `back`."""
+    name = str(key).upper().removeprefix("KEYCODE_")
+    return KEYS.get(int(name), name) if name.isdecimal() else {"DELETE": "DEL"}.get(name, name)
+
+
+def _slide(slider: Widget, to: Point) -> None:
+    if slider.slide:
+        slider.slide(max(0.0, min(1.0, (to[0] - slider.box.left) / slider.box.width)))
+
+
+def _edit(entry: Entry, key: str, clipboard: str) -> None:
+    start, end = entry.selection
+    match key:
+        case "CTRL_LEFT+A":
+            entry.select(0, len(entry.text))
+        case "CTRL_LEFT+V" | "PASTE":
+            entry.insert(clipboard)
+        case "MOVE_HOME":
+            entry.select(*[entry.text.rfind("\n", 0, start) + 1] * 2)
+        case "MOVE_END":  # Of the line, as on Android.
+            entry.select(*[f"{entry.text}\n".index("\n", end)] * 2)
+        case "CTRL_LEFT+MOVE_END":
+            entry.select(len(entry.text), len(entry.text))
+        case "DEL" | "FORWARD_DEL":
+            if start == end:
+                entry.select(*((start - 1, end) if key == "DEL" else (start, end + 1)))
+            entry.insert("")
+        case "ENTER" | "SPACE":
+            entry.insert("\n" if key == "ENTER" else " ")
+        case _ if len(key) == 1:
+            entry.insert(key.lower())

@@ -1,0 +1,153 @@
+"""uiautomator2's server on the phone."""
+
+import base64
+from typing import TYPE_CHECKING, Any
+
+from taploop.practice.data import MODEL
+from taploop.practice.inputs import key_name
+from taploop.practice.widgets import Widget, to_xml
+
+if TYPE_CHECKING:
+    from taploop.practice.phone import PracticePhone
+
+SLOT_TAKEN = (
+    "java.lang.IllegalStateException: UiAutomationService "
+    "android.accessibilityservice.IAccessibilityServiceClient$Stub$Proxy@5deffd5already registered!"
+)
+NULL_ROOT = "ERROR: null root node returned by UiTestAutomationBridge."
+CTRL = 0x1000
+TIMEOUTS = "waitForIdleTimeout waitForSelectorTimeout actionAcknowledgmentTimeout scrollAcknowledgmentTimeout"
+
+
+class RpcError(Exception):
+    """The error object of a JSON-RPC reply. `message` is a Java class, and `data` its stack."""
+
+    def __init__(self, message: str, detail: str = "", code: int = -32001) -> None:
+        self.code, self.message, self.data = code, message, f"{message}: {detail}" if detail else message
+        super().__init__(self.data)
+
+
+class Server:
+    def __init__(self, phone: "PracticePhone") -> None:
+        self.running = False
+        """It was started through adb, and holds the phone's one UiAutomation slot."""
+        self.configurator = dict.fromkeys([*TIMEOUTS.split(), "keyInjectionDelay", "uiAutomationFlags"], 0)
+        self._phone = phone
+
+    def obstacle(self) -> str:
+        """What a start would print as it failed, or nothing."""
+        if self.running or self._phone.strikes("slot_taken"):
+            return SLOT_TAKEN
+        return "Aborted" if self._phone.strikes("server_cannot_start") else ""
+
+    def call(self, method: str, params: Any) -> Any:
+        if self._phone.strikes("server_dies"):
+            self.running = False
+            raise ConnectionResetError("the server died")
+        try:
+            return self._answer(method, list(params or ()))
+        except PermissionError as refusal:
+            raise RpcError("java.lang.SecurityException", str(refusal)) from None
+
+    def _answer(self, method: str, params: list[Any]) -> Any:
+        phone = self._phone
+        match method, params:
+            case "dumpWindowHierarchy", [bool(), *rest]:
+                return self._dump(active_only=rest[1:] == [True])
+            case "takeScreenshot", [_, _]:
+                image = phone.capture("JPEG")
+                return image and base64.encodebytes(image).decode()
+            case "deviceInfo", []:
+                return self._info()
+            case "getClipboard", []:
+                return phone.clipboard
+            case "setClipboard", [_, text]:
+                phone.clipboard = text
+            case "getConfigurator", []:
+                return dict(self.configurator)
+            case "setConfigurator", [dict(values)]:
+                self.configurator.update(values)
+                return dict(self.configurator)
+            case "getText", [dict(selector)]:
+                return self._find(selector).value
+            case "getLastToast" | "waitForIdle", _:
+                pass
+            case _:
+                self._act(method, params)
+                return True
+        return None
+
+    def _act(self, method: str, params: list[Any]) -> None:
+        with self._phone.acting(injected=method != "launchApp") as user:
+            match method, params:
+                case "click", [int() | float() as x, int() | float() as y, *held]:
+                    user.touch((int(x), int(y)), None, sum(held))
+                case "swipe" | "drag", [x, y, to_x, to_y, steps]:
+                    user.touch((int(x), int(y)), (int(to_x), int(to_y)), steps * 5)
+                case "pressKey" | "pressKeyCode", [key, *meta]:
+                    user.keys(("CTRL_LEFT+" if sum(meta) & CTRL else "") + key_name(key))
+                case "wakeUp" | "sleep", []:
+                    user.keys(key_name(method))
+                case "setText", [dict(selector), str() | None as text]:
+                    user.write(text or "", into=self._find(selector))
+                case "pasteClipboard", []:
+                    user.write(self._phone.clipboard or "")
+                case "clearInputText", []:
+                    user.keys("CTRL_LEFT+A", "DEL")
+                case "launchApp", [str(package)] if package in user.system.apps:
+                    user.system.stop(package)
+                    user.launch(package)
+                case _:
+                    raise RpcError("method not found", f"{method}, with {len(params)} parameters", -32601)
+
+    def _dump(self, *, active_only: bool) -> str:
+        phone = self._phone
+        with phone.reading() as system:
+            if phone.strikes("read_fails"):
+                raise RpcError("java.lang.IllegalStateException", "UiAutomation not connected!")
+            if phone.strikes("dump_error_text"):
+                return NULL_ROOT
+            if phone.strikes("empty_dump"):
+                return to_xml([], system.rotation, stock=False).decode()
+            order = None if active_only else phone.dice
+            return system.dump(stock=False, stale=phone.strikes("stale_tree"), order=order).decode(
+                errors="replace"
+            )
+
+    def _find(self, selector: dict[str, Any]) -> Widget:
+        wanted = {key: value for key, value in selector.items() if key != "mask" and value != []}
+        instance: int = wanted.pop("instance", 0)
+        with self._phone.lock:
+            found = [
+                widget
+                for window in self._phone.system.windows()
+                for widget in window.root.walk()
+                if wanted.items() <= _properties(widget, window.package).items()
+            ]
+        if instance >= len(found):
+            raise RpcError("androidx.test.uiautomator.UiObjectNotFoundException", f"UiSelector{wanted}")
+        return found[instance]
+
+    def _info(self) -> dict[str, Any]:
+        system = self._phone.system
+        return {
+            "currentPackageName": system.front,
+            "displayWidth": system.size[0],
+            "displayHeight": system.size[1],
+            "displayRotation": system.rotation,
+            "naturalOrientation": not system.rotation,
+            "productName": MODEL,
+            "screenOn": system.awake,
+            "sdkInt": 34,
+        }
+
+
+def _properties(widget: Widget, package: str) -> dict[str, Any]:
+    return {
+        "text": widget.value,
+        "description": widget.description,
+        "className": widget.kind,
+        "packageName": package,
+        "resourceId": widget.id if ":" in widget.id else f"{package}:id/{widget.id}",
+        "focused": widget.focused,
+    }

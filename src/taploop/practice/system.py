@@ -1,0 +1,271 @@
+"""The window manager: each app's pages, dialogs, the keyboard, and how they all move."""
+
+import random
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from taploop.practice import kit
+from taploop.practice.changes import Changes
+from taploop.practice.data import Data
+from taploop.practice.timing import Latency
+from taploop.practice.widgets import Action, Box, Entry, Widget, Window, lay_out, to_xml
+
+LAUNCHER = "com.google.android.apps.nexuslauncher"
+SYSTEM_UI = "com.android.systemui"
+KEYBOARD = "com.google.android.inputmethod.latin"
+STATUS_BAR, NAVIGATION_BAR = 100, 60
+BOOT = datetime(2026, 3, 10, 9, 41)
+
+Build = Callable[[], Widget]
+Part = Literal["page", "dialog", "keyboard", "list"]
+
+
+@dataclass(frozen=True)
+class App:
+    name: str
+    activity: str
+    start: Callable[["System"], Build]
+
+
+@dataclass
+class Page:
+    build: Build
+    scroll: int = 0
+    furthest: int = 0
+    focus: Entry | None = None
+    ready_at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Dialog:
+    package: str
+    build: Build
+
+
+@dataclass(frozen=True)
+class Motion:
+    distance: int
+    start: float
+    end: float
+
+
+class System:
+    def __init__(
+        self, data: Data, apps: Mapping[str, App], size: tuple[int, int], latency: Latency, seed: int
+    ) -> None:
+        self.data, self.apps, self.natural_size, self.latency = data, apps, size, latency
+        self.changes = Changes()
+        self.package = LAUNCHER
+        self.dialogs: list[Dialog] = []
+        self.rotation = 0
+        self.awake, self.locked, self.keyboard = True, False, False
+        self.tasks = {LAUNCHER: [Page(apps[LAUNCHER].start(self))]}
+        self._motions: dict[Part, Motion] = {}
+        self._old_screen: list[Window] = []
+        self._reacts_at = 0.0
+        self._dice = random.Random(seed)
+        self._booted = time.monotonic()
+
+    @property
+    def page(self) -> Page:
+        return self.tasks[self.package][-1]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self.natural_size
+        return (height, width) if self.rotation % 2 else (width, height)
+
+    @property
+    def scale(self) -> float:
+        return min(self.natural_size) / 1080
+
+    @property
+    def front(self) -> str:
+        """The package whose window has the focus."""
+        if self.locked or not self.awake:
+            return SYSTEM_UI
+        return self.dialogs[-1].package if self.dialogs else self.package
+
+    def now(self) -> datetime:
+        return BOOT + timedelta(seconds=time.monotonic() - self._booted)
+
+    def moving(self, at: float) -> bool:
+        return at < self._reacts_at or any(at < motion.end for motion in self._motions.values())
+
+    def loading(self, at: float) -> bool:
+        return at < self.page.ready_at
+
+    def launch(self, package: str) -> None:
+        """Bring an app to the front, on the page where it was left."""
+        self.show_keyboard(False)
+        self.dialogs.clear()
+        if package not in self.tasks:
+            self.package, self.tasks[package] = package, []
+            self.open(self.apps[package].start(self))
+        elif package != self.package:
+            self.package = package
+            self._move("page", 360)
+
+    def stop(self, package: str) -> None:
+        if package == self.package:
+            self.launch(LAUNCHER)
+        if package != LAUNCHER:
+            self.tasks.pop(package, None)
+
+    def open(self, build: Build) -> None:
+        self.show_keyboard(False)
+        self.tasks[self.package].append(Page(build))
+        arrives = self._move("page", 360)
+        if self.latency.loading[1] and self._dice.random() < self.latency.loading_chance:
+            self.page.ready_at = arrives + self._dice.uniform(*self.latency.loading)
+
+    def close(self) -> None:
+        if len(self.tasks[self.package]) == 1:
+            self.stop(self.package)
+        else:
+            self.show_keyboard(False)
+            self.tasks[self.package].pop()
+            self._move("page", -360)
+
+    def back(self) -> None:
+        if self.dialogs:
+            self.dialogs.pop()
+        elif self.keyboard:
+            self.show_keyboard(False)
+        else:
+            self.close()
+
+    def ask(self, title: str, message: str, answers: Mapping[str, Action | None], package: str = "") -> None:
+        """Show a dialog. Every answer closes it."""
+
+        def answer(words: str) -> Widget:
+            def tap() -> None:
+                self.dialogs.pop()
+                if action := answers[words]:
+                    action()
+
+            return kit.button(words, tap)
+
+        def build() -> Widget:
+            heading = kit.text(title, 150, "android:id/alertTitle")
+            buttons = kit.strip(*map(answer, answers))
+            return kit.column(heading, kit.text(message, 220, "android:id/message"), buttons)
+
+        self.show_keyboard(False)
+        self.dialogs.append(Dialog(package or self.package, build))
+        self._move("dialog", 200)
+
+    def show_keyboard(self, shown: bool) -> None:
+        if shown != self.keyboard:
+            self.keyboard = shown
+            self._move("keyboard", self._keyboard_box().height)
+
+    def scroll(self, distance: int) -> None:
+        before = self.page.scroll
+        self.page.scroll = max(0, min(self.page.furthest, before + round(distance / self.scale)))
+        if self.page.scroll != before:
+            self._move("list", before - self.page.scroll)
+
+    def lag(self) -> None:
+        """An input is about to land: go on showing the old screen for the reaction time."""
+        if self.latency.reaction[1]:
+            self._old_screen = self.shown()
+            self._reacts_at = time.monotonic() + self._dice.uniform(*self.latency.reaction)
+
+    def shown(self) -> list[Window]:
+        return self._old_screen if time.monotonic() < self._reacts_at else self.windows()
+
+    def windows(self) -> list[Window]:
+        """Back to front, starting with the active one. As on Android, a dialog hides its page's tree."""
+        clock = kit.text(f"{self.now():%H:%M}", 200, "clock")
+        if self.front == SYSTEM_UI:
+            notice = kit.text("Enter your PIN" if self.awake else "", id="keyguard_message_area")
+            return [self._window(SYSTEM_UI, kit.column(clock, notice), self._whole())]
+        battery = Widget(description="Battery 82 percent.", size=200, id="battery")
+        status = kit.strip(clock, kit.column(), battery)
+        return [
+            self._dialog() if self.dialogs else self.page_window(self.package),
+            *self._keyboard(),
+            self._window(SYSTEM_UI, status, self._whole()._replace(bottom=STATUS_BAR)),
+        ]
+
+    def page_window(self, package: str) -> Window:
+        page, whole = self.tasks[package][-1], self._whole()
+        content = self._changed(page.build())
+        if time.monotonic() < page.ready_at:
+            spinner = Widget("android.widget.ProgressBar", size=kit.BAR, id="progress")
+            content.children[1:] = [kit.column(), spinner, kit.column()]
+        room = whole.height - STATUS_BAR - NAVIGATION_BAR - sum(part.size for part in content.children)
+        for widget in content.walk():
+            widget.focused = widget.entry is not None and widget.entry is page.focus
+            if widget.scrolls:
+                page.furthest = max(0, sum(row.size for row in widget.children) - room)
+                page.scroll = min(page.scroll, page.furthest)
+                widget.scrolls = page.furthest > 0
+        frame = kit.column(kit.column(size=STATUS_BAR), content, kit.column(size=NAVIGATION_BAR))
+        place = whole.shift(self._offset("page"), 0)
+        return self._window(package, frame, place, page.scroll + self._offset("list"))
+
+    def dump(self, *, stock: bool, stale: bool = False, order: random.Random | None = None) -> bytes:
+        """Every window in a shuffled order, or with no `order` the active one alone."""
+        active, *others = self.shown()
+        windows = [self.page_window(LAUNCHER) if stale else active]
+        if order:
+            windows = order.sample(windows + others, 1 + len(others))
+        return to_xml(windows, self.rotation, stock=stock)
+
+    def _dialog(self) -> Window:
+        dialog, whole = self.dialogs[-1], self._whole()
+        content = self._changed(dialog.build())
+        height = sum(part.size for part in content.children)
+        place = Box(0, 0, 940, height).shift((whole.width - 940) // 2, (whole.height - height) // 2)
+        return self._window(dialog.package, content, place.shift(0, self._offset("dialog")))
+
+    def _keyboard(self) -> list[Window]:
+        place, offset = self._keyboard_box(), self._offset("keyboard")
+        if not (self.keyboard or offset):
+            return []
+        rows = ["1234567890", "qwertyuiop", "asdfghjkl", [*"zxcvbnm", "Delete"], [",", "Space", ".", "Enter"]]
+        keys = kit.column(*(kit.strip(*map(_key, row), size=0) for row in rows))
+        drop = offset if self.keyboard else place.height - offset
+        return [self._window(KEYBOARD, keys, place.shift(0, min(drop, place.height - 1)))]
+
+    def _keyboard_box(self) -> Box:
+        whole = self._whole()
+        return whole._replace(top=whole.height * 5 // 8)
+
+    def _whole(self) -> Box:
+        return Box(0, 0, *(round(side / self.scale) for side in self.size))
+
+    def _changed(self, content: Widget) -> Widget:
+        for edit in self.changes.edits:
+            edit(content)
+        return content
+
+    def _window(self, package: str, content: Widget, place: Box, scroll: int = 0) -> Window:
+        root = Widget("android.widget.FrameLayout", [content])
+        lay_out(root, place, self._whole(), self.scale, scroll)
+        return Window(package, root)
+
+    def _move(self, part: Part, distance: int) -> float:
+        start = max(time.monotonic(), self._reacts_at)
+        # Parts that one input sets moving come to rest together, as one transition.
+        ends = [motion.end for motion in self._motions.values() if motion.end > start]
+        end = max(ends, default=0) or start + self._dice.uniform(*self.latency.transition)
+        self._motions[part] = Motion(distance, start, end)
+        return end
+
+    def _offset(self, part: Part) -> int:
+        """How far a part still is from its place of rest; never 0 while it moves."""
+        motion, now = self._motions.get(part), time.monotonic()
+        if not motion or now >= motion.end or motion.end == motion.start:
+            return 0
+        left = min(1.0, (motion.end - now) / (motion.end - motion.start))
+        return round(motion.distance * left) or (1 if motion.distance > 0 else -1)
+
+
+def _key(name: str) -> Widget:
+    return Widget("android.widget.FrameLayout", description=name, id="key", tap=lambda: None)

@@ -1,0 +1,169 @@
+"""Widgets, their layout and their XML. Sizes are in the pixels of a screen 1080 wide."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+Point = tuple[int, int]
+Action = Callable[[], object]
+
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+
+
+class Box(NamedTuple):
+    left: int = 0
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
+
+    def shift(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def clip(self, other: "Box") -> "Box":
+        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+
+@dataclass(eq=False)
+class Entry:
+    """What a text field holds. It outlives the widgets, which are built afresh for every look."""
+
+    hint: str
+    text: str = ""
+    password: bool = False
+    multiline: bool = False
+    reformat: Callable[[str], str] = str
+    selection: tuple[int, int] = (0, 0)
+
+    @property
+    def shown(self) -> str:
+        return ("•" * len(self.text) if self.password else self.text) or self.hint
+
+    def select(self, start: int, end: int) -> None:
+        self.selection = max(0, min(start, len(self.text))), min(end, len(self.text))
+
+    def insert(self, text: str) -> None:
+        """Replace the selection, and leave the cursor after the new text."""
+        head, tail = self.text[: self.selection[0]], self.text[self.selection[1] :]
+        self.text = self.reformat(head + (text if self.multiline else text.replace("\n", " ")) + tail)
+        self.select(*[max(0, len(self.text) - len(tail))] * 2)
+
+
+@dataclass(eq=False, slots=True)
+class Widget:
+    kind: str = "android.widget.LinearLayout"
+    children: list["Widget"] = field(default_factory=list)
+    text: str = ""
+    description: str = ""
+    id: str = ""
+    size: int = 0
+    """Its extent along its parent's axis; 0 shares what is left."""
+    across: bool = False
+    scrolls: bool = False
+    selected: bool = False
+    focused: bool = False
+    checked: bool | None = None
+    entry: Entry | None = None
+    tap: Action | None = None
+    hold: Action | None = None
+    enter: Action | None = None
+    slide: Callable[[float], object] | None = None
+    box: Box = field(default_factory=Box)
+
+    def walk(self) -> Iterator["Widget"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def touchable(self) -> bool:
+        return bool(self.tap or self.entry or self.slide)
+
+    @property
+    def value(self) -> str:
+        return self.entry.shown if self.entry else self.text
+
+    @property
+    def words(self) -> str:
+        return self.entry.hint if self.entry else self.description or self.text
+
+    @property
+    def label(self) -> str:
+        """Its own words, or else the first that it contains."""
+        return next((widget.words for widget in self.walk() if widget.words), self.id)
+
+
+@dataclass(frozen=True)
+class Window:
+    package: str
+    root: Widget
+
+
+def lay_out(widget: Widget, box: Box, visible: Box, scale: float, scroll: int = 0) -> None:
+    """Give every widget its bounds on the screen, and drop those that are out of sight."""
+    shown = box.clip(visible)
+    widget.box = Box(*(round(edge * scale) for edge in shown))
+    sizes = [child.size for child in widget.children]
+    spare = max(0, (box.width if widget.across else box.height) - sum(sizes)) // max(1, sizes.count(0))
+    start = (box.left if widget.across else box.top) - (scroll if widget.scrolls else 0)
+    children, widget.children = widget.children, []
+    for child in children:
+        end = start + (child.size or spare)
+        place = (
+            Box(start, box.top, end, box.bottom) if widget.across else Box(box.left, start, box.right, end)
+        )
+        part, start = place.clip(shown), end
+        if part.width > 0 and part.height > 0:
+            lay_out(child, place, shown, scale, scroll)
+            widget.children.append(child)
+
+
+def to_xml(windows: Sequence[Window], rotation: int, *, stock: bool) -> bytes:
+    """The dialect of `uiautomator dump` if `stock`, and otherwise that of uiautomator2's server."""
+    nodes = "".join(_node(window.root, 0, window.package, stock) for window in windows)
+    if not stock:
+        nodes = ASTRAL.sub("..", nodes)
+    head = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>"
+    return f'{head}<hierarchy rotation="{rotation}">{UNPRINTABLE.sub(".", nodes)}</hierarchy>'.encode()
+
+
+def _node(widget: Widget, index: int, package: str, stock: bool) -> str:
+    entry, box = widget.entry, widget.box
+    name = f"{package}:id/{widget.id}" if widget.id and ":" not in widget.id else widget.id
+    flags = {
+        "checkable": widget.checked is not None,
+        "checked": widget.checked,
+        "clickable": widget.tap or entry,
+        "enabled": True,
+        "focusable": widget.touchable,
+        "focused": widget.focused,
+        "scrollable": widget.scrolls,
+        "long-clickable": widget.hold or entry,
+        "password": entry and entry.password,
+        "selected": widget.selected,
+    }
+    text = "" if stock and widget.slide else widget.value
+    hint = escape(entry.hint, ENTITIES) if entry else ""
+    extra = "" if stock else f' visible-to-user="true" drawing-order="{index}" hint="{hint}" display-id="0"'
+    return (
+        f'<node index="{index}" text="{escape(text, ENTITIES)}" resource-id="{name}" class="{widget.kind}" '
+        f'package="{package}" content-desc="{escape(widget.description, ENTITIES)}" '
+        + "".join(f'{flag}="{"true" if value else "false"}" ' for flag, value in flags.items())
+        + f'bounds="[{box.left},{box.top}][{box.right},{box.bottom}]"{extra}>'
+        + "".join(_node(child, place, package, stock) for place, child in enumerate(widget.children))
+        + "</node>"
+    )
