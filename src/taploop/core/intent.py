@@ -1,0 +1,225 @@
+"""What a plain-language step asks for, read by code. English, with everyday Chinese and Japanese."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+from taploop.core import grammar
+from taploop.core.goals import Goal
+from taploop.core.wording import HIDDEN, clauses, hide_quotes, quotes
+from taploop.errors import InputError
+from taploop.screen.tree import Direction
+
+MAX_STEP = 20_000
+
+Verb = Literal["tap", "hold", "type", "set", "scroll", "back", "home", "enter", "hide_keyboard", "wait"]
+"""`type` needs a field. `set` leaves it open whether the value is typed, slid to or picked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    said: str
+    """The step, less its courtesies and the text to type."""
+    verb: Verb = "tap"
+    target: str = ""
+    """The words for the control, less the verb and the words for where it is."""
+    text: str | None = None
+    """The text to type or the value to set, exactly as written."""
+    state: bool | None = None
+    """Whether the control should end up on."""
+    direction: Direction | None = None
+    to_end: bool = False
+    app: str = ""
+    """The name in "open the X app" or a bare "open X"."""
+    app_only: bool = False
+    """The words leave no doubt that `app` is an app, and no control."""
+    ordinal: int | None = None
+    """Counted from 1, or back from -1."""
+    place: tuple[int | None, int | None] = (None, None)
+    """Across and down the screen: -1 for left or top, 0 for the middle, 1 for right or bottom."""
+    near: str = ""
+    """The words for a neighbour, as in "next to Wi-Fi"."""
+    every: bool = False
+    """It is meant for each control that fits, as in "both fields"."""
+
+    @property
+    def holds(self) -> bool:
+        return self.verb == "hold"
+
+
+def goals_of(step: str) -> tuple[Goal, ...]:
+    """The goals in one step that a user wrote, each with its text to type."""
+    if not step.strip():
+        raise InputError('A step is empty; say what to do, such as "Open Settings".')
+    if len(step) > MAX_STEP:
+        raise InputError(f"A step is {len(step):,} characters long; shorten it to {MAX_STEP:,}.")
+    texts = ((part, read_step(part).text) for part in _parts(step))
+    return tuple(Goal(part, () if text is None else (text,)) for part, text in texts)
+
+
+@lru_cache(64)
+def intents_of(goal: Goal) -> tuple[Intent, ...]:
+    """A goal's actions in order. Whatever its wording, they type `goal.texts` and nothing else."""
+    intents = [read_step(part) for part in _parts(goal.text)]
+    unplaced = [text for text in goal.texts if all(text != intent.text for intent in intents)]
+    if not unplaced:
+        return tuple(intents)
+    loose = [i for i, intent in enumerate(intents) if intent.text not in goal.texts]
+    home = next(
+        (i for i in loose if intents[i].verb in ("type", "set") or unplaced[0] in intents[i].said), None
+    )
+    if home is None and len(intents) > 1:
+        home = next((i for i in loose if not grammar.PRESS.match(intents[i].said)), None)
+    at = home or 0
+    typed = [_typing(text, _parts(goal.text)[at], unplaced) for text in unplaced]
+    kept = home is None and grammar.PRESS.match(intents[at].said) is not None
+    return (*intents[:at], *typed, *intents[at + (not kept) :])
+
+
+@lru_cache(256)
+def read_step(text: str) -> Intent:
+    """Read one action. Words that no pattern knows are a tap on whatever they describe."""
+    said = grammar.COURTESY.sub("", text.strip(), count=1)
+    hidden = hide_quotes(said)
+    for verb, pattern in grammar.KEYS:
+        if pattern.fullmatch(hidden):
+            return Intent(said, verb)
+    return _scroll(said, hidden) or _entry(said, hidden) or _touch(said)
+
+
+def _parts(step: str) -> list[str]:
+    """The clauses of a step, with "it" spelled out: "find X and tap it" is one tap on X."""
+    parts: list[str] = []
+    for clause in clauses(step.strip()):
+        pronoun = grammar.ON_IT.fullmatch(clause)
+        if pronoun and parts:
+            before = read_step(parts[-1])
+            clause = f"{pronoun['verb']} {before.text or before.target}"
+            if grammar.FIND.match(parts[-1]):
+                parts.pop()
+        parts.append(clause)
+    return parts
+
+
+def _typing(text: str, clause: str, texts: list[str]) -> Intent:
+    """Type a text that the wording does not mark out. The words beside it name its field."""
+    pieces = re.split(r",\s|\sand\s", clause)
+    own = [piece for piece in pieces if text and text in piece]
+    if not own and len(pieces) == len(texts):
+        own = [pieces[texts.index(text)]]
+    words = own[0] if own else clause
+    for other in filter(None, texts):
+        words = words.replace(other, " ")
+    return _aimed(Intent(words, "type", text=text), words)
+
+
+def _group(match: re.Match[str], said: str, name: str) -> str:
+    """A group of a match on the hidden text, in the words that were said."""
+    return said[slice(*match.span(name))] if match.groupdict().get(name) else ""
+
+
+def _scroll(said: str, hidden: str) -> Intent | None:
+    verb = grammar.SCROLL.search(hidden)
+    if not verb:
+        return None
+    sought = grammar.SOUGHT.search(hidden)
+    target = _group(sought, said, "target").rstrip(".") if sought else ""
+    end = grammar.END.search(hidden)
+    rest = hidden[: sought.start()] if sought and not end else hidden
+    direction = next(_sides(rest), None) or next(_sides(hidden), None)
+    if direction and verb["finger"] and grammar.FINGER_WAY.search(rest):
+        direction = grammar.OPPOSITE[direction]
+    elif verb["finger"] and direction in ("up", "down") and not end and grammar.PAGING.search(hidden):
+        direction = "left" if direction == "up" else "right"
+    if end or grammar.VAGUE.search(hide_quotes(target)):
+        target = ""
+    return Intent(said, "scroll", target, direction=direction, to_end=bool(end))
+
+
+def _sides(words: str) -> Iterator[Direction]:
+    for patterns in (grammar.SIDES, grammar.IMPLIED_SIDES):
+        found = {match.start(): side for side, pattern in patterns if (match := pattern.search(words))}
+        yield from (found[at] for at in sorted(found))
+
+
+def _entry(said: str, hidden: str) -> Intent | None:
+    for verb, pattern in grammar.ENTRIES:
+        if match := pattern.fullmatch(hidden):
+            value, field = _group(match, said, "value"), _group(match, said, "field")
+            return _valued(said, verb, value, f"{_group(match, said, 'kind')} {field}".strip())
+    return None
+
+
+def _valued(said: str, verb: Verb, value: str, field: str) -> Intent:
+    hidden, text = hide_quotes(value), None
+    if hidden.count(HIDDEN) and (outside := grammar.AROUND_QUOTE.fullmatch(hidden)):
+        text = value[outside.start("quote") + 1 : outside.end("quote") - 1]
+        field = f"{outside['before']} {outside['after']} {field}"
+    elif grammar.NO_VALUE.fullmatch(value):  # "Enter your email address" gives nothing to type.
+        field = f"{value} {field}" if verb == "type" else said
+    elif labelled := grammar.LABELLED.fullmatch(value):
+        text, field = labelled["value"], f"{labelled['field']} {field}"
+    else:
+        text = value
+    if text and HIDDEN not in hidden and said.endswith(value):
+        text = grammar.FULL_STOP.sub(r"\1", text)
+    if verb == "set" and text is not None and text.casefold() in ("on", "off"):
+        return _aimed(Intent(said, state=text.casefold() == "on"), field)
+    if verb == "type" and text:
+        said = " ".join(said.replace(value, value.replace(text, " "), 1).split())
+    return _aimed(Intent(said, verb, text=text), field)
+
+
+def _touch(said: str) -> Intent:
+    said = said.rstrip(".!。！ ") or said
+    hidden = hide_quotes(said)
+    if match := grammar.HOLD.fullmatch(hidden):
+        return _aimed(Intent(said, "hold"), _named(match, said))
+    for state, pattern in grammar.STATES:
+        if match := pattern.fullmatch(hidden):
+            return _aimed(Intent(said, state=state), _named(match, said))
+    intent = Intent(said)
+    if match := grammar.OPEN.fullmatch(hidden):
+        name = _named(match, said)
+        sure = bool(match["launch"] or match["app"] or match["zh_app"])
+        if sure or (len(name.split()) <= 3 and not grammar.NO_APP.search(hide_quotes(name))):
+            intent = replace(intent, app=(quotes(name) or (name,))[0], app_only=sure)
+        return _aimed(intent, name)
+    match = grammar.TAP.fullmatch(hidden)
+    return _aimed(intent, _named(match, said) if match else said)
+
+
+def _named(match: re.Match[str], said: str) -> str:
+    """A pattern has one group for the target in each word order: target, target2, ..."""
+    return " ".join(
+        filter(None, (_group(match, said, name) for name in match.groupdict() if "target" in name))
+    )
+
+
+def _aimed(intent: Intent, words: str) -> Intent:
+    """Take the words for a place, an order and a neighbour out of those for the control."""
+    across = down = ordinal = None
+    near = ""
+    if match := grammar.PURPOSE.search(hide_quotes(words)):
+        words = words[: match.start()]
+    if match := grammar.NEAR.search(hide_quotes(words)):
+        near = _group(match, words, "near") or _group(match, words, "near2")
+        words = words[: match.start()] + " " + words[match.end() :]
+    while match := grammar.PLACE.search(hide_quotes(words)):
+        across = next((x for x, pattern in grammar.ACROSS if pattern.search(match[0])), across)
+        down = next((y for y, pattern in grammar.DOWN if pattern.search(match[0])), down)
+        words = words[: match.start()] + " " + words[match.end() :]
+    if match := grammar.ORDINAL.search(hide_quotes(words)):
+        word = next(filter(None, match.groups())).casefold()
+        ordinal = int(word) if word.isdecimal() else grammar.ORDINALS[word]
+        words = words[: match.start()] + " " + words[match.end() :]
+    return replace(
+        intent,
+        target=" ".join(words.split()),
+        ordinal=ordinal,
+        place=(across, down),
+        near=near,
+        every=bool(grammar.EVERY.search(hide_quotes(words))),
+    )

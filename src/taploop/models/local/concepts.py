@@ -1,0 +1,132 @@
+"""Words that mean the same on a screen: what icons look like, what they do, and what apps call them."""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+
+from taploop.core.words import words
+
+# One meaning a line. The sentence encoder knows English paraphrases, but neither icons nor Chinese and Japanese.
+_MEANINGS = """
+more options, more, overflow, three dots, 3 dots, dots, dot menu, ellipsis, kebab, more actions, menu, 更多, 菜单, その他, メニュー
+menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar, side menu, navigation, nav, 菜单, 侧边栏, メニュー
+back, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退, 转到上一层级, 戻る, 上へ移動
+close, x, ×, cross, dismiss, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
+cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
+ok, okay, confirm, done, yes, apply, finish, check mark, checkmark, tick, got it, 确定, 确认, 完成, 好的, 完了, はい, 決定
+accept, agree, allow, permit, grant, consent, 同意, 接受, 允许, 許可
+deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
+save, floppy disk, 保存
+search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查找, 搜一下, 検索
+settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
+add, +, plus, new, create, compose, fab, floating, another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
+delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, del, 删除, 移除, 清除, 清空, 削除, 消去
+edit, pencil, pen, modify, rename, 编辑, 修改, 重命名, 編集
+share, 分享, 共有
+send, paper plane, submit, post, 发送, 提交, 送信
+favorite, favourite, fav, star, bookmark, heart, wishlist, collect, 收藏, お気に入り
+like, heart, thumbs up, upvote, 点赞, 喜欢, いいね
+profile, account, avatar, me, user, person, personal, mine, 我的, 个人, 头像, 账号, アカウント, プロフィール
+home, house, homepage, main page, 首页, 主页, ホーム
+notification, bell, alert, 通知
+message, chat, sms, speech bubble, conversation, inbox, 消息, 短信, 信息, 聊天, メッセージ
+email, mail, gmail, envelope, inbox, 邮件, 邮箱, メール
+call, phone, dial, ring, telephone, 电话, 拨打, 呼叫, 電話
+hang up, end call, 挂断
+contact, address book, people, person, 联系人, 通讯录, 連絡先
+camera, take a photo, take a picture, shutter, snap, capture, 相机, 拍照, カメラ, 撮影
+photo, picture, image, pic, img, gallery, thumbnail, 照片, 图片, 相册, 写真, 画像
+video, movie, film, clip, 视频, 電影, 电影, 動画
+audio, sound, music, song, track, 音频, 声音, 音乐, 音楽
+microphone, mic, voice, speak, dictate, speech, 语音, 麦克风, 音声
+read aloud, out loud, aloud, speak, listen, speaker, 朗读
+play, resume, start, begin, 播放, 开始, 再生, 開始
+pause, stop, 暂停, 停止
+next, forward, continue, proceed, right arrow, >, 下一, 继续, 往后, 次へ
+previous, prev, backward, left arrow, <, 上一, 往前, 前へ
+skip, 跳过, スキップ
+refresh, reload, sync, retry, try again, 刷新, 重试, 更新
+undo, revert, 撤销, 元に戻す
+reset, restore, default, 重置, 恢复, リセット
+filter, funnel, 筛选, 过滤
+sort, order, arrange, 排序, 並べ替え
+ascending, a to z, oldest first, 升序
+descending, z to a, newest first, 降序
+attach, attachment, paperclip, paper clip, 附件, 添付
+download, 下载, ダウンロード
+upload, 上传, アップロード
+copy, duplicate, clipboard, 复制, コピー
+cart, basket, bag, trolley, 购物车, カート
+buy, purchase, pay, checkout, 购买, 支付, 購入
+login, signin, logon, 登录, ログイン
+logout, signout, 退出登录, ログアウト
+signup, register, create account, join, 注册, 登録
+password, passcode, credentials, pwd, lock, 密码, パスワード
+username, user name, user id, login, account, 用户名, ユーザー名
+last name, surname, family name, 姓氏
+first name, given name, forename, 名字
+name, title, label, subject, 名称, 标题, 名前, タイトル
+help, question mark, faq, support, 帮助, ヘルプ
+info, information, about, details, properties, 关于, 详情, 情報, 詳細
+history, recent, log, 历史, 记录, 最近, 履歴
+location, gps, map, pin, place, 位置, 定位, 地图, 地図
+calendar, date, 日历, 日期, カレンダー
+alarm, clock, 闹钟, 时钟, アラーム, 時計
+expand, dropdown, down arrow, show more, see more, see all, view all, unfold, chevron, 展开
+collapse, up arrow, show less, fold, 收起
+show, display, view, reveal, eye, visible, 显示, 查看, 表示
+mute, silence, silent, 静音
+flash, flashlight, torch, lightning, 闪光灯, 手电筒
+scan, qr, barcode, 扫码, 扫描, 扫一扫
+shuffle, random, 随机
+repeat, loop, 循环, 重复
+swap, reverse, flip, exchange, 交换
+grid, tiles, view type, layout, 网格
+font, typeface, text size, 字体
+dark, night, 深色, 夜间, ダーク
+theme, appearance, color, colour, 主题, 外观, テーマ
+language, locale, 语言, 言語
+browser, chrome, internet, web, 浏览器, ブラウザ
+incognito, private, 无痕
+storage, disk, space, 存储, ストレージ
+wifi, wlan, wireless, 无线
+bluetooth, 蓝牙
+airplane, flight, aeroplane, 飞行模式, 機内モード
+keypad, dialpad, dial pad, 拨号盘
+comment, reply, review, 评论, 回复, コメント
+follow, subscribe, 关注, 订阅, フォロー
+emoji, smiley, sticker, emoticon, 表情
+#, pound, hash
+*, star, asterisk
+0, zero
+1, one
+2, two
+3, three
+4, four
+5, five
+6, six
+7, seven
+8, eight
+9, nine
+10, ten
+"""
+
+
+@cache
+def _phrases() -> dict[str, list[tuple[tuple[str, ...], int]]]:
+    by_first_word = defaultdict(list)
+    for meaning, line in enumerate(_MEANINGS.strip().splitlines()):
+        for phrase in map(words, line.split(", ")):
+            by_first_word[phrase[0]].append((phrase, meaning))
+    return dict(by_first_word)
+
+
+@lru_cache(8192)
+def meanings(text: str) -> dict[str, frozenset[int]]:
+    """For each of the text's words that has any, the meanings of the phrases that it is part of."""
+    every = words(text)
+    found: dict[str, frozenset[int]] = {}
+    for at, first in enumerate(every):
+        for phrase, meaning in _phrases().get(first, ()):
+            if every[at : at + len(phrase)] == phrase:
+                found |= {word: found.get(word, frozenset()) | {meaning} for word in phrase}
+    return found

@@ -1,0 +1,97 @@
+"""A small sentence encoder on the CPU."""
+
+import os
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taploop.errors import ServiceError
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+# The ranker's weights were learned on these files.
+DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+MAX_TOKENS = 48
+CACHED_TEXTS = 8192  # 13 MB of vectors.
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder:
+    """Loads on first use. Safe to share between threads."""
+
+    def __init__(self, model: str = DEFAULT) -> None:
+        self.model = model
+        self._lock = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+        self._vector = lru_cache(CACHED_TEXTS)(self._encode)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit vector a row, so that a dot product is a cosine."""
+        return np.stack([self._vector(text) for text in texts]) if texts else self.embed([""])[:0]
+
+    def warm(self) -> None:
+        self.embed([""])
+
+    def close(self) -> None:
+        with self._lock:
+            self._loaded = None
+        self._vector.cache_clear()
+
+    def _encode(self, text: str) -> Vectors:
+        # One text a run: the model quantises by the batch, so neighbours would change a text's vector.
+        with self._lock:
+            tokenizer, session = self._loaded = self._loaded or _load(self.model)
+        ids = tokenizer.encode(text[: MAX_TOKENS * 8].encode(errors="replace").decode()).ids
+        row = np.array([ids], dtype=np.int64)
+        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+        tokens = session.run(None, {port.name: inputs[port.name] for port in session.get_inputs()})[0][0]
+        vector: Vectors = tokens.mean(axis=0)
+        return vector / np.linalg.norm(vector)
+
+
+def _load(model: str) -> tuple[Any, Any]:
+    # Both libraries read their switch once, as they are imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+    from tokenizers import Tokenizer, Truncation
+
+    onnxruntime.disable_telemetry_events()
+    vocabulary, weights = (_file(model, name) for name in FILES)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # A few words are too little work to share out.
+    try:
+        tokenizer = Tokenizer.from_file(vocabulary)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+        session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        return tokenizer.compile(), session
+    except Exception as error:  # Neither library has an error class of its own to catch.
+        raise ServiceError(
+            f"The local model {model} cannot be loaded ({_first_line(error)}); "
+            f"its folder must hold {' and '.join(FILES)}, undamaged."
+        ) from error
+
+
+def _file(model: str, name: str) -> str:
+    if Path(model).expanduser().is_dir():
+        return str(Path(model).expanduser() / name)
+    import huggingface_hub as hub
+
+    revision = DEFAULT_REVISION if model == DEFAULT else None
+    try:
+        cached = hub.try_to_load_from_cache(model, name, revision=revision)
+        return cached if isinstance(cached, str) else hub.hf_hub_download(model, name, revision=revision)
+    except Exception as error:  # The hub raises its own errors, its HTTP client's and the disk's.
+        raise ServiceError(
+            f"The local model {model} could not be downloaded from Hugging Face ({_first_line(error)}); "
+            f"connect once to fetch it, or name a folder that holds {' and '.join(FILES)}."
+        ) from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".") or type(error).__name__

@@ -1,0 +1,60 @@
+"""How far the words of one text are found in another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from taploop.core.words import keywords, unspaced, words
+from taploop.models.local.concepts import meanings
+
+MAX_CHARACTERS = 240
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    words: tuple[str, ...]
+    keys: tuple[str, ...]
+    senses: dict[str, frozenset[int]]
+    meanings: frozenset[int]
+    joined: str
+
+    def holds(self, word: str) -> bool:
+        return word in self.words
+
+    def nearly_holds(self, word: str, senses: frozenset[int]) -> float:
+        """1 for the word itself, and less for its synonym, a slip of spelling or a compound."""
+        if word in self.words:
+            return 1.0
+        if senses & self.meanings:
+            return 0.9
+        if unspaced(word):
+            return sum(character in self.joined for character in word) / len(word) * 0.6
+        if len(word) >= 4 and word.isalpha():
+            return 0.8 * (word in self.joined or any(_alike(word, other) for other in self.keys))
+        return 0.0
+
+    def share_in(self, other: "Phrase", weight: Callable[[str], float] = lambda _: 1.0) -> float:
+        total = sum(map(weight, self.keys))
+        return sum(weight(key) for key in self.keys if key in other.words) / total if total else 0.0
+
+    def loose_share_in(self, other: "Phrase", weight: Callable[[str], float] = lambda _: 1.0) -> float:
+        if not (self.keys and other.words):
+            return 0.0
+        held = (weight(key) * other.nearly_holds(key, self.senses.get(key, frozenset())) for key in self.keys)
+        return sum(held) / sum(map(weight, self.keys))
+
+
+@lru_cache(8192)
+def phrase(text: str) -> Phrase:
+    text = text[:MAX_CHARACTERS]
+    senses = meanings(text)
+    return Phrase(
+        words(text), keywords(text), senses, frozenset().union(*senses.values()), "".join(words(text))
+    )
+
+
+def _alike(a: str, b: str) -> bool:
+    if len(b) < 4 or a[0] != b[0]:
+        return False
+    return a.startswith(b) or (abs(len(a) - len(b)) <= 2 and SequenceMatcher(None, a, b).ratio() >= 0.82)
