@@ -1,6 +1,7 @@
 """uiautomator2's server on the phone."""
 
 import base64
+import threading
 from typing import TYPE_CHECKING, Any
 
 from taploop.practice.data import MODEL
@@ -29,10 +30,22 @@ class RpcError(Exception):
 
 class Server:
     def __init__(self, phone: "PracticePhone") -> None:
-        self.running = False
-        """It was started through adb, and holds the phone's one UiAutomation slot."""
+        self._ended = threading.Event()
+        self._ended.set()
         self.configurator = dict.fromkeys([*TIMEOUTS.split(), "keyInjectionDelay", "uiAutomationFlags"], 0)
         self._phone = phone
+
+    @property
+    def running(self) -> bool:
+        """It was started through adb, and holds the phone's one UiAutomation slot."""
+        return not self._ended.is_set()
+
+    def start(self, ended: threading.Event) -> None:
+        """Run until `ended` is set, by `stop` or by whoever started it."""
+        self._ended = ended
+
+    def stop(self) -> None:
+        self._ended.set()
 
     def obstacle(self) -> str:
         """What a start would print as it failed, or nothing."""
@@ -42,7 +55,7 @@ class Server:
 
     def call(self, method: str, params: Any) -> Any:
         if self._phone.strikes("server_dies"):
-            self.running = False
+            self.stop()
             raise ConnectionResetError("the server died")
         try:
             return self._answer(method, list(params or ()))

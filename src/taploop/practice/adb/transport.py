@@ -1,0 +1,130 @@
+"""The device's side of adb's packet protocol: one connection that carries many streams."""
+
+import io
+import itertools
+import queue
+import socket
+import struct
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+HEADER = struct.Struct("<4s5I")
+VERSION = 0x01000001
+"""From this version on, nobody checks a packet's byte sum."""
+MAX_PAYLOAD = 262144
+BANNER = b"device::ro.product.name=practice;ro.product.model=Practice;features=shell_v2,cmd"
+AUTH_TOKEN, AUTH_SIGNATURE = 1, 2
+
+
+class Stream(io.RawIOBase):
+    def __init__(self, transport: "Transport", local: int, remote: int) -> None:
+        self.ended = threading.Event()
+        self._transport, self._ids = transport, (local, remote)
+        self._inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._unread = memoryview(b"")
+        self._may_send = threading.Semaphore()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        if not self._unread:
+            self._unread = memoryview(self._inbox.get())
+            if not self._unread:
+                self._inbox.put(b"")  # The end stays the end for later reads.
+        target = memoryview(buffer)
+        part, self._unread = self._unread[: len(target)], self._unread[len(target) :]
+        target[: len(part)] = part
+        return len(part)
+
+    def send(self, data: bytes) -> None:
+        for start in range(0, len(data), MAX_PAYLOAD):
+            if self.ended.is_set():
+                raise BrokenPipeError
+            self._may_send.acquire()
+            self._transport.send(b"WRTE", *self._ids, data[start : start + MAX_PAYLOAD])
+
+    def deliver(self, command: bytes, payload: bytes) -> None:
+        if command == b"WRTE":
+            self._transport.send(b"OKAY", *self._ids)
+            self._inbox.put(payload)
+            return
+        if command == b"CLSE":
+            self.ended.set()
+            self._inbox.put(b"")
+        self._may_send.release()
+
+    def finish(self) -> None:
+        self._transport.send(b"CLSE", *self._ids)
+
+
+Service = Callable[[Stream], object]
+
+
+class Transport:
+    def __init__(self, connection: socket.socket, find_service: Callable[[str], Service | None]) -> None:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._connection, self._find_service = connection, find_service
+        self._streams: dict[int, Stream] = {}
+        self._numbers = itertools.count(1)
+        self._sending = threading.Lock()
+
+    def serve(self, state: str) -> None:
+        """Until the connection ends. An offline device never answers the greeting."""
+        with self._connection, suppress(OSError):
+            for command, first, second, payload in self._packets():
+                if command == b"CNXN" and state == "device":
+                    self.send(b"CNXN", VERSION, MAX_PAYLOAD, BANNER)
+                elif state == "unauthorized" and (command == b"CNXN" or first == AUTH_SIGNATURE):
+                    self.send(b"AUTH", AUTH_TOKEN, 0, bytes(20))
+                elif command == b"OPEN":
+                    self._open(first, payload.rstrip(b"\0").decode(errors="replace"))
+                elif stream := self._streams.get(second):
+                    stream.deliver(command, payload)
+        for stream in list(self._streams.values()):
+            stream.deliver(b"CLSE", b"")
+
+    def send(self, command: bytes, first: int, second: int, payload: bytes = b"") -> None:
+        checksum = sum(payload) if command in (b"CNXN", b"AUTH") else 0
+        magic = int.from_bytes(command, "little") ^ 0xFFFFFFFF
+        with self._sending:
+            self._connection.sendall(
+                HEADER.pack(command, first, second, len(payload), checksum, magic) + payload
+            )
+
+    def drop(self) -> None:
+        with suppress(OSError):
+            self._connection.shutdown(socket.SHUT_RDWR)
+
+    def _packets(self) -> Iterator[tuple[bytes, int, int, bytes]]:
+        with self._connection.makefile("rb") as wire:
+            while len(header := wire.read(HEADER.size)) == HEADER.size:
+                command, first, second, length, _, _ = HEADER.unpack(header)
+                yield command, first, second, wire.read(length)
+
+    def _open(self, remote: int, name: str) -> None:
+        if not (service := self._find_service(name)):
+            self.send(b"CLSE", 0, remote)
+            return
+        local = next(self._numbers)
+        self._streams[local] = Stream(self, local, remote)
+        self.send(b"OKAY", local, remote)
+        threading.Thread(target=self._run, args=(service, local), daemon=True).start()
+
+    def _run(self, service: Service, local: int) -> None:
+        stream = self._streams[local]
+        try:
+            service(stream)
+        except TimeoutError:
+            stream.ended.wait()  # A call that hangs gives no answer until its caller gives up.
+        except OSError:
+            pass  # The reply is lost, or nobody is left to take it.
+        finally:
+            del self._streams[local]
+            with suppress(OSError):
+                stream.finish()
