@@ -1,0 +1,254 @@
+"""An Android phone as a `Device`."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from typing import Literal, Self
+
+from taploop.core.actions import Outcome, Screenshot
+from taploop.devices.android import system
+from taploop.devices.android.capture import capture
+from taploop.devices.android.fields import Field, value_of
+from taploop.devices.android.launcher import open_by_label
+from taploop.devices.android.link import Link, LinkError, NoReply, ServerError, Unreached, ask, attempts
+from taploop.devices.android.names import name_apps, packages_named
+from taploop.devices.android.reader import Reader
+from taploop.devices.android.routes import BACK, ENTER, HOME, Route, ServerRoute, ShellRoute, has_keys
+from taploop.devices.readback import read_back
+from taploop.errors import DeviceError, NotSent, ReadFailed
+from taploop.screen.tree import Node, Screen
+from taploop.screen.view import App, Candidate
+
+KEYS = {"back": BACK, "home": HOME, "enter": ENTER}
+FOCUS_SECONDS = 1.5
+ECHO_SECONDS = 0.5  # Compose, Flutter and web pages show a new value a frame or more later.
+KEYBOARD_SECONDS = 1.5
+
+
+class AndroidDevice:
+    def __init__(self, link: Link, *, server: bool = True) -> None:
+        """Takes the link over, and closes it even if the phone turns out to be unusable."""
+        self._link = link
+        self._route: Route = ShellRoute(link)
+        self._seen: Screen | None = None  # The last read, unless an action has been sent since.
+        self._failed_reads = 0
+        try:
+            with _reading("be opened", DeviceError), ThreadPoolExecutor() as pool:
+                awake = pool.submit(system.wake, link)
+                keyboard = pool.submit(system.keyboard_package, link)
+                activities = pool.submit(system.launch_activities, link)
+                services = pool.submit(system.has_accessibility_services, link)
+                if server and link.start_server():
+                    self._use_server(keep_services=services.result())
+                awake.result()
+                self._reader = Reader(link, keyboard.result())
+                self._activities = activities.result()
+                self._apps = name_apps(self._activities)
+        except BaseException:
+            link.close()
+            raise
+
+    @property
+    def name(self) -> str:
+        return self._link.name
+
+    @property
+    def route(self) -> Literal["server", "shell"]:
+        """`shell` means slow reads and ASCII typing, since the automation server is not running."""
+        return "server" if isinstance(self._route, ServerRoute) else "shell"
+
+    def read(self) -> Screen:
+        self._seen = None
+        with _reading("be read"):
+            try:
+                self._seen = self._reader.read(self._route)
+            except LinkError:
+                self._revive_server()
+                raise
+        self._failed_reads = 0
+        return self._seen
+
+    def screenshot(self) -> Screenshot:
+        return capture(self._link, self._route)
+
+    def send(self, action: Candidate) -> Outcome:
+        try:
+            return self._perform(action) or Outcome()
+        except (Unreached, ReadFailed) as error:
+            raise NotSent(f"Nothing was sent to the phone ({str(error).rstrip('.')}).") from None
+        except (NoReply, ServerError) as error:
+            return _unknown(error)
+        finally:
+            self._seen = None
+            self._reader.acted()
+
+    def apps(self) -> Sequence[App]:
+        return self._apps
+
+    def now(self) -> datetime:
+        with _reading("tell its date"):
+            return system.clock(self._link)
+
+    def close(self) -> None:
+        self._link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _use_server(self, *, keep_services: bool) -> None:
+        self._route = ServerRoute(self._link)
+        if keep_services:
+            with suppress(ServerError):
+                self._route.keep_accessibility_services()
+
+    def _revive_server(self) -> None:
+        """Start a server that has died, or replace one that keeps failing, so that the next read works."""
+        if self.route == "shell":
+            return
+        self._failed_reads += 1
+        if self._failed_reads > 1:
+            self._link.stop_server()
+        if self._link.start_server():
+            self._use_server(keep_services=system.has_accessibility_services(self._link))
+        else:
+            self._route = ShellRoute(self._link)
+
+    def _perform(self, action: Candidate) -> Outcome | None:
+        match action:
+            case Candidate(kind="set", control=control, point=(x, y)) if control and control.role == "slider":
+                self._route.tap((x, y))
+            case Candidate(kind="type" | "set", text=str(text)):
+                return self._type(action, text)
+            case Candidate(kind="tap", point=(x, y)):
+                self._route.tap((x, y))
+            case Candidate(kind="long_press", point=(x, y)):
+                self._route.long_press((x, y))
+            case Candidate(kind="scroll" | "drag", point=start, end=end) if start and end:
+                self._route.swipe(start, end)
+            case Candidate(kind="back" | "home" | "enter"):
+                self._route.press(KEYS[action.kind])
+            case Candidate(kind="hide_keyboard"):
+                self._hide_keyboard()
+            case Candidate(kind="open_app") if action.app or (action.text or "").strip():
+                return self._open(action.app, action.text or "")
+            case _:
+                raise NotSent(
+                    f"Nothing was sent: this {action.kind} action lacks what a phone needs to do it."
+                )
+        return None
+
+    def _type(self, action: Candidate, text: str) -> Outcome:
+        self._route.check_typable(text)
+        seen = self._seen
+        field = Field.aimed_at(action, seen or self.read())
+        if field is None or action.point is None:
+            raise NotSent("Nothing was typed: there is no text field at that place.")
+        node: Node | None = field.node
+        # The server checks for itself that a field of this class and id has the focus. Keys go anywhere.
+        if seen and field.node.focused and (len(field.twins) > 1 or self.route == "shell"):
+            node = field.on(self.read())
+        if node is None:
+            raise NotSent("Nothing was typed: the field has left the screen.")
+        if node.focused:
+            return self._fill(field, node, text)
+        self._route.tap(action.point if node.bounds == field.node.bounds else node.bounds.centre)
+        try:
+            for screen in self._watch(FOCUS_SECONDS):
+                if (node := field.on(screen)) and node.focused:
+                    return self._fill(field, node, text)
+        except DeviceError as error:
+            return _unknown(error)
+        return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
+
+    def _fill(self, field: Field, node: Node, text: str) -> Outcome:
+        if not self._route.fill(node, text):
+            # Some custom fields take only key presses.
+            focused = field.on(self.read())
+            if not (focused and focused.focused and has_keys(text)):
+                return Outcome(
+                    "mismatch", "the field lost the focus or refused the text, so nothing was typed"
+                )
+            ShellRoute(self._link).fill(focused, text)
+        outcome = Outcome("unverifiable", "the screen could not be read back")
+        for screen in self._watch(ECHO_SECONDS):
+            found = value_of(field.on(screen), text)
+            outcome = read_back(text, found, node.password)
+            if outcome.status != "mismatch":
+                break
+        return outcome
+
+    def _hide_keyboard(self) -> None:
+        # The tree lags as the keyboard leaves, and the input service runs ahead as it comes.
+        if not (_has_keyboard(self.read()) and self._keyboard_shown()):
+            raise NotSent("Back was not pressed, since no keyboard shows.")
+        self._route.press(BACK)
+        for screen in self._watch(KEYBOARD_SECONDS):
+            if not _has_keyboard(screen):
+                break
+
+    def _keyboard_shown(self) -> bool:
+        with _reading("be read"):
+            return system.keyboard_shown(self._link)
+
+    def _open(self, package: str, name: str) -> Outcome:
+        packages = self._packages(package or name)
+        if not packages:  # It may have been installed during this run.
+            with _reading("list its apps"):
+                self._activities = system.launch_activities(self._link)
+            self._apps = name_apps(self._activities)
+            packages = self._packages(package or name)
+        if len(packages) > 1:
+            raise NotSent(f'"{name}" could mean {" or ".join(packages)}: name one of these packages.')
+        if packages:
+            return self._launch(packages[0])
+        if package:
+            raise NotSent(f"{package} is not installed, or has no launcher icon.")
+        before = self._seen or self.read()
+        self._route.press(HOME)
+        try:
+            return open_by_label(name, self._route, self._watch, before)
+        except DeviceError as error:
+            return _unknown(error)
+
+    def _packages(self, name: str) -> list[str]:
+        return packages_named(name, self._apps)
+
+    def _launch(self, package: str) -> Outcome:
+        """As its icon would: the app resumes where it was left. Returns once it has drawn itself."""
+        intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000"
+        output = ask(self._link, f"am start -W {intent} -n {shlex.quote(self._activities[package])}")
+        if any(line.startswith(("Error", "Exception", "Security exception")) for line in output.splitlines()):
+            raise NotSent(f"Android refused to open {package}: check that it is installed and enabled.")
+        self._reader.expect(package)
+        return Outcome()
+
+    def _watch(self, seconds: float) -> Iterator[Screen]:
+        """Reads that follow a gesture, and so must not raise as if nothing had been sent."""
+        for _ in attempts(seconds):
+            try:
+                yield self.read()
+            except ReadFailed:
+                continue
+            except DeviceError:
+                return  # The caller's next read meets the same error.
+
+
+def _has_keyboard(screen: Screen) -> bool:
+    return any(window.kind == "keyboard" for window in screen.windows)
+
+
+def _unknown(error: DeviceError) -> Outcome:
+    return Outcome("unknown", f"the phone may or may not have done it ({str(error).rstrip('.')})")
+
+
+@contextmanager
+def _reading(what: str, failure: type[DeviceError] = ReadFailed) -> Iterator[None]:
+    try:
+        yield
+    except LinkError as error:
+        raise failure(f"The phone could not {what} ({error}): check its cable or connection.") from None

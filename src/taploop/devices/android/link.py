@@ -1,0 +1,91 @@
+"""The seam under the device: a shell, and uiautomator2's server. No call is ever repeated."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from taploop.errors import DeviceError
+
+SLOT_TAKEN = (
+    "Another automation tool holds the phone's one UiAutomation slot: "
+    "stop it (Appium, Maestro, a test run, a layout inspector) or restart the phone."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Attached:
+    serial: str
+    state: str
+    """As adb words it: `device` when usable, else `unauthorized`, `offline` and so on."""
+    model: str = ""
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot be used and what to do; empty if it can."""
+        match self.state:
+            case "device":
+                return ""
+            case "unauthorized" | "authorizing":
+                cure = 'has not authorised this computer: unlock it and accept "Allow USB debugging?"'
+            case "offline" | "connecting":
+                cure = "is offline: plug it in again, or run `adb reconnect offline`"
+            case "no":  # "no permissions", followed by advice
+                cure = "may not be opened by this user: add a udev rule for it and join the plugdev group"
+            case _:
+                cure = f"is in {self.state} mode: start Android on it"
+        return f"The phone {self.serial} {cure}."
+
+
+class LinkError(DeviceError):
+    """One call failed. The message is a clause, and never quotes what was sent."""
+
+
+class Unreached(LinkError):
+    """The call never got to the phone."""
+
+
+class NoReply(LinkError):
+    """The call left, and may have been carried out."""
+
+
+class ServerError(LinkError):
+    """The server answered with a Java exception."""
+
+    def __init__(self, report: str) -> None:
+        # The rest of the report may echo the call's arguments.
+        self.kind = next(
+            (w for w in report.replace(":", " ").split() if w.endswith(("Exception", "Error"))), ""
+        )
+        super().__init__(f"its automation server failed with {self.kind or 'an error'}")
+
+
+class Link(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def shell(self, command: str) -> bytes: ...
+
+    def rpc(self, method: str, params: list[Any]) -> Any: ...
+
+    def start_server(self) -> bool:
+        """Start it unless it answers already. False if it cannot run on this phone."""
+
+    def stop_server(self) -> None:
+        """Stop it, if this link started it."""
+
+    def close(self) -> None: ...
+
+
+def ask(link: Link, command: str) -> str:
+    return link.shell(command).decode(errors="replace")
+
+
+def attempts(seconds: float, *, at_least: int = 2, every: float = 0.03) -> Iterator[None]:
+    """Paces a loop that leaves when its condition holds, and ends it at a deadline."""
+    deadline = time.monotonic() + seconds
+    while at_least > 0 or time.monotonic() < deadline:
+        began = time.monotonic()
+        yield
+        at_least -= 1
+        time.sleep(max(0.0, began + every - time.monotonic()))

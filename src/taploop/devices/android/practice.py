@@ -1,0 +1,50 @@
+"""A link to the practice phone in this process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from taploop.devices.android.link import SLOT_TAKEN, NoReply, ServerError, Unreached
+from taploop.errors import DeviceError
+from taploop.practice import PracticePhone, RpcError
+
+
+class PracticeLink:
+    name = "practice"
+
+    def __init__(self, phone: PracticePhone | None) -> None:
+        self._phone = phone or PracticePhone()
+
+    def shell(self, command: str) -> bytes:
+        with _as_link_errors():
+            return self._phone.shell(command)
+
+    def rpc(self, method: str, params: list[Any]) -> Any:
+        with _as_link_errors():
+            return self._phone.rpc(method, params)
+
+    def start_server(self) -> bool:
+        obstacle = self._phone.server.obstacle()
+        if "already registered" in obstacle:
+            raise DeviceError(SLOT_TAKEN)
+        return not obstacle
+
+    def stop_server(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+@contextmanager
+def _as_link_errors() -> Iterator[None]:
+    try:
+        yield
+    except RpcError as error:
+        raise ServerError(str(error)) from None
+    except ConnectionRefusedError as error:
+        raise Unreached(str(error)) from None
+    except TimeoutError:
+        raise NoReply("it timed out") from None
+    except ConnectionError:
+        raise NoReply("the connection to it dropped") from None

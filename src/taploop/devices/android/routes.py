@@ -1,0 +1,181 @@
+"""The two ways to see and touch a phone: its resident server, and plain shell commands."""
+
+import base64
+import math
+import re
+import shlex
+from typing import Any, Protocol
+
+from taploop.core.actions import Screenshot
+from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, ServerError, ask
+from taploop.errors import DeviceError, NotSent, ReadFailed
+from taploop.screen.tree import Node, Point
+
+Input = tuple[str | int, ...]
+"""The arguments of one `input` command."""
+
+HOME, BACK, KEY_A, ENTER, DELETE, FORWARD_DELETE, CTRL, WAKE = 3, 4, 29, 66, 67, 112, 113, 224
+MOST_KEYS = 500  # Android drops the presses of one `input text` that are over 10 s old.
+TAP_MS = 20  # The server's default holds every tap for 100 ms.
+LONG_PRESS_MS = 800
+DUMP_DEPTH = 1000  # The server cuts deeper nodes silently, so ask for more than the parser accepts.
+DUMP_FILE = "/data/local/tmp/taploop.xml"
+INPUT_REFUSED = (
+    'The phone refuses injected input: in Developer options turn on "USB debugging (Security settings)" '
+    '(Xiaomi) or "Disable permission monitoring" (OPPO, OnePlus, realme).'
+)
+
+
+class NeverIdle(ReadFailed):
+    """The stock dump gives up on a screen that keeps moving."""
+
+
+class Route(Protocol):
+    def dump(self) -> str: ...
+
+    def tap(self, point: Point) -> None: ...
+
+    def long_press(self, point: Point) -> None: ...
+
+    def swipe(self, start: Point, end: Point) -> None:
+        """Move the content as far as the finger, with no fling after it."""
+
+    def press(self, key: int) -> None: ...
+
+    def check_typable(self, text: str) -> None:
+        """Raises `NotSent` for text that `fill` could not type exactly."""
+
+    def fill(self, field: Node, text: str) -> bool:
+        """Replace the value of the field, which has the focus. False if it was left untouched."""
+
+
+class ServerRoute:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def dump(self) -> str:
+        # Each dump also empties the server's cache of nodes, so it never shows an earlier screen.
+        return self._link.rpc("dumpWindowHierarchy", [False, DUMP_DEPTH]) or ""
+
+    def screenshot(self) -> Screenshot | None:
+        encoded = self._link.rpc("takeScreenshot", [1, 80])
+        return Screenshot(base64.b64decode(encoded)) if encoded else None
+
+    def tap(self, point: Point) -> None:
+        self._inject("click", *point, TAP_MS)
+
+    def long_press(self, point: Point) -> None:
+        self._inject("click", *point, LONG_PRESS_MS)
+
+    def swipe(self, start: Point, end: Point) -> None:
+        # The second leg rests for 100 ms, which is all that Android looks back on to judge a fling.
+        self._inject("swipePoints", [*start, *end, *end], 21)
+
+    def press(self, key: int) -> None:
+        self._inject("pressKeyCode", key)  # `pressKey` would wait up to 1 s for the screen to answer.
+
+    def check_typable(self, text: str) -> None:
+        pass
+
+    def fill(self, field: Node, text: str) -> bool:
+        try:
+            return bool(self._link.rpc("setText", [_focused_selector(field), text]))
+        except ServerError as error:
+            if error.kind.endswith("UiObjectNotFoundException"):
+                return False
+            raise
+
+    def keep_accessibility_services(self) -> None:
+        """Android suspends them while the server runs, unless it reconnects with this flag."""
+        settings = self._link.rpc("getConfigurator", [])
+        self._link.rpc("setConfigurator", [{**settings, "uiAutomationFlags": 1}])
+
+    def _inject(self, method: str, *params: Any) -> None:
+        try:
+            accepted = self._link.rpc(method, list(params))
+        except ServerError as error:
+            if error.kind.endswith("SecurityException"):
+                raise DeviceError(INPUT_REFUSED) from None
+            raise
+        if not accepted:  # Also the answer when the touch itself closed its window.
+            raise NoReply("it did not confirm the input")
+
+
+class ShellRoute:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def dump(self) -> str:
+        # A failed dump leaves the last file in place, so none is ever left.
+        output = ask(
+            self._link, f"rm -f {DUMP_FILE}; uiautomator dump {DUMP_FILE}; cat {DUMP_FILE}; rm -f {DUMP_FILE}"
+        )
+        if "<hierarchy" in output:
+            return output
+        if "idle state" in output:
+            raise NeverIdle("The screen never stops moving, so `uiautomator dump` gives no tree.")
+        if "already registered" in output or "Killed" in output:
+            raise DeviceError(SLOT_TAKEN)
+        return ""
+
+    def tap(self, point: Point) -> None:
+        self._input(("tap", *point))
+
+    def long_press(self, point: Point) -> None:
+        self._input(("swipe", *point, *point, LONG_PRESS_MS))
+
+    def swipe(self, start: Point, end: Point) -> None:
+        # `input` cannot rest before it lifts, so go slowly: a pixel a millisecond.
+        self._input(("swipe", *start, *end, max(300, round(math.dist(start, end)))))
+
+    def press(self, key: int) -> None:
+        self._input(("keyevent", key))
+
+    def check_typable(self, text: str) -> None:
+        if not has_keys(text):
+            raise NotSent(
+                "Nothing was typed: without its automation server the phone takes only one line of ASCII, "
+                f"of up to {MOST_KEYS} characters."
+            )
+
+    def fill(self, field: Node, text: str) -> bool:
+        # `input text` reads "%s" as a space and has no escape for it, so no piece holds both characters.
+        pieces = filter(None, re.split("(?<=%)(?=s)", text))
+        self._input(*self._clearing(field), *(("text", piece.replace(" ", "%s")) for piece in pieces))
+        return True
+
+    def _clearing(self, field: Node) -> list[Input]:
+        sdk = ask(self._link, "getprop ro.build.version.sdk").strip()
+        if sdk.isdigit() and int(sdk) >= 33:
+            return [("keycombination", CTRL, KEY_A), ("keyevent", DELETE)]
+        # Older phones cannot be sent Ctrl+A, and a password field may not tell its length.
+        length = max(len(field.text), 64 if field.password else 1)
+        return [("keyevent", *[DELETE, FORWARD_DELETE] * min(length, MOST_KEYS))]
+
+    def _input(self, *inputs: Input) -> None:
+        """One command line for all, so that none is sent unless all are."""
+        complaint = ask(self._link, " && ".join(shlex.join(["input", *map(str, each)]) for each in inputs))
+        if "SecurityException" in complaint:
+            raise DeviceError(INPUT_REFUSED)
+        if re.search("Exception|Error|Killed", complaint):
+            raise NoReply("its `input` command failed")
+
+
+def has_keys(text: str) -> bool:
+    """Whether key presses can type it. A line break would be Enter, which may send or submit."""
+    return text.isascii() and text.isprintable() and len(text) <= MOST_KEYS
+
+
+def _focused_selector(field: Node) -> dict[str, Any]:
+    """Matches the field only while it has the focus.
+
+    Given an `instance`, the server sets the text without first tapping the field's centre, which the
+    keyboard may cover, and says truly whether the field took it.
+    """
+    terms: list[tuple[str, int, object]] = [("focused", 0x20000, True), ("instance", 0x1000000, 0)]
+    if field.class_name:
+        terms.append(("className", 0x10, field.class_name))
+    if field.resource_id:
+        terms.append(("resourceId", 0x200000, field.resource_id))
+    selector = {"mask": sum(bit for _, bit, _ in terms), "childOrSibling": [], "childOrSiblingSelector": []}
+    return selector | {name: value for name, _, value in terms}

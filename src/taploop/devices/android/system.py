@@ -1,0 +1,88 @@
+"""What Android's own services say about the phone. A missing line reads as "nothing wrong"."""
+
+import re
+from datetime import datetime
+
+from taploop.devices.android.link import Link, ask, attempts
+from taploop.devices.android.routes import WAKE, ShellRoute
+from taploop.errors import DeviceError, ReadFailed
+from taploop.screen.tree import Rect
+
+_COMPONENT = r"([A-Za-z]\w*(?:\.\w+)+)/([\w.$]+)"
+
+
+def keyboard_package(link: Link) -> str:
+    found = re.search(_COMPONENT, ask(link, "settings get secure default_input_method"))
+    return found[1] if found else ""
+
+
+def has_accessibility_services(link: Link) -> bool:
+    return bool(re.search(_COMPONENT, ask(link, "settings get secure enabled_accessibility_services")))
+
+
+def launch_activities(link: Link) -> dict[str, str]:
+    """The component that opens each package with a launcher icon."""
+    query = "query-activities --brief -a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
+    found = re.findall(_COMPONENT, ask(link, f"cmd package {query}"))
+    return {package: f"{package}/{activity}" for package, activity in reversed(found)}
+
+
+def upright_size(link: Link) -> tuple[int, int] | None:
+    """The display's size before rotation. An override, listed last, wins."""
+    sizes = re.findall(r"size: (\d+)x(\d+)", ask(link, "wm size"))
+    return (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
+
+
+def focused_packages(link: Link) -> set[str]:
+    """One for each display on which an activity has the focus."""
+    lines = ask(link, "dumpsys window | grep mCurrentFocus")
+    return {package for package, _ in re.findall(_COMPONENT, lines)}
+
+
+def keyboard_shown(link: Link) -> bool:
+    return "mInputShown=true" in ask(link, "dumpsys input_method | grep mInputShown")
+
+
+def keyboard_bounds(link: Link, size: tuple[int, int]) -> Rect:
+    """Where a keyboard that shows takes touches; the lower half of the screen if Android does not say."""
+    region = re.search(r"touchable region=SkRegion\((.+)\)", ask(link, "dumpsys window InputMethod"))
+    parts = re.findall(r"\((\d+),(\d+),(\d+),(\d+)\)", region[1] if region else "")
+    if not parts:
+        return Rect(0, size[1] // 2, *size)
+    lefts, tops, rights, bottoms = zip(*(map(int, part) for part in parts), strict=True)
+    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def clock(link: Link) -> datetime:
+    try:
+        return datetime.fromisoformat(ask(link, "date +%Y-%m-%dT%H:%M:%S%z").split()[-1])
+    except (ValueError, IndexError):
+        raise ReadFailed("The phone did not tell its date: try again.") from None
+
+
+def wake(link: Link) -> bool:
+    """Turn the screen on, and pass a lock screen that asks for nothing. True if there was anything to do."""
+    asleep, locked, secure = _lock_state(link)
+    if not (asleep or locked):
+        return False
+    if asleep:
+        ShellRoute(link).press(WAKE)
+    for _ in attempts(3, every=0.1):
+        asleep, locked, secure = _lock_state(link)
+        if not (asleep or locked):
+            return True
+        if locked and secure:
+            break
+        if not asleep:
+            link.shell("wm dismiss-keyguard")
+    if locked:
+        raise DeviceError("The phone is locked: unlock it, and turn on Stay awake in Developer options.")
+    raise DeviceError("The phone's screen is off and did not wake: press its power button.")
+
+
+def _lock_state(link: Link) -> tuple[bool, bool, bool]:
+    policy = ask(link, "dumpsys window policy")
+    asleep = re.search(r"\bscreenState=(SCREEN_STATE_OFF|0)|INTERACTIVE_STATE_SLEEP|\bmAwake=false", policy)
+    # A call or an alarm "occludes" the lock screen, and can be used without unlocking.
+    locked = re.search(r"\bshowing=true", policy) and not re.search(r"\boccluded=true", policy)
+    return bool(asleep), bool(locked), bool(re.search(r"\bsecure=true", policy))
