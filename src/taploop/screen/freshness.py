@@ -1,0 +1,156 @@
+"""Whether an action chosen from one read of the screen still means the same on a later one."""
+
+import re
+from dataclasses import replace
+
+from taploop.screen.scrolls import Scroll
+from taploop.screen.survey import Survey, Target, survey
+from taploop.screen.ticks import ticked, without_digits
+from taploop.screen.tree import Point
+from taploop.screen.view import Candidate, Control, View
+from taploop.screen.wording import states
+
+TITLE_BAR = 0.15
+_ANSWER = re.compile(
+    r"ok(ay)?|yes|no|next|continue|confirm|accept|agree|allow|deny|proceed|cancel|delete|remove|skip|"
+    r"确定|确认|是|否|下一步|继续|允许|取消|删除|はい|いいえ|次へ|続行|許可|削除|キャンセル",
+    re.IGNORECASE,
+)
+"""Buttons that mean nothing without the words around them."""
+
+
+def find_again(candidate: Candidate, chosen_from: View, fresh: View) -> Candidate | None:
+    """The candidate as it stands on `fresh`, or None if sending it there might do something else."""
+    if candidate.kind in ("open_app", "home", "wait"):
+        return candidate
+    old, new = survey(chosen_from.screen), survey(fresh.screen)
+    if (old.screen.app, old.screen.size) != (new.screen.app, new.screen.size):
+        return None
+    if candidate.kind == "hide_keyboard":
+        return candidate if new.keyboard else None
+    if candidate.control is None and candidate.point and candidate.kind != "scroll":
+        points = filter(None, (candidate.point, candidate.end))
+        return candidate if all(_over(old, point) == _over(new, point) for point in points) else None
+    if not _same_page(old, new):
+        return None
+    if candidate.kind == "scroll":
+        return _scroll_again(candidate, old, new)
+    if candidate.kind in ("back", "enter") and bool(old.keyboard) != bool(new.keyboard):
+        return None if candidate.kind == "back" or candidate.control is None else _again(candidate, old, new)
+    return _again(candidate, old, new) if candidate.control else candidate
+
+
+def _over(seen: Survey, point: Point) -> tuple[object, ...]:
+    """What stands between a finger and the page at `point`."""
+    covers = seen.layout.stack.layers[0].covers if seen.layout.stack.layers else ()
+    return seen.dialog, [cover for cover in covers if cover.holds(point)]
+
+
+def _same_page(old: Survey, new: Survey) -> bool:
+    """The same dialog, or the same title over mostly the same things."""
+    if old.dialog != new.dialog or bool(old.screen.unreadable) != bool(new.screen.unreadable):
+        return False
+    if old.dialog and not _same_question(old, new):
+        return False
+    now = {without_digits(target.control.name) for target in new.targets}
+    hidden = new.keyboard
+    before = [t.control for t in old.targets if not (hidden and hidden.holds(t.control.bounds.centre))]
+    before = [control for control in before if control.role not in ("progress", "field")]
+    title = next((control for control in before if control.role == "text"), None)
+    if (
+        title
+        and title.bounds.bottom < old.screen.size[1] * TITLE_BAR
+        and without_digits(title.name) not in now
+    ):
+        return False
+    return sum(without_digits(control.name) in now for control in before) * 2 >= len(before)
+
+
+def _same_question(old: Survey, new: Survey) -> bool:
+    """Whether all the plain words are as they were: "Delete 1 photo?" is not "Delete 90 photos?"."""
+    before, after = (
+        [t.control.name for t in seen.targets if t.control.role == "text"] for seen in (old, new)
+    )
+    return len(before) == len(after) and all(map(ticked, before, after))
+
+
+def _again(candidate: Candidate, old: Survey, new: Survey) -> Candidate | None:
+    was, now = _at(candidate.control, old), _at(candidate.control, new)
+    if was is None:  # The paper's candidates include nodes that are not controls to us.
+        return candidate if _unchanged(old, new) else None
+    if now is None or not _same_target(was, now):
+        return None
+    if _ANSWER.fullmatch(was.control.name) and not was.control.position and not _same_question(old, new):
+        return None
+    if candidate.kind == "enter":
+        return replace(candidate, control=now.control) if now.control.focused == was.control.focused else None
+    point = candidate.point
+    if _blocked(now, point, new) and not _blocked(was, point, old):
+        point = None if candidate.kind == "set" else now.point
+    elif now.box.node.touch and point == was.point:
+        point = now.point
+    return replace(candidate, point=point, control=now.control) if point else None
+
+
+def _at(control: Control | None, seen: Survey) -> Target | None:
+    """The target in a control's place. If its words tick, its width may too."""
+    if control is None:
+        return None
+    bounds = control.bounds
+    near = [
+        target
+        for target in seen.targets
+        if target.control.role == control.role
+        and (target.control.bounds == bounds or _ticked_in_place(control, target.control))
+    ]
+    return max(near, key=lambda t: (t.control == control, t.control.name == control.name), default=None)
+
+
+def _ticked_in_place(a: Control, b: Control) -> bool:
+    level = a.bounds.top == b.bounds.top and b.bounds.holds(a.bounds.centre)
+    return level and a.name != b.name and ticked(a.name, b.name)
+
+
+def _same_target(was: Target, now: Target) -> bool:
+    a, b = was.control, now.control
+    if a.resource_id != b.resource_id or not (ticked(a.name, b.name) and ticked(a.detail, b.detail)):
+        return False
+    if [s for s in states(a) if s != "focused"] != [s for s in states(b) if s != "focused"]:
+        return False
+    if a.value != b.value and a.role != "slider":
+        return False
+    known_by_its_row = (
+        a.position or b.position or was.guessed or (was.box.scroller and not a.detail and _in_row(was))
+    )
+    return not known_by_its_row or ticked(a.context, b.context)
+
+
+def _in_row(target: Target) -> bool:
+    """Whether it is a part of a list's row, and not the row itself."""
+    scroller = target.box.scroller
+    return scroller is not None and target.box.rect.width * 2 < scroller.rect.width
+
+
+def _blocked(target: Target, point: Point | None, seen: Survey) -> bool:
+    if point is None or target.box.node.touch or target.box.widget == "wheel":
+        return target.point is None
+    return seen.layout.obstacle(target.box, point) is not None
+
+
+def _unchanged(old: Survey, new: Survey) -> bool:
+    before, after = ([(t.key, t.control.bounds, states(t.control)) for t in s.targets] for s in (old, new))
+    return before == after and old.keyboard == new.keyboard
+
+
+def _scroll_again(candidate: Candidate, old: Survey, new: Survey) -> Candidate | None:
+    def matching(seen: Survey) -> list[Scroll]:
+        bounds = candidate.control and candidate.control.bounds
+        return [s for s, _ in seen.scrolls if s.direction == candidate.direction and s.box.rect == bounds]
+
+    was, now = matching(old), matching(new)
+    if not was:
+        return candidate if old.keyboard == new.keyboard else None
+    if not now:
+        return None
+    moved = (was[0].start, was[0].end) != (now[0].start, now[0].end)
+    return replace(candidate, point=now[0].start, end=now[0].end) if moved else candidate

@@ -1,0 +1,102 @@
+"""A screen as the Jev-Mobile paper shows it: the raw tree, and candidates from explicit flags."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from taploop.screen.see import Draft, action_on, global_actions, numbered, scroll_key, shown
+from taploop.screen.survey import Survey, survey
+from taploop.screen.tree import Direction, Node, Rect, Screen
+from taploop.screen.view import Control, Offer, View
+from taploop.screen.wording import screen_text
+from taploop.screen.words import MASK, id_name, one_line, printable, quoted, shortened
+
+_FLAGS = (
+    "clickable", "long_clickable", "editable", "scrollable", "checkable", "checked", "selected",
+    "focusable", "focused", "password",
+)  # fmt: skip
+_STEPS: dict[Direction, tuple[int, int]] = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0)}
+
+
+def see_raw(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
+    seen = survey(screen)
+    nodes = [] if screen.unreadable else list(_walk(screen))
+    lines = [f"{'  ' * depth}[{index}] {_attributes(node)}" for index, (depth, node) in enumerate(nodes)]
+    text = "\n".join([f"App: {one_line(screen.app)}", *lines]) if nodes else screen_text(seen, [])
+    drafts = [*_flagged([node for _, node in nodes], seen, offer)]
+    drafts += (draft for draft in global_actions(seen, offer) if draft.keywords["kind"] != "hide_keyboard")
+    return View(text, numbered(drafts), tuple(target.control for target in seen.targets), screen)
+
+
+def _walk(screen: Screen) -> Iterator[tuple[int, Node]]:
+    pending = [(0, window.root) for window in reversed(screen.windows)]
+    while pending:
+        depth, node = pending.pop()
+        yield depth, node
+        pending += [(depth + 1, child) for child in reversed(node.children)]
+
+
+def _text(node: Node) -> str:
+    return MASK if node.password and node.text else node.text
+
+
+def _description(node: Node) -> str:
+    return "" if node.password and node.text and node.text in node.description else node.description
+
+
+def _class(node: Node) -> str:
+    return one_line(node.class_name.rpartition(".")[2]) or "View"
+
+
+def _attributes(node: Node) -> str:
+    words = {
+        "text": _text(node),
+        "desc": _description(node),
+        "hint": node.hint,
+        "id": id_name(node.resource_id),
+    }
+    parts = [_class(node), *(f"{name}={quoted(printable(value))}" for name, value in words.items() if value)]
+    parts += (flag for flag in _FLAGS if getattr(node, flag))
+    parts += [] if node.enabled else ["disabled"]
+    return " ".join([*parts, "[{},{}][{},{}]".format(*node.bounds)])
+
+
+def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
+    targets = (*(target for _, target in seen.scrolls), *seen.targets)
+    known = {id(target.box.node): (target.control, target.key) for target in targets}
+    reports_focus = any(node.focused for node in nodes)
+    for index, node in enumerate(nodes):
+        rect = node.bounds.clip(seen.layout.rect)
+        flagged = node.clickable or node.long_clickable or node.editable or node.scrollable
+        if not (flagged and node.enabled and rect.area):
+            continue
+        words = (_text(node), _description(node), node.hint, id_name(node.resource_id), _class(node))
+        name = shortened(next(filter(None, map(one_line, words))), 80)
+        label = f"{name} [{index}]"
+        point = node.touch if node.touch and seen.layout.rect.holds(node.touch) else rect.centre
+        control, key = known.get(id(node)) or (_stand_in(node, rect, name), f"node|{index}")
+        act = partial(action_on, control, key)
+        if node.clickable or node.editable:
+            yield act("tap", f"{'Focus' if node.editable else 'Tap'} {label}", point)
+        if node.long_clickable:
+            yield act("long_press", f"Long press {label}", point)
+        if node.editable and (node.focused or not reports_focus):
+            for text in dict.fromkeys(offer.texts):
+                yield act("type", f"Type {shown(text)} into {label}", point, text)
+        for direction, (across, down) in _STEPS.items() if node.scrollable else ():
+            (x, y), dx, dy = rect.centre, across * (rect.width * 3 // 10), down * (rect.height * 3 // 10)
+            draft = act("scroll", f"Scroll {direction} {label}", (x + dx, y + dy))
+            yield partial(draft, direction=direction, end=(x - dx, y - dy), key=scroll_key(key, direction))
+
+
+def _stand_in(node: Node, rect: Rect, name: str) -> Control:
+    """A control for a node that `see` leaves out, such as one under the keyboard."""
+    said = (one_line(_text(part) or _description(part)) for part in islice(node.walk(), 20))
+    return Control(
+        role="field" if node.editable else "list" if node.scrollable else "button",
+        bounds=rect,
+        name=next(filter(None, said), name),
+        resource_id=one_line(node.resource_id),
+        checked=node.checked if node.checkable else None,
+        password=node.password,
+    )

@@ -1,0 +1,192 @@
+"""uiautomator XML, in any of its dialects, to a `Screen`."""
+
+import codecs
+import re
+from dataclasses import replace
+from typing import NoReturn
+
+from lxml import etree
+
+from taploop.errors import InputError
+from taploop.screen.tree import Node, Rect, Screen, Window
+from taploop.screen.widgets import widget_of
+from taploop.screen.windows import is_bar, is_modal, keys_of
+from taploop.screen.words import MASK, one_line, shortened
+
+MAX_BYTES = 32_000_000
+MAX_NODES = 50_000
+MAX_DEPTH = 150
+MAX_WINDOWS = 100
+
+_SYSTEM_UI = "com.android.systemui"
+_KEYBOARDS = re.compile(
+    r"inputmethod|keyboard|honeyboard|swiftkey|florisboard|\.ime\b|\.latin$|"
+    r"^com\.(baidu\.input|sohu\.input|tencent\.(wetype|qqpinyin)|adamrocker\.android\.input)"
+)
+_BOUNDS = re.compile(r"\[(-?\d{1,10}), ?(-?\d{1,10})\] ?\[(-?\d{1,10}), ?(-?\d{1,10})\]")
+# XML forbids these, raw or as references, and old dumpers write them all the same.
+_FORBIDDEN = re.compile(rb"&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));", re.IGNORECASE)
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_SURROGATES = re.compile(rb"(?:&#(?:5(?:529[6-9]|5[3-9]\d\d|6\d{3}|7[0-2]\d\d|73[0-3]\d|734[0-3]));)+")
+_PASSWORD_HINT = re.compile(
+    r"Password|PIN|(Enter|Confirm|New|Current)( \w+)? [Pp]assword|(请输入)?密码|パスワード"
+)
+_ADVICE = "Save the screen again with `adb exec-out uiautomator dump /dev/tty`."
+
+
+def parse_xml(data: bytes | str, *, keyboard: str = "", size: tuple[int, int] | None = None) -> Screen:
+    """Read a dump. `keyboard` is the input method's package and `size` the display's, if known."""
+    hierarchy = _hierarchy(data)
+    elements = [element for element in hierarchy if _shown(element)]
+    if len(elements) > MAX_WINDOWS:
+        _refuse(f"has more than {MAX_WINDOWS} windows")
+    windows = [Window(_node(element, 1), one_line(_package(element))) for element in elements]
+    windows = [window for window in windows if window.root.bounds.area]
+    if not windows:
+        _refuse("has no window: the screen was off or changing")
+    size = _size(hierarchy, [window.root.bounds for window in windows], size)
+    if len(windows) > 1:
+        windows = _back_to_front([_classified(window, keyboard, size) for window in windows])
+    elif windows[0].app == _SYSTEM_UI:
+        windows = [_classified(windows[0], keyboard, size)]
+    return Screen(size, tuple(windows), _app_in_front(windows, size))
+
+
+def _refuse(fault: str) -> NoReturn:
+    raise InputError(f"The screen dump {fault}. {_ADVICE}")
+
+
+def _hierarchy(data: bytes | str) -> etree._Element:
+    if len(data) > MAX_BYTES:
+        _refuse(f"is larger than the limit of {MAX_BYTES // 1_000_000} MB")
+    if isinstance(data, bytes):
+        utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        data = data.decode("utf-16" if utf16 else "utf-8", errors="replace")
+    xml = data.encode(errors="replace").translate(None, _CONTROLS)
+    # Cutting at the root drops adb's chatter, and with it any DTD: no entity is ever defined.
+    start = xml.find(b"<hierarchy")
+    if start < 0:
+        said = shortened(one_line(data[:400]), 120)
+        _refuse(
+            f"holds no <hierarchy>, only {said!r}" if said and "<" not in said else "holds no <hierarchy>"
+        )
+    end = xml.find(b"</hierarchy>", start)
+    xml = xml[start : end + len(b"</hierarchy>") if end > 0 else xml.rfind(b">") + 1]
+    if xml.count(b"<") - xml.count(b"</") > MAX_NODES + 1:
+        _refuse(f"has more than the limit of {MAX_NODES:,} nodes")
+    if b"&#" in xml:
+        xml = _SURROGATES.sub(_joined, _FORBIDDEN.sub(b"", xml))
+    # Appium names elements after classes, and an inner class has a `$`, which no XML name may.
+    xml = re.sub(rb"(</?[\w.]+)\$[\w$.]*", rb"\1", xml) if b"$" in xml else xml
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    try:
+        return etree.fromstring(xml, parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in error.msg:
+            _refuse(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+        # The parser's own message may quote the screen, and so a password.
+        _refuse(f"is cut short or is not well-formed XML (line {error.lineno})")
+
+
+def _joined(references: re.Match[bytes]) -> bytes:
+    """Some dumpers write an emoji as its two UTF-16 halves."""
+    halves = b"".join(int(half).to_bytes(2) for half in re.findall(rb"\d+", references[0]))
+    return halves.decode("utf-16-be", errors="replace").encode()
+
+
+def _shown(element: etree._Element) -> bool:
+    return element.get("visible-to-user") != "false" and element.get("displayed") != "false"
+
+
+def _package(element: etree._Element) -> str:
+    """Reduced dialects name the package only in resource ids."""
+    ids = (node.get("resource-id", "").partition(":id/") for node in element.iter())
+    return element.get("package") or next((app for app, found, _ in ids if found and app != "android"), "")
+
+
+def _node(element: etree._Element, depth: int) -> Node:
+    if depth > MAX_DEPTH:
+        _refuse(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+    get = dict(element.items()).get
+    class_name = get("class") or str(element.tag)
+    text, description, hint = get("text", ""), get("content-desc", ""), get("hint", "")
+    editable = widget_of(class_name) == "field" or get("editable") == "true"
+    password = get("password") == "true"
+    # An empty field reports its hint as its text.
+    if get("showing-hint") == "true" or (password and not hint and _PASSWORD_HINT.fullmatch(text)):
+        text, hint = "", hint or text
+    elif (editable or password) and text == hint:
+        text = ""
+    if password and text:
+        text, description = MASK, "" if text in description else description
+    bounds = _BOUNDS.fullmatch(get("bounds", ""))
+    order = get("drawing-order", "")
+    return Node(
+        bounds=Rect(*map(int, bounds.groups())) if bounds else Rect(0, 0, 0, 0),
+        class_name=class_name,
+        text=text,
+        description=description,
+        hint=hint,
+        resource_id=get("resource-id", ""),
+        clickable=get("clickable") == "true",
+        long_clickable=get("long-clickable") == "true",
+        editable=editable,
+        scrollable=get("scrollable") == "true",
+        checkable=get("checkable") == "true",
+        checked=get("checked") == "true",
+        selected=get("selected") == "true",
+        enabled=get("enabled") != "false",
+        focusable=get("focusable") == "true",
+        focused=get("focused") == "true",
+        password=password,
+        drawing_order=int(order[:9]) if order.isdecimal() else 0,
+        children=tuple([_node(child, depth + 1) for child in element if _shown(child)]),
+    )
+
+
+def _size(hierarchy: etree._Element, roots: list[Rect], known: tuple[int, int] | None) -> tuple[int, int]:
+    right, bottom = max(1, *(root.right for root in roots)), max(1, *(root.bottom for root in roots))
+    stated = hierarchy.get("width", ""), hierarchy.get("height", "")
+    if known is None and all(side.isdecimal() for side in stated):
+        known = int(stated[0][:9]), int(stated[1][:9])
+    if known:
+        width, height = known
+        if (right > width or bottom > height) and right <= height and bottom <= width:
+            return height, width  # The screen has turned since its size was read.
+        return max(width, right), max(height, bottom)
+    left, top = min(root.left for root in roots), min(root.top for root in roots)
+    if left <= 0 or top <= 0:
+        return right, bottom
+    # Only a dialog or menu was dumped. A wide one is centred; a menu says little of the screen's height.
+    width = right + left if left < right // 4 else right
+    upright = hierarchy.get("rotation") not in ("1", "3")
+    return width, max(bottom + min(top, bottom // 8), width * 16 // 9 if upright else width * 9 // 16)
+
+
+def _classified(window: Window, keyboard: str, size: tuple[int, int]) -> Window:
+    if window.app == _SYSTEM_UI and is_bar(window.root, size):
+        return replace(window, kind="system")
+    if (keyboard and window.app == keyboard.partition("/")[0]) or _KEYBOARDS.search(window.app):
+        keys = keys_of(window.root, size)
+        if keys is None or keys.top > size[1] * 0.15:  # Otherwise it is the keyboard's own settings.
+            return replace(window, kind="keyboard")
+    return window
+
+
+def _back_to_front(windows: list[Window]) -> list[Window]:
+    """uiautomator2 lists windows in no order. The smaller of two lies in front, or nobody would see it."""
+
+    def depth(window: Window) -> tuple[object, ...]:
+        nodes = [(node.bounds, node.resource_id, node.text, node.description) for node in window.root.walk()]
+        kind = ("app", "keyboard", "system").index(window.kind)
+        return kind, window.app == _SYSTEM_UI, -window.root.bounds.area, -len(nodes), window.app, nodes
+
+    return sorted(windows, key=depth)
+
+
+def _app_in_front(windows: list[Window], size: tuple[int, int]) -> str:
+    front = windows[0]
+    for window in windows[1:]:
+        if window.kind == "app" and is_modal(window, front, size):
+            front = window
+    return front.app

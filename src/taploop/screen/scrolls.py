@@ -1,0 +1,168 @@
+"""What scrolls, which way more content lies, and the path for a finger."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from taploop.screen.layout import CROWD, SCROLLING, Box, Layout, lies_over
+from taploop.screen.spatial import contains
+from taploop.screen.tree import Direction, Point, Rect
+
+MAX_SCROLLERS = 40
+EDGE = 0.07
+"""The share of the screen at each edge where a swipe would go Back, Home or to the shade."""
+LANES = (0.5, 0.3, 0.7, 0.1, 0.9)
+VERTICAL: tuple[Direction, Direction] = ("up", "down")
+HORIZONTAL: tuple[Direction, Direction] = ("left", "right")
+
+
+@dataclass(frozen=True, slots=True)
+class Scroll:
+    box: Box
+    direction: Direction
+    start: Point
+    end: Point
+    sure: bool
+    """More content is known or seen to lie that way. Otherwise it only may."""
+
+
+def scrolls_of(layout: Layout) -> list[Scroll]:
+    boxes = [box for box in layout.boxes if _scrolls(box, layout)]
+    boxes = sorted(boxes, key=lambda box: -box.rect.area)[:MAX_SCROLLERS]
+    axes = {box: _axes(box) for box in boxes}
+    grabbers = [box for box in layout.boxes if box.widget in ("slider", "wheel")][: CROWD * 4]
+    scrolls: list[Scroll] = []
+    for box in sorted(boxes, key=lambda box: -box.index):  # Inner ones first.
+        for axis in axes[box]:
+            inner = [
+                other for other in boxes if other is not box and other.within(box) and axis in axes[other]
+            ]
+            blocks = [*box.layer.covers, *_overlays(box, layout)]
+            blocks += [other.rect for other in grabbers if other is not box and other.within(box)]
+            path = _path(box, axis, blocks + [other.rect for other in inner], layout)
+            # With no room of its own, it moves when what it holds has reached its end.
+            taken = set() if path else {s.direction for s in scrolls if s.box in inner}
+            if path := path or _path(box, axis, blocks, layout):
+                ways = zip(axis, (path, path[::-1]), strict=True)
+                scrolls += (
+                    Scroll(box, direction, start, end, _lies(box, direction))
+                    for direction, (start, end) in ways
+                    if direction not in taken and (box.node.more is None or direction in box.node.more)
+                )
+    return sorted(scrolls, key=lambda s: (-s.box.rect.area, s.box.index, s.direction in ("up", "left")))
+
+
+def _scrolls(box: Box, layout: Layout) -> bool:
+    node = box.node
+    if not (node.scrollable or node.more or box.widget in SCROLLING or box.widget == "wheel"):
+        return False
+    if not node.enabled or box.widget in ("dropdown", "slider") or layout.lid(box):
+        return False
+    if node.more is not None:
+        return bool(node.more)
+    if node.scrollable or box.widget == "wheel":
+        swipeable_row = (
+            node.clickable and box.rect.height < layout.size[1] * 0.1 and box.widget not in SCROLLING
+        )
+        return not swipeable_row
+    # Lists under a collapsing toolbar, and many web views, scroll without saying so.
+    if box.widget == "pager" or box.widget == "strip":
+        return False
+    return box.rect.height > layout.size[1] * 0.3 and (box.widget == "web" or _lies(box, "down"))
+
+
+def _axes(box: Box) -> list[tuple[Direction, Direction]]:
+    if box.node.more is not None:
+        return [axis for axis in (VERTICAL, HORIZONTAL) if box.node.more.intersection(axis)]
+    if box.widget in ("pager", "strip") or "pager" in box.node.resource_id.lower():
+        return [HORIZONTAL]
+    if box.node.resource_id.endswith(":id/workspace"):  # Launchers call their pages a ScrollView.
+        return [HORIZONTAL]
+    if box.widget in ("scroll", "web", "wheel"):
+        return [VERTICAL]
+    rects = [child.rect for child in _items(box)]
+    if len(rects) > 1:
+        in_a_row = max(rect.top for rect in rects) < min(rect.bottom for rect in rects)
+        side_by_side = max(rect.left for rect in rects) >= min(rect.right for rect in rects)
+        return [HORIZONTAL if in_a_row and side_by_side else VERTICAL]
+    if box.rect.width > box.rect.height * 4:
+        return [HORIZONTAL]
+    one_page = bool(rects) and rects[0] == box.rect and not box.in_web
+    return [VERTICAL, HORIZONTAL] if one_page else [VERTICAL]
+
+
+def _items(box: Box) -> list[Box]:
+    """Its children, past any wrapper that holds them all."""
+    wrapped = box.widget != "list"
+    while wrapped and len(box.children) == 1 and box.children[0].children and not box.children[0].takes_touch:
+        box = box.children[0]
+    return box.children
+
+
+def _lies(box: Box, direction: Direction) -> bool:
+    """Whether content is known to lie that way, or is seen cut off at that edge."""
+    if box.node.more is not None:
+        return direction in box.node.more
+    items = _items(box)
+    if len(items) < 2 or box.widget == "wheel":
+        return False
+    side = ("left", "up", "right", "down").index(direction)
+    if side >= 2:
+        last = max(items, key=lambda item: item.rect[side])
+        # A form that merely fills its view also ends at the edge, but is not flagged and has no rows.
+        return last.rect[side] >= box.rect[side] and (box.node.scrollable or box.widget == "list")
+    first, *rest = sorted(items, key=lambda item: item.rect[side])
+    if first.node.bounds[side] < box.rect[side]:
+        return True
+    sizes = sorted(item.rect[side + 2] - item.rect[side] for item in rest)
+    cut = first.rect[side + 2] - first.rect[side] < sizes[len(sizes) // 2] * 0.9
+    return (
+        cut
+        and first.rect[side] <= box.rect[side]
+        and first.takes_touch
+        and first.node.class_name == rest[0].node.class_name
+    )
+
+
+def _overlays(box: Box, layout: Layout) -> list[Rect]:
+    """Floating buttons, toolbars and sheets over it. Its own rows let a swipe through."""
+    others = (other for other in layout.touchable.over(box.rect) if other.layer is box.layer)
+    apart = (other for other in others if not other.within(box) and not box.within(other))
+    over = (other for other in apart if lies_over(other, box) or not contains(other.rect, box.rect))
+    return [
+        other.rect for other in islice(over, CROWD * 4) if other.z > box.z or other.scroller is box.scroller
+    ]
+
+
+def _path(box: Box, axis: tuple[str, str], blocks: list[Rect], layout: Layout) -> tuple[Point, Point] | None:
+    """A long clear stretch along `axis`, from its low end to its high end."""
+    width, height = layout.size
+    x, y = int(width * EDGE), int(height * EDGE)
+    area = box.rect.clip(Rect(0, y, width, height - y) if axis == VERTICAL else Rect(x, 0, width - x, height))
+    if axis != VERTICAL:  # Work as if it were vertical.
+        area, blocks = _turned(area), [_turned(block) for block in blocks]
+    if not area.area:
+        return None
+    lanes = [area.left + int(area.width * lane) for lane in LANES]
+    stretches = [_longest_gap(area, [b for b in blocks if b.left <= lane < b.right]) for lane in lanes]
+    longest = max(high - low for low, high in stretches)
+    if longest < max(area.height * 0.15, 20):
+        return None
+    lane, (low, high) = next(
+        p for p in zip(lanes, stretches, strict=True) if p[1][1] - p[1][0] >= longest * 0.8
+    )
+    # A page turns only after half its width. Elsewhere, part of the old content should stay in view.
+    inset = (high - low) // (10 if axis != VERTICAL else 6)
+    low, high = low + inset, high - 1 - inset
+    return ((lane, low), (lane, high)) if axis == VERTICAL else ((low, lane), (high, lane))
+
+
+def _turned(rect: Rect) -> Rect:
+    return Rect(rect.top, rect.left, rect.bottom, rect.right)
+
+
+def _longest_gap(area: Rect, blocks: list[Rect]) -> tuple[int, int]:
+    gaps, low = [], area.top
+    for top, bottom in [*sorted((block.top, block.bottom) for block in blocks), (area.bottom, area.bottom)]:
+        gaps.append((low, min(top, area.bottom)))
+        low = max(low, bottom)
+    return max(gaps, key=lambda gap: gap[1] - gap[0])

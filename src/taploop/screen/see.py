@@ -1,0 +1,141 @@
+"""A screen as the chooser sees it: its text, and every action that is possible on it now."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from taploop.screen.scrolls import Scroll
+from taploop.screen.survey import Survey, Target, survey
+from taploop.screen.tree import Direction, Point, Screen
+from taploop.screen.values import picker_settings, slider_settings
+from taploop.screen.view import Candidate, Control, Kind, Offer, View
+from taploop.screen.wording import EXTRA, screen_text, title
+from taploop.screen.words import one_line, printable, quoted, shortened
+
+MAX_HOLDS = 6
+"""When more controls than this declare a long press, they are offered only to a goal that speaks of one."""
+
+Draft = partial[Candidate]
+"""A candidate that lacks only its id."""
+
+
+def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
+    seen = survey(screen)
+    scrolls = [
+        (s, target) for s, target in seen.scrolls if scroll_key(target.key, s.direction) not in offer.ends
+    ]
+    usable = [target for target in seen.targets if target.point and target.control.enabled]
+    texts = tuple(dict.fromkeys(offer.texts))
+    drafts = (
+        *_taps(usable, seen),
+        *_holds(usable, seen, asked=offer.holds),
+        *_entries(usable, seen, texts),
+        *_scrolls(scrolls),
+        *global_actions(seen, offer),
+    )
+    controls = tuple(target.control for target in seen.targets)
+    return View(screen_text(seen, scrolls), numbered(drafts), controls, screen)
+
+
+def numbered(drafts: Iterable[Draft]) -> tuple[Candidate, ...]:
+    return tuple(draft(id=f"c{number}") for number, draft in enumerate(drafts, 1))
+
+
+def scroll_key(key: str, direction: Direction) -> str:
+    return f"scroll|{key}|{direction}"
+
+
+def action_on(
+    control: Control, key: str, kind: Kind, label: str, point: Point | None, text: str | None = None
+) -> Draft:
+    key = f"{kind}|{key}" if text is None else f"{kind}|{key}|{text}"
+    return partial(Candidate, kind=kind, label=label, point=point, text=text, control=control, key=key)
+
+
+def shown(text: str) -> str:
+    """A text to enter, as a label quotes it. Both ends stay, so that similar texts differ."""
+    text = printable(text)
+    return quoted(text if len(text) <= 60 else f"{text[:40]}…{text[-19:]}")
+
+
+def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
+    fields = [target for target in seen.targets if target.control.role == "field"]
+    # Where the tree never reports focus, a keyboard and a lone field tell the same.
+    focused = [field for field in fields if field.control.focused] or (fields if seen.keyboard else [])
+    if len(focused) == 1:
+        label = f"Press Enter in {title(focused[0], seen.screen.size, brief=True)}"
+        yield _on(focused[0], "enter", label, None)
+    elif focused or seen.keyboard:
+        yield partial(Candidate, kind="enter", label="Press Enter", key="enter")
+    if seen.keyboard:
+        yield partial(Candidate, kind="hide_keyboard", label="Hide the keyboard", key="hide_keyboard")
+    for app in dict.fromkeys(offer.apps):
+        label, key = f"Open app {one_line(app.name)}", f"open_app|{app.name}|{app.id}"
+        yield partial(Candidate, kind="open_app", label=label, text=app.name, app=app.id, key=key)
+    yield partial(Candidate, kind="back", label="Go back", key="back")
+    yield partial(Candidate, kind="home", label="Go to the home screen", key="home")
+    yield partial(Candidate, kind="wait", label="Wait", key="wait")
+
+
+def _taps(usable: list[Target], seen: Survey) -> Iterator[Draft]:
+    for target in usable:
+        if target.control.role != "slider" and target.box.widget != "wheel":
+            yield _on(target, "tap", f"Tap {title(target, seen.screen.size)}", target.point)
+
+
+def _holds(usable: list[Target], seen: Survey, *, asked: bool) -> Iterator[Draft]:
+    if asked:
+        held = [target for target in usable if target.control.role not in ("slider", "picker")]
+    else:  # Fields declare one for their text menu, and toolbar icons for a tooltip.
+        declared = [target for target in usable if target.box.node.long_clickable]
+        held = [t for t in declared if t.control.role not in ("field", "picker") and not _has_tooltip(t)]
+        if len(held) > MAX_HOLDS:
+            held = [target for target in held if not target.box.node.clickable]
+    for target in held:
+        label = f"Long press {title(target, seen.screen.size, brief=True)}"
+        yield _on(target, "long_press", label, target.point)
+
+
+def _has_tooltip(target: Target) -> bool:
+    node = target.box.node
+    return node.clickable and bool(node.description) and not node.text and target.box.scroller is None
+
+
+def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iterator[Draft]:
+    """Typing into fields, and setting sliders and pickers."""
+    size = seen.screen.size
+    for target in usable:
+        role, box = target.control.role, target.box
+        if role not in ("field", "slider", "picker"):
+            continue
+        name = title(target, size, brief=True)
+        if role == "field":
+            for text in texts:
+                label = f"Type {shown(text)} into {name}" if text else f"Clear {name}"
+                yield _on(target, "type", label, target.point, text)
+        elif role == "slider":
+            for text, point in slider_settings(target, texts, size):
+                if box.node.touch or not seen.layout.obstacle(box, point):
+                    yield _on(target, "set", f"Set {name} to {one_line(text)}", point, text)
+        elif box.node.options or box.widget == "wheel":
+            for text in picker_settings(target, texts):
+                yield _on(target, "set", f"Set {name} to {shown(text)}", target.point, text)
+
+
+def _scrolls(scrolls: list[tuple[Scroll, Target]]) -> Iterator[Draft]:
+    ways: Counter[str] = Counter()
+    for scroll, target in scrolls:  # The largest comes first, and needs no name.
+        control, label = target.control, f"Scroll {scroll.direction}"
+        ways[scroll.direction] += 1
+        if ways[scroll.direction] > 1 or scroll.box.widget == "wheel":
+            what = "picker" if scroll.box.widget == "wheel" else "list"
+            at = f"with {shortened(control.context, EXTRA)}" if control.context else ways[scroll.direction]
+            label += f" in the {what} {at}"
+        draft = _on(target, "scroll", label, scroll.start)
+        yield partial(
+            draft, direction=scroll.direction, end=scroll.end, key=scroll_key(target.key, scroll.direction)
+        )
+
+
+def _on(target: Target, kind: Kind, label: str, point: Point | None, text: str | None = None) -> Draft:
+    return action_on(target.control, target.key, kind, label, point, text)

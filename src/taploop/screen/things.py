@@ -1,0 +1,283 @@
+"""Grouping a layout's nodes into the things that a person sees: a row with its words and switch is one."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from taploop.screen.layout import CROWD, SCROLLING, Box, Layout
+from taploop.screen.spatial import contains, spot
+from taploop.screen.tree import Point
+from taploop.screen.view import Role
+from taploop.screen.words import MASK, id_name, lines, one_line, printable
+
+PANEL = 0.3
+"""A control with more than this share of the screen is a surface that holds things, not a thing."""
+
+_ROLES: dict[str, Role] = {
+    "switch": "switch", "checkbox": "checkbox", "radio": "radio", "slider": "slider", "tab": "tab",
+    "wheel": "picker", "dropdown": "picker", "progress": "progress",
+}  # fmt: skip
+_TITLE_ID = re.compile(r"(?<!sub)(?<!sub_)title$|name$", re.IGNORECASE)
+_FLUTTER_TAB = re.compile(r"Tab \d+ of \d+")
+_FILE_NAME = re.compile(r"[\w+/=%.?&-]{28,}", re.ASCII)
+_TOKENS = re.compile(r"\w+")
+
+
+@dataclass(slots=True, eq=False)
+class Thing:
+    box: Box
+    members: list[Box] = field(default_factory=list)
+    """The other boxes whose words and state are its own."""
+    role: Role = "text"
+    name: str = ""
+    details: list[str] = field(default_factory=list)
+    context: str = ""
+    position: str = ""
+    value: str | None = None
+    checked: bool | None = None
+    selected: bool = False
+    aim: Point | None = None
+    point: Point | None = None
+    tappable: bool = False
+    guessed: bool = False
+    """Its name is not on the screen: it comes from an id."""
+
+
+def things_of(layout: Layout) -> list[Thing]:
+    """Everything that shows and has words or a use, in reading order."""
+    things = _adopt_loose_words(_group(layout), layout)
+    for thing in things:
+        _describe(thing)
+    shown = [thing for thing in things if _shows(thing, layout)]
+    _mark_tabs(shown)
+    return shown
+
+
+def _says(box: Box) -> bool:
+    return bool(box.node.text or box.node.description or box.node.hint)
+
+
+def _group(layout: Layout) -> list[Thing]:
+    """Give each node to the nearest control above it. A node with none stands alone."""
+    boxes = layout.boxes
+    touches, words = [0], [0]  # Running totals, so that a subtree's count is one subtraction.
+    for box in boxes:
+        touches.append(touches[-1] + box.takes_touch)
+        words.append(words[-1] + _says(box))
+    things: list[Thing] = []
+    owners: dict[Box | None, Thing] = {}
+    for box in boxes:
+        owner = owners.get(box.parent)
+        inner_touches, inner_words = (
+            touches[box.end] - touches[box.index + 1],
+            words[box.end] - words[box.index],
+        )
+        large = bool(box.children) and layout.share(box.rect) > PANEL
+        if box.widget == "wheel":
+            things.append(Thing(box, tappable=True))
+        elif box.takes_touch or (_looks_usable(box, inner_touches, inner_words) and not large and not owner):
+            owner = Thing(box, tappable=True)
+            things.append(owner)
+            in_list = box.parent is not None and box.parent.widget == "list"
+            holds_things = (
+                large and not in_list and not box.node.editable and (inner_touches or inner_words > 3)
+            )
+            owner = None if holds_things else owner
+        elif box.widget == "progress" or (box.node.checkable and owner and _has_state(owner)):
+            things.append(Thing(box, tappable=box.node.checkable))
+        elif owner:
+            owner.members.append(box)
+        elif _says(box):
+            things.append(Thing(box))
+        if owner and not (box.widget in SCROLLING and large):
+            owners[box] = owner
+    return things
+
+
+def _has_state(thing: Thing) -> bool:
+    return any(box.node.checkable for box in islice(reversed(thing.members), CROWD))
+
+
+def _looks_usable(box: Box, inner_touches: int, inner_words: int) -> bool:
+    """Whether a node with no flag for it takes taps all the same, as many lists' rows and tabs do."""
+    node, parent = box.node, box.parent
+    if inner_touches or box.widget in SCROLLING:
+        return False
+    if node.checkable or box.widget in ("button", "tab", "dropdown"):
+        return True
+    if not inner_words or parent is None:
+        return False
+    if parent.widget == "tabs" or (node.selected and (node.focusable or bool(box.children))):
+        return True
+    if parent.widget != "list" or box.in_web:
+        return False
+    # Among rows that declare taps, one that does not is a heading.
+    return node.focusable or not any(row.takes_touch for row in parent.children[:CROWD])
+
+
+def _adopt_loose_words(things: list[Thing], layout: Layout) -> list[Thing]:
+    """Words drawn on a blank control that is not their ancestor are its label."""
+    blank = {
+        thing.box: thing
+        for thing in things
+        if thing.box.takes_touch
+        and not (thing.box.node.editable or thing.box.widget == "slider")
+        and not any(map(_says, (thing.box, *thing.members)))
+        and layout.share(thing.box.rect) < PANEL
+    }
+    if not blank:
+        return things
+    kept = []
+    for thing in things:
+        box = thing.box
+        under = () if thing.tappable else islice(layout.touchable.over(spot(box.rect.centre)), CROWD)
+        host = next((other for other in under if other in blank and other.layer is box.layer), None)
+        if host and _says(box) and host.rect.clip(box.rect).area > box.rect.area * 0.8:
+            blank[host].members.append(box)
+        else:
+            kept.append(thing)
+    return kept
+
+
+def _describe(thing: Thing) -> None:
+    box, node = thing.box, thing.box.node
+    toggle = next((part for part in (box, *thing.members) if part.node.checkable), None)
+    thing.role = _role(thing, toggle)
+    if toggle:
+        thing.checked = toggle.node.checked
+    speakers = [member for member in thing.members if _says(member)]
+    thing.selected = node.selected or (bool(speakers) and all(member.node.selected for member in speakers))
+    words = _words(thing, speakers)
+    if node.password:
+        thing.value = MASK if node.text and node.text != node.hint else ""
+    elif thing.role == "field":
+        thing.value = "" if node.text == node.hint else printable(node.text)
+    elif box.widget == "wheel":
+        thing.value = next((one_line(child.node.text) for child in box.children if child.node.editable), None)
+    elif thing.role in ("slider", "picker", "progress"):
+        shown = (one_line(part.node.text) for part in (box, *speakers) if not part.node.password)
+        thing.value = next(filter(None, shown), None)
+        words = [word for word in words if word != thing.value]
+    if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
+        thing.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
+    thing.name, thing.details = (words[0], words[1:]) if words else ("", [])
+
+
+def _role(thing: Thing, toggle: Box | None) -> Role:
+    box = thing.box
+    if box.node.editable:
+        return "field"
+    if box.node.options:
+        return "picker"
+    if box.widget in _ROLES:
+        return _ROLES[box.widget]
+    if toggle:  # Compose names the widget on a blank child.
+        widgets = (part.widget for part in (toggle, *thing.members))
+        return next((_ROLES[w] for w in widgets if w in ("switch", "checkbox", "radio")), "switch")
+    if thing.tappable:
+        return "tab" if box.parent and box.parent.widget == "tabs" else "button"
+    return "image" if box.widget == "image" else "text"
+
+
+def _words(thing: Thing, speakers: list[Box]) -> list[str]:
+    """All that it says, each thing once, and its name first."""
+    node = thing.box.node
+    texts = [(text, part) for part in (thing.box, *speakers) if (text := _text(part, thing))]
+    title = max(texts, key=lambda pair: _title_rank(pair[0], pair[1], thing), default=None)
+    shown = [text for text, _ in texts]
+    described = lines(node.description) if thing.tappable else [one_line(node.description)]
+    if node.password and node.text and node.text in node.description:
+        described = []
+    others = [line for part in speakers if not part.node.password for line in lines(part.node.description)]
+    hints = [one_line(part.node.hint) for part in (thing.box, *speakers)]
+    if title is None:
+        return _distinct([*hints, *described, *others] if node.editable else [*described, *hints, *others])
+    name, source = title
+    if source is not thing.box and not node.editable:
+        thing.aim = source.rect.centre
+    # A description that is more than the visible words says what the control is for.
+    leads = described and described[0] and name.casefold() not in node.description.casefold()
+    if leads and (source is not thing.box or not any(map(str.isalnum, name))):
+        return _distinct([*described, *shown, *hints, *others])
+    return _distinct([name, *shown, *described, *hints, *others])
+
+
+def _text(box: Box, thing: Thing) -> str:
+    """A node's text, unless that is a value, a state or an image's file name."""
+    node = box.node
+    if not node.text or node.password or node.editable or (box is thing.box and thing.role == "slider"):
+        return ""
+    text = one_line(node.text)
+    if node.checkable and text.casefold() in ("on", "off"):
+        return ""
+    return "" if box.widget == "image" and _FILE_NAME.fullmatch(text) else text
+
+
+def _title_rank(text: str, box: Box, thing: Thing) -> tuple[bool, bool, bool]:
+    """An avatar's initial or a badge may come before a row's title."""
+    wordy = len(text) > 1 if text.isascii() else any(map(str.isalpha, text))
+    return box is thing.box, wordy, bool(_TITLE_ID.search(id_name(box.node.resource_id)))
+
+
+def _distinct(words: list[str]) -> list[str]:
+    """Without repeats, or descriptions that only string the others together."""
+    kept: dict[str, str] = {}
+    seen: set[str] = set()
+    for word in filter(None, words):
+        tokens = _TOKENS.findall(folded := word.casefold()) if len(words) > 1 else []
+        if not (len(kept) > 1 and len(tokens) > 3 and seen.issuperset(tokens)):
+            kept.setdefault(folded if tokens else word, word)
+        seen.update(tokens)
+    return list(kept.values())
+
+
+def _shows(thing: Thing, layout: Layout) -> bool:
+    """Find where to touch it, and say whether it is worth a line."""
+    box = thing.box
+    if layout.under_window(box):
+        return False
+    lid = layout.lid(box)
+    if (
+        lid
+        and (layout.share(lid.rect) > PANEL or lid.children or _says(lid))
+        and _is_opaque(lid, box, layout)
+    ):
+        return False
+    if thing.tappable:
+        thing.point = box.rect.centre if box.widget == "wheel" else layout.reach(box, thing.aim)
+        if _only_wraps(thing) or (thing.point is None and not (thing.name or thing.value)):
+            return False
+        if thing.point is None and thing.role == "button":
+            thing.tappable, thing.role = False, "text"
+        return True
+    return bool(thing.name) or thing.role == "progress"
+
+
+def _is_opaque(lid: Box, box: Box, layout: Layout) -> bool:
+    """A blank surface with nothing drawn on it only catches taps, as over a video. Words show through."""
+    return box.takes_touch or bool(lid.children) or _says(lid) or layout.boxes[-1].z > lid.z
+
+
+def _only_wraps(thing: Thing) -> bool:
+    """Whether it is a blank frame around one control, which then stands for both."""
+    if thing.name or thing.role != "button":
+        return False
+    inner = [child for part in (thing.box, *thing.members) for child in part.children if child.takes_touch]
+    if len(inner) != 1 or not contains(thing.box.rect, inner[0].rect):
+        return False
+    node = inner[0].node
+    return (
+        inner[0].rect.area * 2 > thing.box.rect.area or node.editable or (node.checkable and bool(node.text))
+    )
+
+
+def _mark_tabs(things: list[Thing]) -> None:
+    """Buttons side by side, of which one is selected, are tabs."""
+    families: dict[tuple[Box | None, int], list[Thing]] = {}
+    for thing in things:
+        if thing.role == "button":
+            families.setdefault((thing.box.parent, thing.box.rect.top), []).append(thing)
+    for family in families.values():
+        if len(family) > 1 and sum(thing.selected for thing in family) == 1:
+            for thing in family:
+                thing.role = "tab"

@@ -1,0 +1,88 @@
+"""How a screen and its controls are put into words for a model."""
+
+from itertools import groupby
+
+from taploop.screen.scrolls import Scroll
+from taploop.screen.survey import Survey, Target
+from taploop.screen.tree import Rect
+from taploop.screen.view import Control
+from taploop.screen.words import one_line, quoted, shortened
+
+MAX_WORDS = 4000
+"""More characters than one screen can show. A field or page may report far more than is in view."""
+NAME = 48
+EXTRA = 28
+
+_SIDES = {"up": "above", "down": "below", "left": "to the left", "right": "to the right"}
+
+
+def screen_text(seen: Survey, scrolls: list[tuple[Scroll, Target]]) -> str:
+    """One line for each thing. A screen's own words stand only inside quotation marks."""
+    screen = seen.screen
+    lines = [f"App: {one_line(screen.app) or 'unknown'}"]
+    if screen.unreadable:
+        return f"{lines[0]}\nThe screen cannot be read as text: {one_line(screen.unreadable)}"
+    shows = (("A dialog", seen.dialog), ("A side menu", seen.layout.drawer), ("The keyboard", seen.keyboard))
+    lines += [f"{what} is open." for what, there in shows if there]
+    lines += _collapsed([_line(target.control) for target in seen.targets]) or ["Nothing readable shows."]
+    for sure, opening in ((True, "More content"), (False, "Maybe more")):
+        sides = dict.fromkeys(_SIDES[scroll.direction] for scroll, _ in scrolls if scroll.sure == sure)
+        if sides:
+            lines.append(f"{opening}: {', '.join(sides)}")
+    return "\n".join(lines)
+
+
+def states(control: Control) -> list[str]:
+    on, off = ("on", "off") if control.role == "switch" else ("checked", "unchecked")
+    flags = (
+        (on, control.checked),
+        (off, control.checked is False),
+        ("selected", control.selected),
+        ("password", control.password),
+        ("empty", control.value == "" and control.role == "field"),
+        ("focused", control.focused),
+        ("disabled", not control.enabled),
+    )
+    return [word for word, holds in flags if holds]
+
+
+def title(target: Target, size: tuple[int, int], *, brief: bool = False) -> str:
+    """What a label calls a control: `switch Dark theme (off)`. `brief` leaves out what only describes it."""
+    control = target.control
+    role = "" if control.role == "button" and control.name else control.role
+    name = shortened(control.name, NAME) or f"at {_place(control.bounds, size)}"
+    words = f"{role} {name}".lstrip()
+    room = NAME + 8 - len(name)
+    if control.detail and room > 12 and (control.position or not brief):
+        words += f", {shortened(control.detail, min(room, EXTRA))}"
+    if control.value and not control.password and (target.guessed or not brief):
+        words += f" = {quoted(shortened(one_line(control.value), EXTRA))}"
+    notes = [] if brief else states(control)
+    if control.context and (not control.name or (control.position and not control.detail)):
+        notes.append(f"by {shortened(control.context, EXTRA)}")
+    if control.position:
+        notes.append(control.position)
+    return f"{words} ({', '.join(notes)})" if notes else words
+
+
+def _line(control: Control) -> str:
+    parts: list[str] = [] if control.role == "text" else [control.role]
+    if control.name:
+        parts.append(quoted(shortened(control.name, MAX_WORDS)))
+    if control.detail:
+        parts.append(quoted(shortened(control.detail, MAX_WORDS)))
+    if control.value:
+        parts.append(f"= {quoted(shortened(control.value, MAX_WORDS))}")
+    return " ".join(parts + states(control))
+
+
+def _collapsed(lines: list[str]) -> list[str]:
+    """A run of equal lines, such as a calendar's blank cells, as one line and a count."""
+    runs = ((line, sum(1 for _ in run)) for line, run in groupby(lines))
+    return [line if count == 1 else f"{line} x{count}" for line, count in runs]
+
+
+def _place(rect: Rect, size: tuple[int, int]) -> str:
+    x, y = rect.centre
+    row = ("top", "middle", "bottom")[min(2, y * 3 // size[1])]
+    return f"{row} {('left', 'centre', 'right')[min(2, x * 3 // size[0])]}"
