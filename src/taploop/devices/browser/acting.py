@@ -1,0 +1,103 @@
+"""From a candidate to the deed that carries it out. Making a deed touches nothing, and may refuse."""
+
+from collections.abc import Callable
+from typing import Any
+
+from taploop.core.actions import Outcome
+from taploop.devices.browser.dialog import OpenDialog
+from taploop.devices.browser.fields import Field
+from taploop.devices.browser.keyboard import hide_key, split_keyboard
+from taploop.devices.browser.reading import Area, Place, Reading
+from taploop.devices.browser.tab import Tab
+from taploop.errors import NotSent
+from taploop.screen.tree import Point, Rect
+from taploop.screen.view import Candidate
+
+Deed = Callable[[], Outcome | None]
+
+_TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_SCROLL_SHARE = 0.7  # Of the area: what was at its edge stays in sight, also under a sticky bar.
+
+
+def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
+    pointer = tab.pointer
+    if action.kind == "enter":
+        return lambda: tab.page.keyboard.press("Enter")
+    if action.kind == "hide_keyboard":
+        keyboard = split_keyboard(reading.root)[1]
+        key = keyboard and hide_key(keyboard)
+        return lambda: pointer.tap(key) if key else reading.top.document.ask("blur")
+    if action.kind == "scroll":
+        return _scroll(tab, reading, action)
+    point = _on_screen(action.point, reading.root.bounds)
+    if action.kind == "tap":
+        return lambda: pointer.tap(point)
+    place, aimed = _aim(tab, reading.top, point)
+    if action.kind == "long_press":
+        return lambda: pointer.long_press(point, menu=aimed["has_menu"])
+    if action.kind == "drag":
+        end = _on_screen(action.end, reading.root.bounds)
+        return lambda: pointer.drag(point, end, needs_mouse=aimed["needs_mouse"])
+    if not aimed["field"] or action.text is None:
+        raise NotSent("Nothing was typed: no field is there now. Read the page again.")
+    return Field(tab, place, point, aimed["field"]).prepare(action.text)
+
+
+def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[int, int]) -> Deed:
+    def close(how: Callable[[], None]) -> None:
+        tab.dialog = None
+        how()
+
+    def fill() -> Outcome:
+        dialog.text = action.text or ""
+        return Outcome("verified")
+
+    part = dialog.part_at(action.point, size) if action.point else None
+    if part and part.editable and action.kind in ("type", "tap"):
+        return fill if action.kind == "type" else lambda: None
+    button = part.text if part and part.clickable and action.kind == "tap" else ""
+    if action.kind == "back" or button == "Cancel":
+        return lambda: close(dialog.dismiss)
+    if button == "OK" or (action.kind == "enter" and dialog.asks_for_text):
+        return lambda: close(dialog.accept)
+    raise NotSent("Nothing was sent: the page is showing a dialog. Answer it first.")
+
+
+def _on_screen(point: Point | None, screen: Rect) -> Point:
+    if point is None or not screen.holds(point):
+        raise NotSent("Nothing was sent: the action has no point on the page. Read the page again.")
+    return point
+
+
+def _aim(tab: Tab, place: Place, point: Point) -> tuple[Place, dict[str, Any]]:
+    """The innermost document at `point`, and what it finds there."""
+    aimed = place.document.ask("aim", place.local(point))
+    inner = aimed["frame"] and place.enter(tab.documents, aimed["frame"])
+    return _aim(tab, inner, point) if inner else (place, aimed)
+
+
+def _scroll(tab: Tab, reading: Reading, action: Candidate) -> Deed:
+    area = _area_for(action, reading)
+    bounds, (across, down) = area.node.bounds, _TOWARDS[action.direction or "down"]
+    distance = across * bounds.width * _SCROLL_SHARE, down * bounds.height * _SCROLL_SHARE
+    x, y = bounds.centre
+    start = round(x + distance[0] / 2), round(y + distance[1] / 2)
+    end = x - distance[0] / 2, y - distance[1] / 2
+    way = area.place.document.ask("wayToScroll", area.index)
+    if way == "swipe":
+        needs_mouse = _aim(tab, reading.top, start)[1]["needs_mouse"]
+        return lambda: tab.pointer.drag(start, end, needs_mouse=needs_mouse)
+    if way == "wheel":
+        return lambda: tab.pointer.wheel(bounds.centre, distance)
+    return lambda: area.place.document.ask("scroll", area.index, *(d / area.place.scale for d in distance))
+
+
+def _area_for(action: Candidate, reading: Reading) -> Area:
+    """The area that the candidate names, else the innermost at its point that can move that way."""
+    able = [area for area in reading.areas if action.direction in (area.node.more or ())]
+    point = action.point or reading.root.bounds.centre
+    named = action.control.bounds if action.control else None
+    areas = [area for area in able if area.node.bounds == named or area.node.bounds.holds(point)]
+    if not areas:
+        raise NotSent("Nothing was sent: nothing there scrolls that way. Try another direction.")
+    return min(areas, key=lambda area: (area.node.bounds != named, area.node.bounds.area))

@@ -1,0 +1,65 @@
+"""Playwright calls that cannot hang.
+
+A page that shows a JavaScript dialog, or spins in a loop, answers nothing, and most of Playwright's
+calls have no timeout. Its sync API waits by switching to a greenlet that runs an event loop, so a
+callback on that loop can end the wait by throwing into the caller, as Playwright does for Ctrl-C.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+DEADLINE = 10.0
+
+
+class NoReply(Exception):
+    """A call failed or was given up. It may still have had its effect."""
+
+
+class DialogOpened(NoReply):
+    """The page stopped to ask something."""
+
+
+class Line:
+    """The way to the browser. All calls are made inside `with line.open():`."""
+
+    def __init__(self) -> None:
+        self._give_up: Callable[[NoReply], None] | None = None
+
+    @contextmanager
+    def open(self, seconds: float | None = None) -> Iterator[None]:
+        """Raises `NoReply` for any failure of Playwright's, and after `seconds`."""
+        from greenlet import getcurrent
+        from playwright.sync_api import Error
+
+        caller = getcurrent()
+
+        def give_up(reason: NoReply) -> None:
+            if self._give_up is give_up:
+                self._give_up = None
+                caller.throw(reason)
+
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            raise NoReply("Playwright has stopped, or belongs to another thread") from None
+        seconds = seconds or DEADLINE
+        timer = loop.call_later(seconds, give_up, NoReply(f"no answer in {seconds:g} s"))
+        self._give_up = give_up
+        try:
+            yield
+        except Error as error:
+            raise NoReply(cause(error)) from None  # Its call log may quote typed text.
+        finally:
+            self._give_up = None
+            timer.cancel()
+
+    def interrupt(self) -> None:
+        """End the call under way, if any, with `DialogOpened`. For use in an event handler."""
+        if self._give_up:
+            asyncio.get_running_loop().call_soon(self._give_up, DialogOpened("a dialog opened"))
+
+
+def cause(error: Exception) -> str:
+    """The first line of a Playwright error, without the name of the call."""
+    return str(error).partition("\n")[0].split(": ", 1)[-1].rstrip(". ")

@@ -1,0 +1,198 @@
+"""A web page behind the `Device` protocol."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from time import monotonic
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from taploop.core.actions import Outcome, Screenshot
+from taploop.devices.browser.acting import Deed, answer_dialog, on_page
+from taploop.devices.browser.calls import DialogOpened, Line, NoReply
+from taploop.devices.browser.keyboard import split_keyboard
+from taploop.devices.browser.launch import launch, new_page
+from taploop.devices.browser.reading import Reading
+from taploop.devices.browser.tab import Tab
+from taploop.errors import DeviceError, InputError, NotSent, ReadFailed
+from taploop.screen.tree import Screen, Window
+from taploop.screen.view import App, Candidate
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+_OPEN_DEADLINE = 30.0
+_LEAVE_DEADLINE = 2.0
+
+
+def open_url(
+    url: str, *, desktop: bool = False, headed: bool = False, executable: str | None = None
+) -> "BrowserDevice":
+    """Open `url` in a browser of its own, which closes with the device."""
+    if not url.lower().startswith(("http://", "https://", "file:")):
+        raise InputError(f"{url!r} is not a web address. Start it with http://, https:// or file://.")
+    with ExitStack() as stack:
+        browser = stack.enter_context(launch(headed=headed, executable=executable))
+        device = BrowserDevice(new_page(browser, desktop=desktop), home=url)
+        device.load()
+        device.owned = stack.pop_all()
+        return device
+
+
+def borrow(page: "Page") -> "BrowserDevice":
+    """Drive a page of the caller's. Closing the device leaves it open, with nothing of ours in it."""
+    from playwright.sync_api import Page
+
+    if not isinstance(page, Page):
+        raise InputError("Only a page of Playwright's sync API can be borrowed.")
+    if page.is_closed():
+        raise InputError("That page is closed. Pass an open one.")
+    if (browser := page.context.browser) and browser.browser_type.name != "chromium":
+        raise InputError(f"That page is in {browser.browser_type.name}. Pass one in Chromium.")
+    return BrowserDevice(page, home=page.url)
+
+
+class BrowserDevice:
+    def __init__(self, page: "Page", home: str) -> None:
+        self.owned: ExitStack | None = None
+        """What closes with the device. None for a borrowed page."""
+        self._home = home
+        self._line = Line()
+        self._tabs: list[Tab] = []
+        self._reading: Reading | None = None
+        viewport = page.viewport_size or {"width": 1280, "height": 800}
+        self._size = viewport["width"], viewport["height"]
+        self._follow(page)
+
+    @property
+    def name(self) -> str:
+        """The start address, without the parts that may hold a password or a token."""
+        url = urlsplit(self._home)
+        return url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()[:200]
+
+    @property
+    def page(self) -> "Page":
+        """The tab in front."""
+        return self._front().page
+
+    def load(self) -> None:
+        """Go to the start address and wait for its document."""
+        try:
+            with suppress(DialogOpened), self._line.open(_OPEN_DEADLINE):
+                self._front().documents.top.ask("hasTouch")  # Attach now: a dialog at load would prevent it.
+                self.page.goto(self._home, wait_until="domcontentloaded", timeout=0)
+        except NoReply as error:
+            reason = str(error).partition(" at ")[0]
+            raise DeviceError(f"Cannot open {self.name} ({reason}). Check the address.") from None
+
+    def read(self) -> Screen:
+        try:
+            with self._line.open():
+                return self._read()
+        except DialogOpened:
+            return self.read()
+        except NoReply as error:
+            self._front()  # A browser that is gone is no passing failure.
+            raise ReadFailed(f"The page could not be read ({error}). It may still be loading.") from None
+
+    def screenshot(self) -> Screenshot:
+        tab = self._front()
+        try:
+            if tab.dialog:
+                raise DialogOpened("a JavaScript dialog is open")
+            with self._line.open():
+                return Screenshot(tab.page.screenshot(type="jpeg", quality=80, caret="initial"))
+        except NoReply as error:
+            raise ReadFailed(f"The page gave no screenshot ({error}).") from None
+
+    def send(self, action: Candidate) -> Outcome:
+        tab = self._front()
+        try:
+            with self._line.open():
+                deed = self._prepare(tab, action)
+        except NoReply as error:
+            raise NotSent(f"Nothing was sent: the page was not ready ({error}). Read it again.") from None
+        tab.traffic.acted(monotonic())
+        try:
+            with self._line.open():
+                return deed() or Outcome()
+        except DialogOpened:
+            return Outcome()
+        except NoReply as error:
+            return Outcome() if tab.page.is_closed() else Outcome("unknown", str(error))
+        finally:
+            tab.traffic.acted(monotonic(), ended=True)
+
+    def apps(self) -> Sequence[App]:
+        return ()
+
+    def now(self) -> datetime:
+        """The page's own clock and time zone, which a test may have set."""
+        if not (tab := self._front()).dialog:
+            with suppress(NoReply, ValueError), self._line.open():
+                return datetime.fromisoformat(tab.documents.top.ask("now"))
+        return datetime.now().astimezone()
+
+    def close(self) -> None:
+        tabs, self._tabs = self._tabs, []
+        if self.owned:
+            self.owned.close()
+            return
+        for tab in tabs:
+            with suppress(NoReply), self._line.open(_LEAVE_DEADLINE):
+                tab.leave()
+
+    def _follow(self, page: "Page") -> None:
+        self._tabs.append(Tab(page, self._line, self._follow))
+
+    def _front(self) -> Tab:
+        self._tabs = [tab for tab in self._tabs if not tab.page.is_closed()]
+        if not self._tabs or self._tabs[-1].crashed:
+            raise DeviceError("The page was closed or has crashed. Open it again.")
+        return self._tabs[-1]
+
+    def _read(self) -> Screen:
+        if self._front().dialog:
+            self.page.wait_for_timeout(0)  # Takes in the news that someone else has answered it.
+        tab = self._front()
+        if tab.dialog:
+            return Screen(self._size, (Window(tab.dialog.tree(self._size), tab.origin),), tab.origin)
+        was_busy, origin = tab.traffic.busy(monotonic()), tab.origin
+        reading = self._reading = Reading(tab.documents, monotonic() - tab.traffic.acted_at)
+        if tab is not self._front() or origin != tab.origin:
+            return self._read()
+        self._size = reading.root.bounds.width, reading.root.bounds.height
+        root, keyboard = split_keyboard(reading.root)
+        windows = (Window(root, origin), *([Window(keyboard, origin, "keyboard")] if keyboard else []))
+        return Screen(self._size, windows, origin, was_busy or reading.busy or tab.traffic.busy(monotonic()))
+
+    def _prepare(self, tab: Tab, action: Candidate) -> Deed:
+        """Check all that can be checked without touching the page."""
+        if action.kind == "wait":
+            return lambda: None
+        if action.kind == "open_app":
+            raise NotSent("Nothing was sent: a web page has no apps to open. Use the page's own links.")
+        if tab.dialog:
+            return answer_dialog(tab, tab.dialog, action, self._size)
+        if action.kind == "back":
+            return self._back(tab)
+        if action.kind == "home":
+            return self._go_home
+        if not self._reading or self._reading.top.document != tab.documents.top:
+            self._reading = Reading(tab.documents, monotonic() - tab.traffic.acted_at)
+        return on_page(tab, self._reading, action)
+
+    def _back(self, tab: Tab) -> Deed:
+        def travel() -> None:
+            tab.documents.top.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
+
+        if (entry := tab.previous_entry()) is not None:
+            return travel
+        if len(self._tabs) > 1:
+            return tab.page.close
+        raise NotSent("Nothing was sent: there is no earlier page. Use the page's own controls.")
+
+    def _go_home(self) -> None:
+        for tab in self._tabs[1:]:
+            tab.page.close()
+        self.page.goto(self._home, wait_until="commit")

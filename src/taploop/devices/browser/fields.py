@@ -1,0 +1,110 @@
+"""Putting a value into a field, and reading it back. The value may be a secret, so nothing quotes it."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from taploop.core.actions import Outcome
+from taploop.devices.browser.calls import DialogOpened
+from taploop.devices.browser.formats import FORMATTED, input_value
+from taploop.devices.browser.reading import Place
+from taploop.devices.browser.tab import Tab
+from taploop.devices.readback import read_back
+from taploop.errors import NotSent
+from taploop.screen.tree import Point
+
+_MOST_KEYS = 40  # Input masks and one-letter boxes, which need every key, hold less than this.
+_MOST_ARROWS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """The field that the script's `aim` found at `point`, and what it said `about` it."""
+
+    tab: Tab
+    place: Place
+    point: Point
+    about: dict[str, Any]
+
+    def prepare(self, text: str) -> Callable[[], Outcome]:
+        """The way to make the field hold `text`. Raises `NotSent` if it cannot."""
+        widget, kind = self.about["widget"], self.about["type"]
+        if widget == "Spinner":
+            index = _option(self.about["options"], text)
+            return lambda: self._pick(index)
+        if widget == "SeekBar":
+            number = _number(text)
+            return lambda: self._assign(f"{number:.15g}") if kind == "range" else self._step_to(number)
+        if kind in FORMATTED:
+            value = input_value(kind, text)
+            return lambda: self._assign(value)
+        return lambda: self._type(text)
+
+    def _value(self) -> str | None:
+        value: str | None = self.place.document.ask("value", self.place.local(self.point))
+        return value
+
+    def _pick(self, index: int) -> Outcome:
+        self.place.document.ask("pick", index)
+        wanted, found = self.about["options"][index], self._value()
+        if self.about["type"] == "select-multiple" and found and f", {wanted}, " in f", {found}, ":
+            return Outcome("verified")
+        return read_back(wanted, found)
+
+    def _assign(self, value: str) -> Outcome:
+        self.place.document.ask("assign", value)
+        return read_back(value, self._value())
+
+    def _step_to(self, wanted: float) -> Outcome:
+        """A slider that the page draws itself promises only to follow the arrow keys."""
+        self.place.document.ask("focus")
+        seen: set[str] = set()
+        while (found := self._value()) and found not in seen and len(seen) < _MOST_ARROWS:
+            if float(found) == wanted:
+                break
+            seen.add(found)
+            self.tab.page.keyboard.press("ArrowRight" if float(found) < wanted else "ArrowLeft")
+        return read_back(f"{wanted:.15g}", found)
+
+    def _type(self, text: str) -> Outcome:
+        try:
+            self.tab.pointer.tap(self.point)
+            about = self.place.document.ask("selectAll")
+            if not about:
+                return Outcome("mismatch", "the field was tapped but took no focus, so nothing was typed")
+            # In a one-line field a line break would submit the form.
+            one_line = about["type"] not in ("textarea", "")
+            self._press(re.sub(r"\r?\n|\r", " ", text) if one_line else text, every_key=about["watches_keys"])
+            return read_back(text, self._value(), about["password"])
+        except DialogOpened:
+            return Outcome("unverifiable", "a dialog opened during the typing")
+
+    def _press(self, text: str, *, every_key: bool) -> None:
+        """Keys are slow, so most text goes in at once. The last is a real key, which autocompletes await."""
+        keyboard = self.tab.page.keyboard
+        tail = re.search(rf"[ -~]{{0,{_MOST_KEYS if every_key else 1}}}\Z", text)
+        split = tail.start() if tail else len(text)
+        if split:
+            keyboard.insert_text(text[:split])
+        elif not text:
+            keyboard.press("Delete")
+        for key in text[split:]:
+            keyboard.type(key)
+
+
+def _option(options: list[str], text: str) -> int:
+    for plain in (str, lambda words: " ".join(words.casefold().split())):
+        if plain(text) in (names := [plain(option) for option in options]):
+            return names.index(plain(text))
+    raise NotSent("Nothing was set: the list has no such option. Use one of its own values.")
+
+
+def _number(text: str) -> float:
+    try:
+        if math.isfinite(number := float(text.strip().removesuffix("%"))):
+            return number
+    except ValueError:
+        pass
+    raise NotSent("Nothing was set: a slider takes a number.")

@@ -1,0 +1,69 @@
+"""A finger or a mouse. Both give a page trusted events, as a person's would."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from playwright.sync_api import CDPSession, Page
+
+Spot = tuple[float, float]
+
+_HOLD_MS = 800  # Pages count a press as long after 500 to 750 ms.
+_REST_MS = 100  # A finger that rests before it lifts starts no fling.
+_STROKE_STEPS = 8
+
+
+class Pointer:
+    def __init__(self, page: "Page", session: "CDPSession", *, touch: bool) -> None:
+        self._page = page
+        self._session = session
+        self._touch = touch
+        self._lift: Callable[[], None] | None = None
+
+    def tap(self, spot: Spot) -> None:
+        self._release()
+        if self._touch:
+            self._page.touchscreen.tap(*spot)
+        else:
+            self._page.mouse.click(*spot)
+
+    def long_press(self, spot: Spot, *, menu: bool) -> None:
+        """With a mouse, the way to a context `menu` is the right button."""
+        if menu:
+            self._release()
+            self._page.mouse.click(*spot, button="right")
+        else:
+            self._stroke([spot], _HOLD_MS, touch=self._touch)
+
+    def drag(self, start: Spot, end: Spot, *, needs_mouse: bool = False) -> None:
+        shares = (step / _STROKE_STEPS for step in range(_STROKE_STEPS + 1))
+        path = [(start[0] + (end[0] - start[0]) * s, start[1] + (end[1] - start[1]) * s) for s in shares]
+        self._stroke([*path, end], _REST_MS, touch=self._touch and not needs_mouse)
+
+    def wheel(self, spot: Spot, distance: Spot) -> None:
+        self._page.mouse.move(*spot)
+        self._page.mouse.wheel(*distance)
+
+    def _stroke(self, path: list[Spot], rest_ms: int, *, touch: bool) -> None:
+        self._release()
+        mouse = self._page.mouse
+        self._lift = (lambda: self._finger("touchEnd")) if touch else mouse.up
+        if touch:
+            self._finger("touchStart", path[0])
+        else:
+            mouse.move(*path[0])
+            mouse.down()
+        for spot in path[1:]:
+            self._finger("touchMove", spot) if touch else mouse.move(*spot)
+        self._page.wait_for_timeout(rest_ms)  # The length of the gesture, not a wait for the page.
+        self._release()
+
+    def _release(self) -> None:
+        """Lift the finger, also one that a dialog left down by cutting its gesture short."""
+        lift, self._lift = self._lift, None
+        if lift:
+            lift()
+
+    def _finger(self, phase: Literal["touchStart", "touchMove", "touchEnd"], *spots: Spot) -> None:
+        points = [{"x": x, "y": y} for x, y in spots]
+        self._session.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": points})

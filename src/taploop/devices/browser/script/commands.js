@@ -1,0 +1,107 @@
+// What Python may ask of a document.
+
+/** The element that the action under way is aimed at. */
+let aimed = null;
+
+const isField = (el) => ["EditText", "Spinner", "SeekBar"].includes(widgetOf(el));
+const announce = (el) => ["input", "change"].forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: true })));
+
+function describeField(el) {
+  const widget = widgetOf(el);
+  return {
+    widget,
+    type: el.type ?? "",
+    password: isPassword(el),
+    options: widget === "Spinner" ? optionsOf(el).map((option) => tidy(option.label)) : [],
+    watches_keys: el.maxLength === 1 || handles(eventsOf(el), ["keydown", "keypress"]),
+  };
+}
+
+const commands = {
+  read(sinceAction) {
+    return { busy: isBusy(sinceAction), root: new Reading().root() };
+  },
+
+  frame: (index) => found.frames[index],
+
+  /** For each point, whether the frame is on top there. */
+  exposed: (index, points) => points.map((point) => elementAt(point) === found.frames[index]),
+
+  /** What lies at `point`: a frame to ask in turn, or the field there, if any. */
+  aim(point) {
+    const el = elementAt(point);
+    aimed = nearest(el, isField) ?? nearest(el, (each) => each.control)?.control;
+    const events = (each) => (each.getAttribute("draggable") === "true" ? new Set(["mousedown"]) : eventsOf(each));
+    const pressed = nearest(el, (each) => handles(events(each), PRESSES));
+    return {
+      frame: el && widgetOf(el) === "WebView" ? frameOf(el) : null,
+      has_menu: Boolean(nearest(el, (each) => eventsOf(each).has("contextmenu") && !(commands.hasTouch() && handles(eventsOf(each), PRESSES)))),
+      field: aimed && isField(aimed) && !isDisabled(aimed) ? describeField(aimed) : null,
+      needs_mouse: Boolean(pressed) && !handles(events(pressed), ["pointerdown", "touchstart"]),
+    };
+  },
+
+  /** Select all in the field, or in the one that the page focused in its place. Null if neither takes the focus. */
+  selectAll() {
+    if (widgetOf(focusedElement() ?? aimed) === "EditText" && !document.activeElement.matches("body:not([contenteditable])")) aimed = focusedElement();
+    aimed.focus();
+    if (focusedElement() !== aimed) return null;
+    if (aimed.select) aimed.select();
+    else getSelection().selectAllChildren(aimed);
+    return describeField(aimed);
+  },
+
+  focus: () => aimed.focus(),
+
+  /** Set a value that no keyboard can. The prototype's setter gets past React's tracking of the old one. */
+  assign(value) {
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(aimed, value);
+    announce(aimed);
+  },
+
+  /** Pick an option, or toggle it where several may be picked. */
+  pick(index) {
+    const option = optionsOf(aimed)[index];
+    option.selected = !(aimed.multiple && option.selected);
+    announce(aimed);
+  },
+
+  /** What the field holds. A page that redraws on input may have put a new element in its place. */
+  value(point) {
+    const el = aimed?.isConnected ? aimed : nearest(elementAt(point), isField);
+    if (!el) return null;
+    return isPassword(el) ? "•".repeat([...valueOf(el)].length) : valueOf(el);
+  },
+
+  /** How an area of the latest read is moved: by the browser, or by the page on a wheel or a swipe. */
+  wayToScroll(index) {
+    const el = found.areas[index];
+    if (el === window || nativeSides(el, getComputedStyle(el)).length) return "native";
+    return [el, parentOf(el)].some((each) => eventsOf(each).has("wheel")) ? "wheel" : "swipe";
+  },
+
+  scroll: (index, left, top) => found.areas[index].scrollBy({ left, top, behavior: "instant" }),
+
+  /** The date and time with the zone's offset, in ISO form. */
+  now() {
+    const now = new Date();
+    const local = new Date(now - now.getTimezoneOffset() * 6e4).toISOString().slice(0, -1);
+    return local + /GMT([+-]\d+)/.exec(now.toString())[1];
+  },
+
+  blur: () => focusedElement()?.blur(),
+
+  hasTouch: () => matchMedia("(pointer: coarse)").matches,
+
+  leave() {
+    stopWatching();
+    delete window[Symbol.for("taploop")];
+  },
+};
+
+window[Symbol.for("taploop")] = (getEventListeners, name, args) => {
+  listenersOf = getEventListeners;
+  const result = commands[name](...args) ?? null;
+  // One string crosses to Python many times faster than the same data as objects.
+  return name === "frame" ? result : JSON.stringify(result, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+};

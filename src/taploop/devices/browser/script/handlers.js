@@ -1,0 +1,82 @@
+// Which elements answer to a finger, when their markup does not say so.
+
+const TAPS = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart", "touchend"];
+const PRESSES = ["pointerdown", "touchstart", "mousedown"];
+const FRAMEWORK_PROPS = /^__react(Props|EventHandlers)\$/;
+const FRAMEWORK_ROOT = /^(__reactContainer|_reactListening|_reactRootContainer)/;
+const FRAMEWORK_HANDLER = /^(?:\$\$|__)([a-z]+)$/; // Solid and Svelte
+const SELECTOR_IN_SOURCE = /\.(?:closest|matches)\(\s*(["'`])(.+?)\1\s*\)/g;
+const CLASS_IN_SOURCE = /target\.classList\.contains\(\s*["'`]([\w-]+)/g;
+const DATA_IN_SOURCE = /target\.(?:dataset\.(\w+)|getAttribute\(\s*["'`]data-([\w-]+))/g;
+
+/** DevTools' `getEventListeners`, which is in reach only during a call and is handed in with each. */
+let listenersOf;
+
+/** The types of event that `el` handles, itself or through a framework. */
+function eventsOf(el, listeners = listenersOf(el)) {
+  const keys = Object.keys(el);
+  const events = new Set(keys.some((key) => FRAMEWORK_ROOT.test(key)) ? [] : Object.keys(listeners));
+  for (const key of keys) {
+    if (FRAMEWORK_PROPS.test(key)) {
+      for (const [name, value] of Object.entries(el[key] ?? {})) {
+        if (value && /^on[A-Z]/.test(name)) events.add(name.slice(2).toLowerCase().replace("double", "dbl"));
+      }
+    } else if (FRAMEWORK_HANDLER.test(key) && el[key]) events.add(key.slice(2));
+  }
+  for (const symbol of Object.getOwnPropertySymbols(el)) {
+    if (symbol.description === "events") for (const type of Object.keys(el[symbol] ?? {})) events.add(type);
+  }
+  return events;
+}
+
+const handles = (events, types) => types.some((type) => events.has(type));
+
+function isSelector(text) {
+  return CSS.supports(`selector(:is(${text}))`);
+}
+
+const selectorsByHandler = new WeakMap();
+
+/** The selectors that a handler tests its event's target against, read from its source. */
+function selectorsIn(handler) {
+  if (!selectorsByHandler.has(handler)) {
+    const found = (pattern) => [...String(handler).matchAll(pattern)];
+    const dashed = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const selectors = [
+      ...found(SELECTOR_IN_SOURCE).map((match) => match[2]),
+      ...found(CLASS_IN_SOURCE).map((match) => `.${match[1]}`),
+      ...found(DATA_IN_SOURCE).map((match) => `[data-${match[2] ?? dashed(match[1])}]`),
+    ];
+    selectorsByHandler.set(handler, selectors.filter(isSelector));
+  }
+  return selectorsByHandler.get(handler);
+}
+
+/** Selectors for the descendants whose taps `el` handles for them. */
+function delegatedBy(el, listeners = listenersOf(el)) {
+  const types = TAPS.filter((type) => listeners[type]);
+  const jquery = (types.length && window.jQuery?._data?.(el, "events")) || {};
+  return types.flatMap((type) => [
+    ...listeners[type].flatMap(({ listener }) => selectorsIn(listener)),
+    ...(jquery[type] ?? []).map(({ selector }) => selector).filter((text) => text && isSelector(text)),
+  ]);
+}
+
+const revealsBySheet = new WeakMap();
+
+/** Selectors for what is transparent until the mouse is over it, such as a row's buttons. */
+function shownOnHover() {
+  const search = (rules) =>
+    [...rules].flatMap((rule) => {
+      const reveals = rule.selectorText?.includes(":hover") && parseFloat(rule.style.opacity) > 0;
+      return reveals ? [rule.selectorText.replace(/(?<!\\):hover/g, ":is(*)")] : search(rule.cssRules ?? []);
+    });
+  return [...document.styleSheets].flatMap((sheet) => {
+    try {
+      if (!revealsBySheet.has(sheet)) revealsBySheet.set(sheet, search(sheet.cssRules).filter(isSelector));
+    } catch {
+      revealsBySheet.set(sheet, []); // Another origin's rules cannot be read.
+    }
+    return revealsBySheet.get(sheet);
+  });
+}

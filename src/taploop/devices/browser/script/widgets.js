@@ -1,0 +1,150 @@
+// What an element is, in Android's terms: its widget, its name and its state.
+
+const BY_ROLE = {
+  button: "Button", link: "Button", menuitem: "Button", option: "Button", treeitem: "Button", combobox: "Button",
+  tab: "Tab", checkbox: "CheckBox", menuitemcheckbox: "CheckBox", radio: "RadioButton",
+  menuitemradio: "RadioButton", switch: "Switch", slider: "SeekBar", progressbar: "ProgressBar",
+  dialog: "Dialog", alertdialog: "Dialog", img: "ImageView",
+};
+const BY_TAG = {
+  button: "Button", summary: "Button", textarea: "EditText", select: "Spinner", progress: "ProgressBar",
+  dialog: "Dialog", iframe: "WebView", frame: "WebView",
+};
+const BY_INPUT_TYPE = {
+  button: "Button", submit: "Button", reset: "Button", image: "Button", file: "Button",
+  checkbox: "CheckBox", radio: "RadioButton", range: "SeekBar",
+};
+const FORMATS = {
+  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DD HH:MM", month: "YYYY-MM", week: "YYYY-Www",
+  color: "#RRGGBB",
+};
+const CHECKABLE = new Set(["CheckBox", "RadioButton", "Switch", "ToggleButton"]);
+const USABLE = new Set([...CHECKABLE, "Button", "Tab", "EditText", "Spinner", "SeekBar"]);
+const SELECTED_CLASS = /(^|\s|--|\bis-|\b(tab|item|nav)-)(active|selected|current)(\s|$)/;
+const CHECKED_CLASS = /(^|[\s_-])(on|checked|active|selected)(\s|$)/;
+const ICON_CLASS = /^(?:lucide|fa|bi|mdi|ri|ti|ph|feather|glyphicon|ui-icon|icon|ic)[-_]+(?!solid$|regular$|fw$|lg$|sm$|\dx$|icon$|btn$|button$)(.+)/;
+const LAYOUT_CLASS = /[:[/\d]|^-?(flex|grid|block|inline|relative|absolute|fixed|inset|items|justify|self|rounded|border|shadow|text|font|bg|cursor|transition|overflow|shrink|grow|group|select|outline|pointer|css|sc|[mp][xytrbl]?|[wh]|min|max)(-|$)/;
+
+const tidy = (text) => (text ?? "").replace(/[\s\u200b\ue000-\uf8ff]+/g, " ").trim(); // Icon fonts use private letters.
+const classOf = (el) => el.getAttribute("class") ?? "";
+const isEditor = (el) => el.isContentEditable && !el.parentElement?.isContentEditable;
+const isDisabled = (el) => el.matches(":disabled") || Boolean(el.closest("[aria-disabled=true]"));
+
+function widgetOf(el) {
+  const [tag, role] = [el.localName, BY_ROLE[el.getAttribute("role")]];
+  if (tag === "input") {
+    if (el.type === "checkbox" && (role === "Switch" || el.hasAttribute("switch"))) return "Switch";
+    return BY_INPUT_TYPE[el.type] ?? (el.readOnly ? "Button" : "EditText");
+  }
+  if (tag === "textarea" || tag === "select") return el.readOnly ? "Button" : BY_TAG[tag];
+  if (isEditor(el)) return "EditText";
+  if (el.hasAttribute("aria-pressed")) return "ToggleButton";
+  if (tag === "a" && el.hasAttribute("href")) return role ?? "Button";
+  return role ?? BY_TAG[tag] ?? (PICTURES.has(tag) ? "ImageView" : undefined);
+}
+
+// A field stays a password after the page's "show" button has made it plain text.
+const passwords = new WeakSet();
+
+function isPassword(el) {
+  const masked = el.type === "password" || getComputedStyle(el).webkitTextSecurity !== "none";
+  if (masked || /-password/.test(el.autocomplete ?? "")) passwords.add(el);
+  return passwords.has(el);
+}
+
+function valueOf(el) {
+  if (el.localName === "select") return [...el.selectedOptions].map((option) => tidy(option.label)).join(", ");
+  if (el.isContentEditable) return el.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
+  return String(el.getAttribute("aria-valuenow") ?? el.value ?? "");
+}
+
+const optionsOf = (select) => [...select.options].filter((option) => !option.matches(":disabled, [hidden]"));
+
+/** A label's words, without those of the field inside it. */
+function wordsOf(node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  if (node.nodeType !== Node.ELEMENT_NODE || node.matches("select, textarea, script, style")) return "";
+  const words = [...childrenOf(node)].filter((child) => child.checkVisibility?.() ?? true).map(wordsOf).join("");
+  return getComputedStyle(node).display === "inline" ? words : ` ${words} `;
+}
+
+function nameOf(el) {
+  const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const spoken = (sources) => tidy(sources.filter(Boolean).map(wordsOf).join(" "));
+  return (
+    spoken(ids.map((id) => el.getRootNode().getElementById(id))) ||
+    tidy(el.getAttribute("aria-label")) ||
+    spoken([...(el.labels ?? [])]) ||
+    tidy(el.getAttribute("alt") || el.getAttribute("title") || el.getAttribute("data-tooltip")) ||
+    tidy(el.localName === "svg" ? el.querySelector(":scope > title")?.textContent : "")
+  );
+}
+
+/** The letters that a style sheet draws in `el`, such as a cross. */
+function drawnText(el) {
+  const letters = (part) => /^"(.*)"$/.exec(getComputedStyle(el, part).content)?.[1] ?? "";
+  return tidy(letters("::before") + letters("::after"));
+}
+
+/** The best that the markup offers in place of a name: an icon's name, an id, a class or a file's name. */
+function idOf(el) {
+  const classes = classOf(el).split(/\s+/);
+  const icon = el.getAttribute("data-icon") ?? classes.map((name) => ICON_CLASS.exec(name)?.[1]).findLast(Boolean);
+  const id = /^[a-z][\w-]*$/i.test(el.getAttribute("id") ?? "") && el.getAttribute("id");
+  const given = ["name", "data-action", "data-testid"].map((name) => el.getAttribute(name)).find(Boolean);
+  const source = el.getAttribute("src") ?? el.querySelector(":scope > use")?.href.baseVal ?? "";
+  const file = !source.startsWith("data:") && /([\w-]+)(\.\w+)?(\?.*)?$/.exec(source.slice(-200))?.[1];
+  return icon || id || given || classes.filter((name) => name && !LAYOUT_CLASS.test(name)).slice(0, 3).join("_") || file || "";
+}
+
+/** For a pill with a round knob, which is how pages draw a switch: whether the knob is on the right. */
+function knobIsRight(el, style) {
+  const box = boxOf(el);
+  const [w, h] = [width(box), height(box)];
+  if (h > 48 || w < 1.4 * h || w > 2.8 * h || parseFloat(style.borderTopLeftRadius) < el.offsetHeight / 3) return undefined;
+  const isKnob = (across, down, radius) => Math.abs(across - down) < 2 && down > 0.55 * el.offsetHeight && parseFloat(radius) > down / 3;
+  for (const child of el.children) {
+    if (isKnob(child.offsetWidth, child.offsetHeight, getComputedStyle(child).borderTopLeftRadius)) {
+      const knob = boxOf(child);
+      return knob[0] + knob[2] > box[0] + box[2];
+    }
+  }
+  for (const part of ["::before", "::after"]) {
+    const knob = getComputedStyle(el, part);
+    if (knob.content !== "none" && isKnob(parseFloat(knob.width), parseFloat(knob.height), knob.borderTopLeftRadius)) {
+      const left = (parseFloat(knob.left) || 0) + new DOMMatrix(knob.transform).e + (parseFloat(knob.translate) || 0);
+      return 2 * left + parseFloat(knob.width) > el.offsetWidth;
+    }
+  }
+  return undefined;
+}
+
+function isChecked(el) {
+  if (el.localName === "input") return el.checked;
+  const stated = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+  return stated ? stated === "true" : CHECKED_CLASS.test(classOf(el));
+}
+
+function isSelected(el) {
+  const stated = el.getAttribute("aria-selected") ?? el.getAttribute("aria-current");
+  return stated ? stated !== "false" : SELECTED_CLASS.test(classOf(el));
+}
+
+function spanOf(el) {
+  const limit = (name, usual) => [parseFloat(el[name] ?? el.getAttribute(`aria-value${name}`)), usual].find(Number.isFinite);
+  return [limit("min", 0), limit("max", 100)];
+}
+
+/** The fields of a tree node that follow from the kind of widget that `el` is. */
+function stateOf(el, widget) {
+  if (CHECKABLE.has(widget)) return { checkable: true, checked: isChecked(el) };
+  if (widget === "SeekBar") return { text: valueOf(el), span: spanOf(el) };
+  if (widget === "ProgressBar") return { text: el.position === -1 ? "" : valueOf(el) };
+  if (widget === "Spinner") return { text: valueOf(el), options: optionsOf(el).map((option) => tidy(option.label)).filter(Boolean) };
+  if (widget !== "EditText" && !el.matches("input, textarea")) return { selected: isSelected(el) };
+  if (el.type === "file") return { text: el.files[0]?.name ?? "Choose file" };
+  const password = isPassword(el);
+  const hint = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => el.getAttribute(name)).find(Boolean);
+  const text = password ? "" : valueOf(el) || { submit: "Submit", reset: "Reset" }[el.type];
+  return { editable: widget === "EditText", password, text, hint: FORMATS[el.type] ?? tidy(hint) };
+}
