@@ -1,0 +1,79 @@
+"""Where a hosted model is, and what it costs. Light enough to import on every start."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from taploop.errors import InputError
+
+OPENROUTER_URL = "https://openrouter.ai/api/v1"
+TYPESAFE_URL = "https://api.typesafe.ai"
+PLANNER_MODEL = "qwen/qwen3.8-max-0902"
+GROUNDER_MODEL = "bytedance/ui-tars-1.5-7b"
+JEV_MODEL = "jev-1.14.0"
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    url: str
+    model: str = ""
+    """Empty for the default of the role that it serves."""
+    key: str = field(default="", repr=False)
+    openrouter: bool = False
+    """Set for OpenRouter's own host. Set it yourself for a server that stands in for OpenRouter."""
+
+    def __post_init__(self) -> None:
+        for name in ("url", "model", "key"):
+            object.__setattr__(self, name, getattr(self, name).strip())
+        if _host(self.url) == _host(OPENROUTER_URL):
+            object.__setattr__(self, "openrouter", True)
+        if not re.fullmatch(r"[!-~]*", self.key):
+            raise InputError(f"The key for {self.url} holds a space or a non-ASCII character; copy it again.")
+
+
+def _host(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.username is not None or parts.query:
+            raise InputError("A model's URL cannot hold a login or a query; give the key as its own setting.")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
+            return parts.hostname
+    except ValueError:
+        pass
+    raise InputError(f"{url!r} is not a model's URL; write it like {OPENROUTER_URL}.")
+
+
+def jev_model(endpoint: Endpoint) -> str:
+    """The id that this route takes: TypeSafe and OpenRouter each refuse the other's spelling."""
+    direct = _host(endpoint.url) == _host(TYPESAFE_URL)
+    # The alias is the one name that compatible servers agree on.
+    model = endpoint.model or (JEV_MODEL if direct or endpoint.openrouter else "jev-latest")
+    version = re.fullmatch(r"(?:typesafe/)?jev-(\d+\.\d+)(?:\.0)?", model)
+    if version and endpoint.openrouter:
+        return f"typesafe/jev-{version[1]}"
+    return f"jev-{version[1]}.0" if version and direct else model
+
+
+class Price(NamedTuple):
+    """Dollars for a million tokens."""
+
+    input: float = 0.0
+    output: float = 0.0
+    cached: float = 0.0
+
+    def of(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
+        fresh = max(0, input_tokens - cached_tokens)
+        return (fresh * self.input + cached_tokens * self.cached + output_tokens * self.output) / 1e6
+
+
+LIST_PRICES = {
+    "qwen3.8-max": Price(2.0, 6.0, 0.25),
+    "ui-tars-1.5-7b": Price(0.1, 0.2, 0.1),
+    "jev-": Price(0.042, 0.0, 0.042),
+}
+
+
+def list_price(model: str) -> Price:
+    """For replies that state no cost. A model that is not listed counts as free."""
+    return next((price for name, price in LIST_PRICES.items() if name in model.lower()), Price())
