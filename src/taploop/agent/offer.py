@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from taploop.core.goals import Goal
 from taploop.core.intent import read_step
+from taploop.errors import InputError
 from taploop.screen.view import App, Offer
 
 
@@ -30,3 +31,13 @@ def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:
             found[name] = app if found.get(name, app).id == app.id else App(app.name)
     longest_last = sorted(found.values(), key=lambda app: len(app.name))
     return tuple({app.id or app.name: app for app in longest_last}.values())
+
+
+def app_id(name: str, apps: Sequence[App]) -> str:
+    """The package that an everyday name means. A package or a site stands for itself."""
+    ids = sorted({app.id for app in apps if app.name.casefold() == name.casefold()})
+    if len(ids) > 1:
+        raise InputError(f"{name} could be {' or '.join(ids)}; give the package.")
+    if not ids and apps and "." not in name:
+        raise InputError(f"This phone has no app known as {name}; give its package, such as com.example.app.")
+    return ids[0] if ids else name

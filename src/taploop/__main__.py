@@ -1,0 +1,3 @@
+from taploop.cli import main
+
+main()

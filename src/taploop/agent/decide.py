@@ -1,0 +1,98 @@
+"""Asking the chooser while reads go on to confirm that the screen is still."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, replace
+
+from taploop.agent.run import Run
+from taploop.agent.watch import POLL, Observation
+from taploop.core.goals import Choice, Goal, Question
+from taploop.screen.change import steady
+from taploop.screen.view import View
+
+MAX_GUESSES = 2
+"""Requests in flight for screens that may not be the final one."""
+MAX_DISCARDS = 3
+"""After this many, a screen is taken to move for ever, and only the target has to hold still."""
+REMEMBERED = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    choice: Choice
+    view: View
+    seen: Observation
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    answer: Future[Choice]
+    then: Question | None = None
+
+
+class Decider:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._asked: OrderedDict[Hashable, Asked] = OrderedDict()
+
+    def decide(self, goal: Goal, upcoming: Callable[[], Goal | None]) -> Decision:
+        run = self.run
+        if not run.method.overlaps:
+            seen = run.settle()
+            question = self._question(goal, seen)
+            with run.journal.waiting_for("chooser"):
+                return Decision(run.chooser.choose(question, run.budget), question.view, seen)
+
+        def guess(seen: Observation) -> None:
+            if sum(not asked.answer.done() for asked in self._asked.values()) < MAX_GUESSES:
+                self._ask(goal, upcoming(), seen)
+
+        for discards_left in range(MAX_DISCARDS, -1, -1):
+            seen = run.settle(guess)
+            asked, view = self._ask(goal, upcoming(), seen)
+            if self._outlasts(asked.answer, seen, give_up=discards_left > 0):
+                break
+        choice = asked.answer.result()
+        if choice.then and asked.then:
+            ready: Future[Choice] = Future()
+            ready.set_result(choice.then)
+            self._remember(asked.then, Asked(ready))
+        # A remembered answer names its candidate by id; the point comes from this read.
+        picked = choice.candidate and next((c for c in view.candidates if c.id == choice.candidate.id), None)
+        return Decision(replace(choice, candidate=picked or choice.candidate), view, seen)
+
+    def _outlasts(self, answer: Future[Choice], seen: Observation, give_up: bool) -> bool:
+        """Keep reading until the answer is in. False, if `give_up`, as soon as the screen moves."""
+        watch = self.run.watch
+        while True:
+            with self.run.journal.waiting_for("chooser"):
+                arrived = wait([answer], max(watch.latest.fresh_for, POLL)).done
+            if give_up and not steady(seen.view, watch.later_than(seen).view):
+                return False
+            if arrived:
+                return True
+            self.run.budget.seconds_left()
+
+    def _question(self, goal: Goal, seen: Observation) -> Question:
+        return Question(goal, self.run.view(seen, goal), self.run.steps_up_to(seen))
+
+    def _ask(self, goal: Goal, upcoming: Goal | None, seen: Observation) -> tuple[Asked, View]:
+        """The chooser is asked only once for the same screen, goal and steps."""
+        run, question = self.run, self._question(goal, seen)
+        asked = self._asked.get(_key(question))
+        if asked is None:
+            then = Question(upcoming, run.view(seen, upcoming)) if upcoming and not upcoming.action else None
+            answer = run.journal.workers.start(lambda: run.chooser.choose(question, run.budget, then))
+            self._remember(question, asked := Asked(answer, then))
+        return asked, question.view
+
+    def _remember(self, question: Question, asked: Asked) -> None:
+        self._asked[_key(question)] = asked
+        if len(self._asked) > REMEMBERED:
+            self._asked.popitem(last=False)
+
+
+def _key(question: Question) -> Hashable:
+    options = tuple((c.id, c.label, c.key) for c in question.view.candidates)
+    return question.goal, question.view.text, options, tuple(map(str, question.steps))

@@ -1,0 +1,101 @@
+"""The one path by which an action reaches a device: freshness, guard, ledger, send."""
+
+import time
+from dataclasses import replace
+
+from taploop.agent.guard import Objection, review
+from taploop.agent.run import Run
+from taploop.agent.visual import Spot
+from taploop.agent.watch import Observation
+from taploop.core.actions import Outcome, Step
+from taploop.errors import DeviceError, NeedsApproval, NotSent
+from taploop.ledger.events import Action, Approved, Refused, Sending, Sent
+from taploop.screen.change import find_again, signature
+from taploop.screen.view import Candidate, View
+
+
+def execute(
+    run: Run, chosen: Candidate, view: View, seen: Observation, spot: Spot | None = None
+) -> Refused | None:
+    """Send `chosen`, which was picked from `view` of `seen`, or record and return why not."""
+    approved: Objection | None = None
+    while True:
+        checked = run.watch.later_than(seen)
+        fresh = run.view(checked, run.history.chapters[-1].goal)
+        action = find_again(chosen, view, fresh)
+        if action is None or (spot and not _same_pixels(run, spot)):
+            run.watch.record(checked)
+            return _refuse(run, Refused(Action.of(chosen), "stale", "the target changed before it was sent"))
+        if (signature(fresh), action.key) in run.unanswered:
+            return _refuse(run, Refused(Action.of(action), "device", "it may already have been sent once"))
+        objection = review(action, fresh, run.history.steps, run.policy)
+        if objection is None or objection == approved:
+            return _send(run, action, fresh, seen, checked)
+        if not objection.approvable:
+            return _refuse(run, Refused(Action.of(action), "guard", objection.what))
+        _ask_approval(run, action, objection)
+        approved, seen = objection, checked  # A person took time, so it takes another read.
+
+
+def _same_pixels(run: Run, spot: Spot) -> bool:
+    later = run.watch.capture()
+    return later is not None and spot.unchanged_in(later)
+
+
+def _ask_approval(run: Run, action: Candidate, objection: Objection) -> None:
+    began = time.monotonic()
+    with run.journal.waiting_for("person"):
+        granted = run.approve is not None and run.approve(objection)
+    run.budget.extend(time.monotonic() - began)
+    if not granted:
+        _refuse(run, Refused(Action.of(action), "approval", objection.what))
+        raise NeedsApproval(
+            f"{objection.what} needs approval and was not sent; to permit it, use --allow {objection.kind}."
+        )
+    run.journal.record(Approved(objection.kind, objection.what))
+
+
+def _send(
+    run: Run, action: Candidate, fresh: View, seen: Observation, checked: Observation
+) -> Refused | None:
+    try:
+        real = _with_secrets(run, action, fresh.screen.app)
+    except NotSent as error:
+        return _refuse(run, Refused(Action.of(action), "secret", str(error)))
+    run.budget.spend("waits" if action.kind == "wait" else "actions")
+    number = len(run.history.steps) + 1
+    run.journal.record(Sending(number, Action.of(action), seen.id, checked.id, round(checked.age, 4)))
+    began = time.monotonic()
+    # Whatever interrupts the device, Ctrl-C included, leaves the outcome unknown.
+    outcome: Outcome | None = Outcome("unknown", "interrupted")
+    try:
+        with run.journal.waiting_for("send"):
+            outcome = Outcome() if action.kind == "wait" else run.device.send(real)
+    except DeviceError as error:
+        outcome = None
+        refusal = _refuse(run, Refused(Action.of(action), "device", run.secrets.mask(str(error))))
+        if not isinstance(error, NotSent):
+            raise
+        run.watch.forget()
+        return refusal
+    finally:
+        if outcome:
+            outcome = replace(outcome, detail=run.secrets.mask(outcome.detail))
+            run.sent(Step(action, outcome, changed=False), fresh)
+            run.journal.record(
+                Sent(number, outcome.status, outcome.detail, round(time.monotonic() - began, 4))
+            )
+    return None
+
+
+def _with_secrets(run: Run, action: Candidate, app: str) -> Candidate:
+    if action.kind != "type" or not action.text:
+        return action
+    text = run.secrets.reveal(action.text, app)
+    run.secrets.typed(action.text, app, masked_field=bool(action.control and action.control.password))
+    return replace(action, text=text)
+
+
+def _refuse(run: Run, refusal: Refused) -> Refused:
+    run.journal.record(refusal)
+    return refusal

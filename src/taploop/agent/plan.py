@@ -1,0 +1,73 @@
+"""One planner call, whose goals can be started while it is still streaming."""
+
+from collections.abc import Iterator
+from queue import Empty, SimpleQueue
+
+from taploop.agent.run import Run
+from taploop.core.goals import Briefing, Finish, GiveUp, Goal, Pin
+from taploop.errors import ServiceError
+from taploop.ledger.events import Pinned
+
+Part = Goal | Finish | GiveUp
+STOP_CHECK_SECONDS = 0.1
+
+
+class Plan:
+    def __init__(self, run: Run, briefing: Briefing) -> None:
+        self.run, self.briefing = run, briefing
+        self.broke = False
+        """The stream failed after its first goal."""
+        self._arrived: SimpleQueue[Part | Pin | None] = SimpleQueue()
+        self._ahead: list[Part | None] = []
+        self._call = run.journal.workers.start(self._receive)
+
+    def first(self) -> Part:
+        """Waits for the planner's decision, and raises what the planner raised."""
+        if (part := self._await_part()) is None:
+            self._call.result()
+            raise ServiceError("The planner answered with no decision.")
+        return part
+
+    def goals(self) -> Iterator[Goal]:
+        """A finish after them is dropped: the planner has not seen where they led."""
+        while isinstance(goal := self._await_part(), Goal):
+            del self._ahead[0]
+            yield goal
+        try:
+            if goal is None:
+                self._call.result()
+        except ServiceError as error:
+            self.broke = True
+            self.run.budget.retry("planner", str(error))
+
+    def upcoming(self) -> Goal | None:
+        """The next goal, if it has arrived."""
+        while self._take(0):
+            pass
+        return self._ahead[0] if self._ahead and isinstance(self._ahead[0], Goal) else None
+
+    def _await_part(self) -> Part | None:
+        with self.run.journal.waiting_for("planner"):
+            while not self._ahead:
+                self._take(min(STOP_CHECK_SECONDS, self.run.budget.seconds_left()))
+        return self._ahead[0]
+
+    def _receive(self) -> None:
+        try:
+            assert self.run.planner, "a planned run has a planner"
+            for part in self.run.planner.plan(self.briefing, self.run.budget):
+                self._arrived.put(part)
+        finally:
+            self._arrived.put(None)
+
+    def _take(self, seconds: float) -> bool:
+        try:
+            part = self._arrived.get(timeout=seconds)
+        except Empty:
+            return False
+        if isinstance(part, Pin):
+            kept = self.run.history.pin(part.quote, self.briefing.view.text)
+            self.run.journal.record(Pinned(part.quote, kept))
+        else:
+            self._ahead.append(part)
+        return True

@@ -1,0 +1,111 @@
+"""One run: its parts, and what it has done so far."""
+
+from collections import defaultdict
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from taploop.agent.guard import Objection, Policy
+from taploop.agent.journal import Journal
+from taploop.agent.offer import offer_for
+from taploop.agent.watch import Observation, Watch
+from taploop.core.actions import Step
+from taploop.core.budget import Budget
+from taploop.core.goals import Goal
+from taploop.core.history import History
+from taploop.core.protocols import Chooser, Device, Grounder, Planner
+from taploop.core.result import Result, Status
+from taploop.core.secrets import Secrets
+from taploop.ledger.events import Event, Settled
+from taploop.screen.change import between, signature
+from taploop.screen.view import See, View
+
+T = TypeVar("T")
+Events = Generator[Event, None, T]
+"""A part of a run: it yields events as they happen, and returns a `T`."""
+
+ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
+USUAL_ANSWER_SECONDS = 1.5
+"""How long a screen may take to answer an action before the action counts as having changed nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    status: Status
+    reason: str = ""
+    answer: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """What sets one agent apart from another, besides its models."""
+
+    name: str
+    see: See
+    overlaps: bool = False
+    """Decide while the screen is still being watched."""
+    reads_along: bool = False
+    """Code gathers revealed text, and vetoes a success that the screen contradicts."""
+
+
+@dataclass(slots=True)
+class Run:
+    device: Device
+    method: Method
+    chooser: Chooser
+    budget: Budget
+    journal: Journal
+    secrets: Secrets
+    policy: Policy
+    planner: Planner | None = None
+    grounder: Grounder | None = None
+    approve: Callable[[Objection], bool] | None = None
+    history: History = field(default_factory=History)
+    watch: Watch = field(init=False)
+    unanswered: set[tuple[int, str]] = field(default_factory=set)
+    """Screens and actions whose reply was lost. None of them is sent again."""
+    result: Result | None = None
+    _ends: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _before: View | None = None
+    """The screen that the last action was sent on, until its effect has been seen."""
+
+    def __post_init__(self) -> None:
+        self.watch = Watch(self.device, self.method.see, self.secrets, self.budget, self.journal)
+
+    def view(self, seen: Observation, goal: Goal) -> View:
+        """`seen`, with the candidates that it offers for `goal`."""
+        ends = frozenset(self._ends.get(signature(seen.view), ()))
+        return self.method.see(seen.view.screen, offer_for(goal, self.device.apps(), ends))
+
+    def sent(self, step: Step, before: View) -> None:
+        self.history.chapters[-1].steps.append(step)
+        if step.outcome.status == "unknown":
+            self.unanswered.add((signature(before), step.action.key))
+        self._before = before
+        self.watch.forget()
+
+    def steps_up_to(self, seen: Observation) -> tuple[Step, ...]:
+        """This goal's steps, supposing that `seen` is where the last one led."""
+        steps = self.history.chapters[-1].steps
+        if self._before is None or not steps:
+            return tuple(steps)
+        change = between(self._before, seen.view)
+        return (*steps[:-1], replace(steps[-1], changed=change.meaningful, change=change.summary))
+
+    def settle(self, meanwhile: Callable[[Observation], object] = lambda _: None) -> Observation:
+        """Wait until the screen has answered the last action and is still, and note what changed."""
+        if self._before is None:
+            return self.watch.settle(meanwhile)
+        before, chapter = self._before, self.history.chapters[-1]
+        action, outcome = chapter.steps[-1].action, chapter.steps[-1].outcome
+        if outcome.status in ("sent", "unknown"):  # A value that was read back has answered already.
+            answered = self.watch.await_answer(before, ANSWER_SECONDS.get(action.kind, USUAL_ANSWER_SECONDS))
+            if not answered and action.kind == "scroll" and outcome.status == "sent":
+                self._ends[signature(before)].add(action.key)
+        seen = self.watch.settle(meanwhile)
+        step = chapter.steps[-1] = self.steps_up_to(seen)[-1]
+        self._before = None
+        if self.method.reads_along:
+            chapter.gather(between(before, seen.view).revealed)
+        self.journal.record(Settled(len(self.history.steps), seen.id, step.changed, step.change))
+        return seen

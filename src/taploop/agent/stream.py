@@ -1,0 +1,80 @@
+"""A run from its first event to its last: whatever happens, the ledger says how it ended."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from taploop.agent.offer import apps_named
+from taploop.agent.run import Ending, Events, Run
+from taploop.core.result import Result, Status
+from taploop.errors import Cancelled, InputError, NeedsApproval, OutOfBudget, TaploopError
+from taploop.ledger.events import Ended, Started
+
+Script = Callable[[Run], Events[Ending]]
+"""What a run does, such as `follow` or `plan_and_act` with their arguments."""
+
+STATUS: dict[type[BaseException], Status] = {OutOfBudget: "out_of_budget", NeedsApproval: "needs_approval"}
+LINGER = 2.0
+"""Seconds to wait at the end for discarded model calls, so that their cost is counted."""
+
+
+def stream(run: Run, started: Started, script: Script) -> Events[Result]:
+    """Every event of the run, each already in the ledger. Closing the stream ends the run as cancelled."""
+    began, journal = time.monotonic(), run.journal
+    failure: BaseException | None = None
+    try:
+        journal.record(started)
+        yield from journal.unread()
+        _bind_secrets(run)
+        events = script(run)
+        while True:
+            journal.record(next(events))
+            yield from journal.unread()
+    except StopIteration as stop:
+        ending: Ending = stop.value
+    except BaseException as error:
+        failure, ending = error, _failed(run, error)
+    handled = failure is None or (isinstance(failure, TaploopError) and not isinstance(failure, InputError))
+    result = _close(run, ending, failure, time.monotonic() - began, LINGER if failure is None else 0)
+    if failure and not handled:
+        raise failure
+    yield from journal.unread()
+    return result
+
+
+def _bind_secrets(run: Run) -> None:
+    """Before any model is asked, fix where a secret with no app of its own may be typed."""
+    if run.secrets.names:
+        named = [app.id for app in apps_named(" ".join(run.policy.words), run.device.apps()) if app.id]
+        front = run.watch.latest.view.screen.app
+        run.secrets.bind_default(run.policy.apps or named or ([] if "launcher" in front else [front]))
+
+
+def _failed(run: Run, error: BaseException) -> Ending:
+    if isinstance(error, KeyboardInterrupt | GeneratorExit):
+        error = Cancelled("The run was interrupted.")
+    what = str(error) if isinstance(error, TaploopError) else f"taploop failed with {error!r}."
+    status = STATUS.get(type(error), "error")
+    steps = run.history.steps
+    if status == "needs_approval":
+        sent = ""
+    elif not steps:
+        sent = " No action was sent."
+    else:
+        how = "may or may not have arrived" if steps[-1].outcome.status == "unknown" else "was sent"
+        sent = f" The last action, number {len(steps)} ({steps[-1].action.label}), {how}."
+    return Ending(status, run.secrets.mask(what) + sent)
+
+
+def _close(run: Run, ending: Ending, failure: BaseException | None, seconds: float, linger: float) -> Result:
+    journal, steps = run.journal, run.history.steps
+    journal.workers.finish(linger)
+    run.budget.cancel()
+    usage, waits = dict(run.budget.usage), {cause: round(s, 4) for cause, s in journal.time.items()}
+    error = type(failure).__name__ if failure else ""
+    ended = Ended(ending.status, ending.reason, ending.answer, len(steps), seconds, usage, waits, error)
+    with suppress(TaploopError):  # A ledger that cannot be written must not hide the result.
+        journal.record(ended)
+    run_dir = journal.ledger.run_dir if journal.ledger else None
+    run.result = Result(ending.status, ending.reason, ending.answer, steps, usage, seconds, run_dir)
+    return run.result

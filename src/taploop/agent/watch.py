@@ -1,0 +1,175 @@
+"""Reading the screen: retries, the wait for an answer, and the wait for stillness."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import count
+
+from taploop.agent.journal import Journal
+from taploop.core.actions import Screenshot
+from taploop.core.budget import Budget
+from taploop.core.protocols import Device
+from taploop.core.secrets import Secrets
+from taploop.errors import ReadFailed
+from taploop.ledger.events import Captured, Observed
+from taploop.screen.change import between, loading, steady
+from taploop.screen.tree import Screen
+from taploop.screen.view import Offer, See, View
+
+POLL = 0.03
+"""The least time between two reads that are compared: more than one frame of an animation."""
+MAX_AGE = 0.25
+RETRY_DELAYS = (0.05, 0.25, 1.0)
+PATIENCE_MOVING = 3.0
+PATIENCE_LOADING = 10.0
+PATIENCE_RESTLESS = 1.0
+"""For a screen that has already outlasted one of the two above, such as a video."""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    id: int
+    view: View
+    began: float
+    ended: float
+    shows_secret: bool = False
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.ended
+
+    @property
+    def fresh_for(self) -> float:
+        """A read goes stale once another would cost less than the time that has gone unseen."""
+        return min(MAX_AGE, self.ended - self.began) - self.age
+
+
+class Watch:
+    def __init__(self, device: Device, see: See, secrets: Secrets, budget: Budget, journal: Journal) -> None:
+        self.device, self.see, self.secrets, self.budget, self.journal = device, see, secrets, budget, journal
+        self.pixels_suffice = False
+        """Go on without a tree, since a grounder can find targets."""
+        self.screenshot: Screenshot | None = None
+        """The last one taken, until an action goes out."""
+        self.withheld = ""
+        """Why the last attempt gave no screenshot."""
+        self._ids = count(1)
+        self._latest: Observation | None = None
+        self._previous: Observation | None = None
+        self._recorded: deque[int] = deque(maxlen=8)
+        self._restless = False
+
+    @property
+    def latest(self) -> Observation:
+        return self._latest or self.read()
+
+    @property
+    def basis(self) -> Observation:
+        """The read to choose from. If the last two are alike it is the older, which the newer then checks."""
+        latest, previous = self.latest, self._previous
+        if previous and latest.age <= MAX_AGE and previous.view.text == latest.view.text:
+            return previous if steady(previous.view, latest.view) else latest
+        return latest
+
+    def read(self) -> Observation:
+        self.budget.seconds_left()
+        began = time.monotonic()
+        with self.journal.waiting_for("read"):
+            screen = self._read_screen()
+        ended = time.monotonic()
+        masked = self.secrets.mask_screen(screen)
+        last = self._latest
+        view = last.view if last and last.view.screen is masked else self.see(masked, Offer())
+        self._previous = last
+        self._latest = Observation(next(self._ids), view, began, ended, self.secrets.shows(screen))
+        return self._latest
+
+    def poll(self) -> Observation:
+        """The next read of a series."""
+        if self._latest:
+            with self.journal.waiting_for("read"):
+                self.budget.pause(max(0.0, self._latest.began + POLL - time.monotonic()))
+        return self.read()
+
+    def later_than(self, seen: Observation) -> Observation:
+        """A fresh read that came after `seen`: the last one if it will do."""
+        if self.latest.id <= seen.id:
+            return self.poll()
+        return self.latest if self.latest.fresh_for >= 0 else self.read()
+
+    def adopt(self, view: View) -> None:
+        """Start from a read that was made before this run."""
+        self._latest = Observation(next(self._ids), view, began=0.0, ended=0.0)
+
+    def forget(self) -> None:
+        """An action is going out, so no earlier read shows the screen any more."""
+        self._latest = self._previous = self.screenshot = None
+
+    def await_answer(self, before: View, seconds: float) -> bool:
+        """Read until the screen differs from `before`. False if a read begun after `seconds` does not."""
+        deadline = time.monotonic() + seconds
+        while not between(before, (seen := self.poll()).view).meaningful:
+            if seen.began >= deadline:
+                return False
+        return True
+
+    def settle(self, meanwhile: Callable[[Observation], object] = lambda _: None) -> Observation:
+        """Read until two reads in a row agree, and return the first of them.
+
+        `meanwhile` gets each read that may turn out to be that one, before the next read begins.
+        """
+        began = time.monotonic()
+        seen = self.basis
+        for reads in count():
+            busy = loading(self.latest.view)
+            if not busy and seen is not self.latest and steady(seen.view, self.latest.view):
+                self._restless = False
+                break
+            patience = PATIENCE_RESTLESS if self._restless else PATIENCE_LOADING if busy else PATIENCE_MOVING
+            seen = self.latest
+            if reads >= 2 and time.monotonic() - began > patience:
+                self._restless = True
+                break
+            if not busy:
+                meanwhile(seen)
+            self.poll()
+        return self.record(seen)
+
+    def record(self, seen: Observation) -> Observation:
+        """Put a read in the ledger, once something rests on it."""
+        if seen.id not in self._recorded:
+            self._recorded.append(seen.id)
+            view = seen.view
+            controls = tuple((c.role, c.name, c.bounds) for c in view.controls)
+            self.journal.record(Observed(seen.id, view.screen.app, view.screen.size, view.text, controls))
+        return seen
+
+    def capture(self) -> Screenshot | None:
+        """The screen's pixels, unless they could show a secret or cannot be had. The ledger says which."""
+        seen, self.screenshot = self.record(self.latest), None
+        try:
+            if seen.shows_secret or self.secrets.withholds(seen.view.screen.app):
+                raise ReadFailed("It could show a secret.")
+            with self.journal.waiting_for("screenshot"):
+                self.screenshot = self.device.screenshot()
+        except ReadFailed as error:
+            self.withheld = str(error)
+            self.journal.record(Captured(seen.id, "", self.withheld))
+        else:
+            self.journal.attach(seen.id, self.screenshot)
+        return self.screenshot
+
+    def _read_screen(self) -> Screen:
+        blind = self._latest is not None and bool(self._latest.view.screen.unreadable)
+        for delay in () if blind else RETRY_DELAYS:
+            try:
+                return self.device.read()
+            except ReadFailed as error:
+                self.budget.retry("screen read", self.secrets.mask(str(error)), delay)
+        try:
+            return self.device.read()
+        except ReadFailed as error:
+            if not self.pixels_suffice:
+                raise
+            return Screen(self.device.screenshot().image().size, (), unreadable=str(error))

@@ -1,0 +1,239 @@
+"""The Python API: `connect()` and the phone that it returns."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+from types import TracebackType
+from typing import Any, Self
+
+from taploop.agent import loop
+from taploop.agent.check import check
+from taploop.agent.guard import Objection, Policy
+from taploop.agent.journal import Journal
+from taploop.agent.offer import app_id
+from taploop.agent.run import Ending, Events, Run
+from taploop.agent.stream import Script, stream
+from taploop.agent.workers import Workers
+from taploop.core.budget import Budget
+from taploop.core.goals import Goal
+from taploop.core.intent import goals_of
+from taploop.core.protocols import Chooser, Device, Grounder, Planner
+from taploop.core.result import Result
+from taploop.core.secrets import Secrets
+from taploop.errors import CannotTell, InputError, ReadFailed, TaploopError
+from taploop.ledger import folders
+from taploop.ledger.events import Event, Started
+from taploop.ledger.store import FORMAT, Ledger
+from taploop.looking import with_choice
+from taploop.screen.view import Candidate, View
+from taploop.settings import Settings
+from taploop.wiring import METHODS, Models, Team, open_device
+
+MAX_WORDS = 20_000
+"""Characters in one task, step or statement."""
+
+
+def connect(
+    device: Any = None,
+    *,
+    planner: Planner | None = None,
+    chooser: Chooser | str | None = None,
+    grounder: Grounder | None = None,
+    approve: Callable[[Objection], bool] | None = None,
+    on_event: Callable[[Event], object] | None = None,
+    **settings: Any,
+) -> "Phone":
+    """Open an adb serial, a URL, "practice" or a Playwright page; by default the one phone attached.
+
+    `approve` is asked before a risky action that nothing else has allowed, and `on_event` hears every
+    event of every run. Other keywords are the fields of `Settings`.
+    """
+    name, given = (chooser, None) if isinstance(chooser, str) else (None, chooser)
+    loaded = Settings.load(chooser=name, **settings)
+    return Phone(Models(loaded, planner, given, grounder), device, approve=approve, on_event=on_event)
+
+
+class Phone:
+    def __init__(
+        self,
+        models: Models,
+        device: Any = None,
+        *,
+        approve: Callable[[Objection], bool] | None = None,
+        on_event: Callable[[Event], object] | None = None,
+        own_words: bool = True,
+    ) -> None:
+        """`own_words` is False where a model writes the tasks and steps, which then approve nothing."""
+        self.models, self.settings = models, models.settings
+        self.approve, self.on_event, self.own_words = approve, on_event, own_words
+        self.secrets = Secrets.from_environment(self.settings.secret, os.environ)
+        Policy(allow=frozenset(self.settings.allow))  # Refuse an unknown kind before the device is touched.
+        self.device: Device = open_device(device or self.settings.device, self.settings)
+        self._running: Run | None = None
+        self._shown: View | None = None
+        self._looks = count(1)
+        if self.settings.runs_dir is None:
+            Workers().start(lambda: folders.prune(folders.default_runs_dir()))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with closing(self.models):
+            self.device.close()
+
+    @property
+    def last(self) -> Result | None:
+        """The result of the last run, even of one that was interrupted."""
+        return self._running.result if self._running else None
+
+    def run(self, task: str, *, output: type | None = None, **overrides: Any) -> Result:
+        """Do a task, with the planner setting the goals. With `output`, the answer is of that type."""
+        result = self.play(self.task_events(task, output=output, **overrides))
+        if output is None or result.answer is None:
+            return result
+        from pydantic import TypeAdapter
+
+        return replace(result, answer=TypeAdapter(output).validate_python(result.answer))
+
+    def do(self, *steps: str, **overrides: Any) -> Result:
+        """Carry out your own steps in order, with no planner."""
+        words = [self.words(step) for step in steps or ("",)]
+        goals = [goal for step in words for goal in goals_of(step)]
+        self.models.warm(self.models.team(planned=False))
+        return self.play(self.events("do", words, lambda run: loop.follow(run, goals), **overrides))
+
+    def check(self, statement: str) -> bool:
+        """Whether the screen shows `statement` to be true. Raises `CannotTell` if it shows neither."""
+        statement, outcome = self.words(statement), list[bool | TaploopError]()
+
+        def script(run: Run) -> Events[Ending]:
+            try:
+                holds = (yield from check(run, statement)).holds
+            except TaploopError as error:
+                outcome.append(error)
+                raise
+            if holds is None:
+                outcome.append(doubt := CannotTell(f"This screen does not tell whether: {statement}"))
+                return Ending("unverified", str(doubt))
+            outcome.append(holds)
+            return Ending("done", f"{holds}: {statement}", holds)
+
+        result = self.play(self.events("check", [statement], script))
+        answer = outcome[0] if outcome else TaploopError(result.reason)
+        if isinstance(answer, TaploopError):
+            raise answer
+        return answer
+
+    def look(self, goal: str | None = None) -> View:
+        """What the chooser sees and, given a goal, would pick. Touches nothing."""
+        wish = goals_of(self.words(goal))[0] if goal is not None else None
+        run = self._new_run(self.models.team(planned=False), self.settings)
+        view = run.view(run.settle(), wish or Goal(""))
+        if wish:
+            view = with_choice(view, wish, run.chooser, run.budget)
+        self._shown = _stamped(view, f"s{next(self._looks)}")
+        return self._shown
+
+    def act(self, candidate: Candidate | str) -> Result:
+        """Send one candidate of the last `look`, if the screen still shows its target."""
+        view, wanted = self._shown, candidate if isinstance(candidate, str) else candidate.id
+        action = next((c for c in view.candidates if c.id == wanted), None) if view else None
+        if view is None or action is None:
+            raise InputError(
+                f"{wanted!r} is not a candidate of the last look, so nothing was sent; look again."
+            )
+        return self.play(self.events("act", [], lambda run: loop.perform(run, action, view), action.label))
+
+    def screenshot(self) -> bytes:
+        """The screen as PNG or JPEG. Refused while it could show a secret."""
+        run = self._new_run(self.models.team(planned=False), self.settings)
+        if screenshot := run.watch.capture():
+            return screenshot.data
+        raise ReadFailed(f"There is no screenshot: {run.watch.withheld}")
+
+    def cancel(self) -> None:
+        """Stop the run in progress before its next action. Any thread may call this."""
+        if run := self._running:
+            run.budget.cancel()
+
+    def words(self, text: str) -> str:
+        """A task, step or statement as a run may hold it: checked, and with no secret's value."""
+        if not isinstance(text, str) or not text.strip():
+            raise InputError("Say what to do: the text is empty.")
+        if len(text) > MAX_WORDS:
+            raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_WORDS:,}.")
+        self.secrets.check_references(text)
+        return self.secrets.mask(text.strip())
+
+    def task_events(
+        self, task: str, *, output: type | None = None, answer_format: str = "", **overrides: Any
+    ) -> Events[Result]:
+        """`run`, one event at a time. No action is sent while the caller holds an event."""
+        wish = loop.Task(self.words(task), output, answer_format)
+        self.models.warm(self.models.team(planned=True))
+        return self.events(
+            "run", [wish.text], lambda run: loop.plan_and_act(run, wish), planned=True, **overrides
+        )
+
+    def events(
+        self, command: str, words: Sequence[str], script: Script, title: str = "", *, planned: bool = False,
+        **overrides: Any,
+    ) -> Events[Result]:  # fmt: skip
+        """Run `script` with one budget and one ledger. `words` are what the user asked for."""
+        if fixed := [name for name in overrides if name not in ("allow", "app") and name[:4] != "max_"]:
+            raise InputError(
+                f"One run can change only allow, app and the max_ limits; give {fixed[0]} to connect()."
+            )
+        settings, team = self.settings.changed(**overrides), self.models.team(planned)
+        run = self._new_run(team, settings, words)
+        run.journal.ledger = Ledger(folders.new_run_dir(settings.runs_dir or folders.default_runs_dir()))
+        endpoints = {role: model.endpoint for role, model in team.in_use.items()}
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        started = Started(
+            title or "; ".join(words), command, settings.agent, self.device.name, endpoints, now, FORMAT
+        )
+        self._running = run
+        if command != "check":
+            self._shown = None
+        return stream(run, started, script)
+
+    def play(self, events: Events[Result]) -> Result:
+        """Pass each event to `on_event`, and return the result."""
+        with closing(events):
+            while True:
+                try:
+                    event = next(events)
+                except StopIteration as stop:
+                    result: Result = stop.value
+                    return result
+                if self.on_event:
+                    self.on_event(event)
+
+    def _new_run(self, team: Team, settings: Settings, words: Sequence[str] = ()) -> Run:
+        def named(place: str) -> str:
+            return app_id(place, self.device.apps())
+
+        self.secrets.resolve(named)
+        own = tuple(words) if self.own_words else ()
+        policy = Policy(own, frozenset(settings.allow), tuple(map(named, settings.app)))
+        journal = Journal()
+        budget = Budget(settings.limits, journal.record)
+        return Run(
+            self.device, METHODS[settings.agent], team.chooser, budget, journal, self.secrets, policy,
+            team.planner, team.grounder, self.approve,
+        )  # fmt: skip
+
+
+def _stamped(view: View, stamp: str) -> View:
+    """Ids that no other look shares, so that an old one can never mean a new control."""
+    candidates = {c.id: replace(c, id=stamp + c.id) for c in view.candidates}
+    return replace(
+        view, candidates=tuple(candidates.values()), choice=view.choice and candidates[view.choice.id]
+    )

@@ -1,0 +1,203 @@
+"""From settings to parts: which device, which method, which models, and which key goes where."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+from taploop.agent.run import Method
+from taploop.agent.workers import Workers
+from taploop.core.protocols import Chooser, Device, Grounder, Model, Planner
+from taploop.core.usage import ModelRole
+from taploop.errors import InputError
+from taploop.models.endpoint import TYPESAFE_URL, Endpoint
+from taploop.screen.paper import see_raw
+from taploop.screen.see import see
+from taploop.settings import AgentName, Settings
+
+METHODS: dict[AgentName, Method] = {
+    "taploop": Method("taploop", see, overlaps=True, reads_along=True),
+    "jev-mobile": Method("jev-mobile", see_raw),
+    "stepwise": Method("stepwise", see),
+    "seeact-v": Method("seeact-v", see),
+}
+
+
+def open_device(target: Any, settings: Settings) -> Device:
+    """`target` is what `connect` takes: a name, a Playwright page, a practice phone or a `Device`."""
+    if isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE):
+        from taploop.devices.browser import open_url
+
+        return open_url(target, desktop=settings.desktop, headed=settings.headed, executable=settings.browser)
+    if hasattr(target, "main_frame"):
+        from taploop.devices.browser import borrow
+
+        return borrow(target)
+    if hasattr(target, "send"):
+        device: Device = target
+        return device
+    from taploop.devices.android import open_android, open_practice
+
+    if target == "practice" or hasattr(target, "rpc"):
+        return open_practice(None if target == "practice" else target)
+    if target is None or isinstance(target, str):
+        return open_android(target)
+    raise InputError(
+        f"A device is a serial, a URL, 'practice' or a Playwright page, not a {type(target).__name__}."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    """The models of one run."""
+
+    chooser: Chooser
+    planner: Planner | None = None
+    grounder: Grounder | None = None
+    chooses: bool = True
+    """False for a baseline, whose planner picks every action."""
+
+    @property
+    def in_use(self) -> dict[ModelRole, Model]:
+        chooser = self.chooser if self.chooses else None
+        roles: dict[ModelRole, Model | None] = {
+            "planner": self.planner,
+            "chooser": chooser,
+            "grounder": self.grounder,
+        }
+        return {role: model for role, model in roles.items() if model}
+
+
+class Models:
+    """Makes each model once, and only for a command that uses it. Those passed in stay the caller's."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        planner: Planner | None = None,
+        chooser: Chooser | None = None,
+        grounder: Grounder | None = None,
+    ) -> None:
+        self.settings = settings
+        self._given = planner, chooser, grounder
+        self._choosers: dict[str, Chooser] = {}
+        self._warmed: list[Model] = []
+        self._workers = Workers()
+
+    def team(self, planned: bool) -> Team:
+        """`planned` says whether a planner sets the goals."""
+        chooses = self.settings.agent in ("taploop", "jev-mobile")
+        if planned:
+            return Team(self._chooser(planned), self._planner, self._grounder, chooses)
+        if not chooses:
+            raise InputError(f"The {self.settings.agent} agent has no chooser, so it works only with `run`.")
+        return Team(self._chooser(planned))
+
+    def warm(self, team: Team) -> None:
+        """Start each model in the background. A failure shows at its first call."""
+        for role, model in team.in_use.items():
+            # Most runs of our own agent never need the grounder.
+            if model not in self._warmed and (role != "grounder" or not team.chooses):
+                self._warmed.append(model)
+                self._workers.start(model.warm)
+
+    def close(self) -> None:
+        made = [*self._choosers.values(), vars(self).get("_planner"), vars(self).get("_grounder")]
+        for model in made:
+            if model and model not in self._given:
+                model.close()
+
+    @cached_property
+    def _planner(self) -> Planner:
+        if self._given[0]:
+            return self._given[0]
+        s = self.settings
+        endpoint = self._chat_endpoint(s.planner_url, s.planner_model, s.planner_key)
+        if endpoint is None:
+            raise InputError(
+                "`run` needs a planner: set OPENROUTER_API_KEY, or TAPLOOP_PLANNER_URL for another endpoint; "
+                "`taploop do` takes your own steps and needs no key."
+            )
+        if s.agent in ("stepwise", "seeact-v"):
+            from taploop.models.baselines import SeeActPlanner, StepwisePlanner
+
+            return (StepwisePlanner if s.agent == "stepwise" else SeeActPlanner)(
+                endpoint, effort=s.planner_effort
+            )
+        from taploop.models.planner import ChatPlanner
+
+        return ChatPlanner(endpoint, paper=s.agent == "jev-mobile", effort=s.planner_effort)
+
+    @cached_property
+    def _grounder(self) -> Grounder | None:
+        s = self.settings
+        if self._given[2] or s.agent in ("jev-mobile", "stepwise"):
+            return self._given[2]
+        wanted = s.grounder_url or s.grounder_key or s.agent == "seeact-v"
+        key = s.grounder_key or (None if s.grounder_url else self._planners_openrouter_key)
+        endpoint = self._chat_endpoint(s.grounder_url, s.grounder_model, key) if wanted or key else None
+        if endpoint is None and s.agent == "seeact-v":
+            raise InputError(
+                "The seeact-v agent needs a grounder: set OPENROUTER_API_KEY or TAPLOOP_GROUNDER_URL."
+            )
+        from taploop.models.grounder import ChatGrounder
+
+        return ChatGrounder(endpoint) if endpoint else None
+
+    def _chooser(self, planned: bool) -> Chooser:
+        s = self.settings
+        hosted = s.typesafe_key or s.typesafe_url or (planned and self._planners_openrouter_key)
+        name = s.chooser or ("jev" if hosted else "local")
+        if not self._given[1] and name not in self._choosers:
+            self._choosers[name] = {"jev": self._jev, "chat": self._chat, "local": self._local}[name]()
+        return self._given[1] or self._choosers[name]
+
+    def _local(self) -> Chooser:
+        from taploop.models.local import DEFAULT, LocalChooser
+
+        return LocalChooser(self.settings.chooser_model or DEFAULT)
+
+    def _jev(self) -> Chooser:
+        from taploop.models.jev import JevChooser
+
+        s = self.settings
+        url = s.typesafe_url or (TYPESAFE_URL if s.typesafe_key else s.openrouter_url)
+        if routed := self._is_openrouter(url):
+            key = s.typesafe_key or s.openrouter_key or self._planners_openrouter_key
+            if not key:
+                raise InputError(
+                    "Jev needs OPENROUTER_API_KEY, TYPESAFE_API_KEY or TYPESAFE_BASE_URL to be set."
+                )
+        endpoint = Endpoint(
+            url, s.chooser_model or "", (key if routed else s.typesafe_key) or "", openrouter=routed
+        )
+        limits = {"max_options": s.chooser_options, "max_tokens": s.chooser_tokens}
+        return JevChooser(endpoint, paper=s.agent == "jev-mobile", **limits)
+
+    def _chat(self) -> Chooser:
+        from taploop.models.chat_chooser import ChatChooser
+
+        s = self.settings
+        url, key = (s.chooser_url, s.chooser_key) if s.chooser_url else (s.planner_url, s.planner_key)
+        if endpoint := self._chat_endpoint(url, s.chooser_model or s.planner_model, key):
+            return ChatChooser(endpoint)
+        raise InputError("The chat chooser needs OPENROUTER_API_KEY or TAPLOOP_CHOOSER_URL to be set.")
+
+    def _chat_endpoint(self, url: str | None, model: str, key: str | None) -> Endpoint | None:
+        """OpenRouter's key goes to OpenRouter alone."""
+        if url and not self._is_openrouter(url):
+            return Endpoint(url, model, key or "")
+        key = key or self.settings.openrouter_key
+        url = url or f"{self.settings.openrouter_url.rstrip('/')}/v1"
+        return Endpoint(url, model, key, openrouter=True) if key else None
+
+    @property
+    def _planners_openrouter_key(self) -> str | None:
+        """Set only if the planner is on OpenRouter, so that screens go there already."""
+        s = self.settings
+        elsewhere = self._given[0] or (s.planner_url and not self._is_openrouter(s.planner_url))
+        return None if elsewhere else s.planner_key or s.openrouter_key
+
+    def _is_openrouter(self, url: str) -> bool:
+        return urlsplit(url)[:2] == urlsplit(self.settings.openrouter_url)[:2]
