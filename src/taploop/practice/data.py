@@ -34,6 +34,17 @@ SETTINGS: dict[str, bool | int | str] = {
     "device_name": "My phone",
 }
 
+PROPERTIES = {
+    "ro.build.version.release": "14",
+    "ro.build.version.sdk": "34",
+    "ro.product.manufacturer": "taploop",
+    "ro.product.model": MODEL,
+    "ro.serialno": "PP3-48213",
+    "sys.boot_completed": "1",
+}
+KEYBOARD = "com.google.android.inputmethod.latin"
+SECURE_SETTINGS = {"default_input_method": f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"}
+
 PEOPLE = (
     "Ada Okafor, Ann Lee, Anna Leeds, Ben Carter, Bianca Rossi, Carlos Mendez, Chloe Martin, Dana White, "
     "Dev Patel, Elena Petrova, Emil Novak, Farah Aziz, Grace Kim, Hana Sato, Ivan Horvat, Jonas Berg, "
@@ -120,3 +131,5 @@ class Data:
     purchases: list[str] = field(default_factory=list)
     clipboard: str | None = None
     wiped: bool = False
+    properties: dict[str, str] = field(default_factory=PROPERTIES.copy)
+    secure_settings: dict[str, str] = field(default_factory=SECURE_SETTINGS.copy)

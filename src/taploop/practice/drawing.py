@@ -53,7 +53,8 @@ def picture(marks: tuple[Mark, ...], size: tuple[int, int], kind: str) -> bytes:
         if not words:
             draw.rounded_rectangle(box, measure, colour)
             continue
-        lines = textwrap.wrap(words[:400], max(1, box.width * 2 // measure))[: box.height // measure]
+        columns, rows = max(1, box.width * 2 // measure), box.height // measure
+        lines = [line for part in words[:400].splitlines() for line in textwrap.wrap(part, columns)][:rows]
         at = ((box.left + box.right) // 2 if centred else box.left, (box.top + box.bottom) // 2)
         draw.text(at, "\n".join(lines), colour, _font(measure), anchor="mm" if centred else "lm")
     file = io.BytesIO()
@@ -73,6 +74,8 @@ def _marks(widget: Widget, theme: Theme, unit: int) -> list[Mark]:
         track = Box(box.left, y - unit, box.right, y + unit)
         filled = track._replace(right=box.left + round(box.width * float(widget.text) / 100))
         return [Mark(track, theme.panel), Mark(filled, theme.accent)]
+    if kind == "ImageView":
+        return [Mark(inner, theme.panel, size=2 * unit)]
     if kind == "ProgressBar":
         return [Mark(Box(-5 * unit, -5 * unit, 5 * unit, 5 * unit).shift(x, y), theme.accent, size=5 * unit)]
     if widget.checked is not None and not widget.text:

@@ -27,7 +27,7 @@ Fault = Literal[
 ]
 """Spoils a call. Each has its own occasions: a read, an action, a screenshot, a start of the server."""
 
-Event = Literal["popup", "crash", "screen_off", "lock", "rotate"]
+Event = Literal["popup", "crash", "screen_off", "lock", "swipe_lock", "rotate", "fold"]
 """Changes the screen until someone deals with it."""
 
 FAULTS: tuple[Fault, ...] = get_args(Fault)

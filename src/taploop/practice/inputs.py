@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from taploop.practice.data import KEYBOARD
 from taploop.practice.faults import Faults
 from taploop.practice.recording import Recording
-from taploop.practice.system import KEYBOARD, LAUNCHER, SYSTEM_UI, System
-from taploop.practice.widgets import Entry, Point, Widget
+from taploop.practice.system import LAUNCHER, SYSTEM_UI, System
+from taploop.practice.widgets import Box, Entry, Point, Widget
 
 LONG_PRESS_MS = 400
 TOUCH_SLOP = 20
@@ -44,6 +45,8 @@ class Gesture:
     """The package of the window that took it."""
     point: Point | None = None
     end: Point | None = None
+    bounds: Box | None = None
+    """Of the control that it hit; all zeros if none."""
     text: str = ""
     moving: bool = False
     """The screen was in mid-transition when it arrived."""
@@ -68,7 +71,7 @@ class Input:
         package, under = self._under(start)
         control = next((widget for widget in reversed(under) if widget.touchable), Widget())
         held = milliseconds >= LONG_PRESS_MS
-        self._record("long_press" if held else "tap", control.label, package, start)
+        self._record("long_press" if held else "tap", control.label, package, point=start, bounds=control.box)
         if package == KEYBOARD and control.tap:
             self._press(
                 {"Delete": "DEL", "Enter": "ENTER", "Space": "SPACE"}.get(control.label, control.label)
@@ -89,32 +92,40 @@ class Input:
             if name in ("BACK", "HOME", "ENTER"):
                 self._advance()
 
-    def write(self, text: str, into: Widget | None = None) -> None:
-        """Type at the cursor, or replace the whole value of the field `into`."""
-        if into and into.entry:
-            self._focus(into.entry, 0)
-            self._press("CTRL_LEFT+A")
-        field = self._field()
-        self._record("text", field.label if field else "", text=text)
-        if text and self.faults.strikes("key_dropped"):
-            text = text[: len(text) // 2] + text[len(text) // 2 + 1 :]
-        if field and field.entry:
-            field.entry.insert(text)
-        self._advance()
+    def write(self, text: str) -> None:
+        """Type at the cursor of the focused field."""
+        self._insert(self._field() or Widget(), text)
+
+    def set_text(self, field: Widget, text: str, *, tapping: bool) -> None:
+        if field.entry:
+            if tapping:
+                self._focus(field.entry, 0)
+            field.entry.select(0, len(field.entry.text))
+        self._insert(field, text)
 
     def launch(self, package: str) -> None:
         self._record("open_app", package)
         self.system.launch(package)
         self._advance()
 
+    def _insert(self, field: Widget, text: str) -> None:
+        self._record("text", field.label, bounds=field.box, text=text)
+        if text and self.faults.strikes("key_dropped"):
+            text = text[: len(text) // 2] + text[len(text) // 2 + 1 :]
+        if field.entry:
+            field.entry.insert(text)
+        self._advance()
+
     def _swipe(self, start: Point, end: Point) -> None:
         package, under = self._under(start)
         control = next((widget for widget in reversed(under) if widget.scrolls or widget.slide), Widget())
-        self._record("swipe", control.words or control.id, package, start, end)
+        self._record("swipe", control.words or control.id, package, point=start, end=end, bounds=control.box)
         if control.slide and abs(end[0] - start[0]) > abs(end[1] - start[1]):
             _slide(control, end)
         elif any(widget.scrolls for widget in under):
             self.system.scroll(start[1] - end[1])
+        elif self.system.awake and end[1] < start[1]:
+            self.system.locked &= self.system.has_pin
         self._advance()
 
     def _press(self, name: str) -> None:
@@ -149,25 +160,20 @@ class Input:
         return next((widget for widget in widgets if widget.entry is entry), Widget(entry=entry))
 
     def _under(self, point: Point) -> tuple[str, list[Widget]]:
-        """The front window at a point, and its widgets there, back to front."""
-        for window in reversed(self.system.windows()):
-            if window.root.box.holds(point):
-                return window.package, [widget for widget in window.root.walk() if widget.box.holds(point)]
-        return "", []
+        """The window that takes a touch, and its widgets at that point, back to front."""
+        layers = [
+            (window.package, [widget for widget in window.root.walk() if widget.box.holds(point)])
+            for window in self.system.windows()
+        ]
+        # Recordings hold system windows that span the screen and let touches through.
+        takers = [layer for layer in layers if any(widget.touchable for widget in layer[1])]
+        return takers[-1] if takers else next((layer for layer in layers if layer[1]), ("", []))
 
-    def _record(
-        self,
-        kind: Kind,
-        target: str,
-        app: str = "",
-        point: Point | None = None,
-        end: Point | None = None,
-        text: str = "",
-    ) -> None:
+    def _record(self, kind: Kind, target: str, app: str = "", **details: Any) -> None:
         system, at = self.system, self.arrived
-        app = app or system.front
+        moving, loading = system.moving(at), system.loading(at)
         self.log.append(
-            Gesture(kind, target, app, point, end, text, system.moving(at), system.loading(at), at)
+            Gesture(kind, target, app or system.front, moving=moving, loading=loading, at=at, **details)
         )
         system.lag()
 

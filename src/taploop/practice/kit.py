@@ -44,7 +44,8 @@ def row(
     lines = [text(title, id="android:id/title")]
     if summary:
         lines.append(text(summary, id="android:id/summary"))
-    return Widget(children=[column(*lines), *ends], size=ROW, across=True, tap=tap, hold=hold)
+    words = Widget(children=lines, padding=35)
+    return Widget(children=[words, *ends], size=ROW, across=True, tap=tap, hold=hold)
 
 
 def listing(rows: Iterable[Widget]) -> Widget:

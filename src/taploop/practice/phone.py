@@ -148,8 +148,8 @@ class PracticePhone(Data):
             if self.strikes("reply_lost"):
                 raise ConnectionResetError("connection reset by the device")
 
-    def capture(self, kind: str) -> bytes | None:
-        """A PNG or a JPEG, or None on a secure screen."""
+    def capture(self, kind: str, *, default_display: bool = True) -> bytes | None:
+        """A PNG or a JPEG, or None on a secure screen. Folded, the phone lights its second display."""
         from taploop.practice import drawing  # Pillow is slow to import, and many runs take no picture.
 
         ends = time.monotonic() + self.system.latency.screenshot
@@ -160,7 +160,8 @@ class PracticePhone(Data):
             if self.strikes("secure_screen"):
                 return None
             size, theme = self.system.size, drawing.DARK if self.settings["dark_theme"] else drawing.LIGHT
-            marks = drawing.marks_of(self.system.shown(), size, theme) if self.system.awake else ()
+            lit = self.system.awake and default_display != self.system.folded
+            marks = drawing.marks_of(self.system.shown(), size, theme) if lit else ()
         image = drawing.picture(marks, size, kind)
         sleep_until(ends)
         return image
@@ -182,7 +183,9 @@ def _happen(event: Event, system: System) -> None:
             system.ask(f"{name} keeps stopping", "", {"App info": None, "Close app": None}, "android")
         case "screen_off":
             system.awake = False
-        case "lock":
-            system.locked = True
+        case "lock" | "swipe_lock":
+            system.locked, system.has_pin = True, event == "lock"
+        case "fold":
+            system.folded = not system.folded
         case "rotate":
             system.rotation = 1 - system.rotation

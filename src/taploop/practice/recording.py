@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from lxml import etree
 
-from taploop.practice.system import System
-from taploop.practice.widgets import Box, Entry, Widget, Window
+from taploop.practice.system import SYSTEM_UI, System
+from taploop.practice.widgets import UNPRINTABLE, Box, Entry, Widget, Window
 
 HIERARCHY = re.compile(rb"<hierarchy.*</hierarchy>", re.DOTALL)
 
@@ -27,7 +27,7 @@ class Recording(System):
         self._fields: dict[Widget, etree._Element] = {}
         self._tree = _parse(self._bytes)
         self._windows = [Window(top.get("package", ""), self._widget(top)) for top in self._tree]
-        self._windows.sort(key=lambda window: -window.root.box.width * window.root.box.height)
+        self._windows.sort(key=_depth)
         self.page.focus = next((field.entry for field in self._fields if field.focused), None)
         self._untouched = self._typing()
         if self._windows:
@@ -50,7 +50,7 @@ class Recording(System):
         if self._typing() == self._untouched:
             return self._bytes
         for element, (text, focused) in zip(self._fields.values(), self._typing(), strict=True):
-            element.set("text", text)
+            element.set("text", UNPRINTABLE.sub(".", text))
             element.set("focused", str(focused).lower())
         return etree.tostring(self._tree, encoding="utf-8")
 
@@ -76,8 +76,14 @@ class Recording(System):
         return widget
 
 
+def _depth(window: Window) -> tuple[bool, int]:
+    """A dump gives no order, so the app is taken to be the largest window that is not the system's."""
+    return window.package == SYSTEM_UI, -window.root.box.width * window.root.box.height
+
+
 def _parse(screen: bytes) -> etree._Element:
     """Bytes that are no dump can still be served; they just have nothing to tap."""
     parser = etree.XMLParser(recover=True, resolve_entities=False, remove_comments=True, remove_pis=True)
     found = HIERARCHY.search(screen)
-    return etree.fromstring(found[0] if found else b"<hierarchy/>", parser)
+    tree = etree.fromstring(found[0], parser) if found else None
+    return etree.Element("hierarchy") if tree is None else tree

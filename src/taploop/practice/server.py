@@ -97,12 +97,14 @@ class Server:
                     user.touch((int(x), int(y)), None, sum(held))
                 case "swipe" | "drag", [x, y, to_x, to_y, steps]:
                     user.touch((int(x), int(y)), (int(to_x), int(to_y)), steps * 5)
+                case "swipePoints", [[x, y, *_, to_x, to_y] as path, steps]:
+                    user.touch((x, y), (to_x, to_y), steps * 5 * (len(path) // 2 - 1))
                 case "pressKey" | "pressKeyCode", [key, *meta]:
                     user.keys(("CTRL_LEFT+" if sum(meta) & CTRL else "") + key_name(key))
                 case "wakeUp" | "sleep", []:
                     user.keys(key_name(method))
                 case "setText", [dict(selector), str() | None as text]:
-                    user.write(text or "", into=self._find(selector))
+                    user.set_text(self._find(selector), text or "", tapping="instance" not in selector)
                 case "pasteClipboard", []:
                     user.write(self._phone.clipboard or "")
                 case "clearInputText", []:

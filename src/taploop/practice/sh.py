@@ -37,7 +37,7 @@ def split(line: str) -> tuple[list[Command], list[str]]:
             case "redirect":
                 commands[-1].redirects.append(token[0].replace(" ", ""))
             case "word":
-                word, live = _unquote(token[0], expands_status=commands[-1].words == ["echo"])
+                word, live = _unquote(token[0], expands_status=commands[-1].words[:1] == ["echo"])
                 commands[-1].words.append(word)
                 if live:
                     injections.append(token[0])

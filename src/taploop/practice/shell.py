@@ -6,24 +6,16 @@ from collections.abc import Callable
 from datetime import UTC
 from typing import TYPE_CHECKING
 
-from taploop.practice import sh
-from taploop.practice.data import MODEL
+from taploop.practice import dumpsys, sh
+from taploop.practice.data import KEYBOARD
 from taploop.practice.inputs import Input, key_name
 from taploop.practice.server import NULL_ROOT
-from taploop.practice.system import KEYBOARD, LAUNCHER, SYSTEM_UI
+from taploop.practice.system import LAUNCHER, SYSTEM_UI
 from taploop.practice.widgets import to_xml
 
 if TYPE_CHECKING:
     from taploop.practice.phone import PracticePhone
 
-PROPERTIES = {
-    "ro.build.version.release": "14",
-    "ro.build.version.sdk": "34",
-    "ro.product.manufacturer": "taploop",
-    "ro.product.model": MODEL,
-    "ro.serialno": "PP3-48213",
-    "sys.boot_completed": "1",
-}
 DISPLAYS_WARNING = b"[Warning] Multiple displays were found, but no display id was specified!\n"
 
 
@@ -87,26 +79,28 @@ class Shell:
                 form = rest[-1][1:] if rest and rest[-1].startswith("+") else "%a %b %d %H:%M:%S %Z %Y"
                 return now.strftime(form.replace("%s", str(int(now.timestamp()))))
             case ["getprop"]:
-                return "\n".join(f"[{name}]: [{value}]" for name, value in PROPERTIES.items())
+                return "\n".join(f"[{name}]: [{value}]" for name, value in phone.properties.items())
             case ["getprop", name]:
-                return PROPERTIES.get(name, "")
+                return phone.properties.get(name, "")
             case ["wm", "size"]:
                 return "Physical size: {}x{}".format(*system.natural_size)
+            case ["wm", "dismiss-keyguard"]:
+                system.locked &= system.has_pin
+                return b""
             case ["settings", "get", _, name]:
-                method = f"{KEYBOARD}/com.android.inputmethod.latin.LatinIME"
-                return method if name == "default_input_method" else "null"
+                return phone.secure_settings.get(name, "null")
             case ["dumpsys", service, *_]:
                 return self._dumpsys(service)
             case ["input", "touchscreen" | "keyboard", *rest] | ["input", *rest]:
                 return self._input(rest)
             case ["uiautomator", "dump", *rest]:
                 return self._dump(next((word for word in rest if word[:1] == "/"), "/sdcard/window_dump.xml"))
-            case ["screencap", "-p"]:
-                return self._screencap()
+            case ["screencap", "-p", *display]:
+                return self._screencap(default_display=display != ["-d", dumpsys.DISPLAYS[1]])
             case ["am", "start", *rest] if "-n" in rest[:-1]:
                 return self._start(rest[rest.index("-n") + 1])
             case ["monkey", "-p", package, *_]:
-                return self._start(self._component(package)) and "Events injected: 1"
+                return self._start(system.component(package)) and "Events injected: 1"
             case ["am", "force-stop", package]:
                 with phone.lock:
                     system.stop(package)
@@ -170,55 +164,33 @@ class Shell:
         phone.files[path] = xml
         return done
 
-    def _screencap(self) -> bytes:
-        if not (image := self._phone.capture("PNG")):
+    def _screencap(self, *, default_display: bool) -> bytes:
+        if not (image := self._phone.capture("PNG", default_display=default_display)):
             raise Failure("")
         return DISPLAYS_WARNING + image if self._phone.strikes("text_before_png") else image
 
-    def _component(self, package: str) -> str:
-        app = self._phone.system.apps.get(package)
-        return f"{package}/{app.activity if app else ''}"
-
     def _start(self, component: str) -> str:
         package, starting = component.partition("/")[0], f"Starting: Intent {{ cmp={component} }}"
-        if package not in self._phone.system.apps or component != self._component(package):
+        system = self._phone.system
+        if package not in system.apps or component != system.component(package):
             raise Failure(f"{starting}\nError type 3\nError: Activity class {{{component}}} does not exist.")
         with self._phone.acting(injected=False) as user:
             user.launch(package)
         return starting
 
     def _activities(self, *, home: bool) -> str:
-        packages = [package for package in self._phone.system.apps if (package == LAUNCHER) == home]
+        system = self._phone.system
+        found = [system.component(package) for package in system.apps if (package == LAUNCHER) == home]
         match = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true"
-        entries = (f"  Activity #{n}:\n    {match}\n    {self._component(p)}" for n, p in enumerate(packages))
-        return "\n".join([f"{len(packages)} activities found:", *entries])
+        entries = (f"  Activity #{n}:\n    {match}\n    {component}" for n, component in enumerate(found))
+        return "\n".join([f"{len(found)} activities found:", *entries])
 
     def _dumpsys(self, service: str) -> str:
-        system = self._phone.system
         with self._phone.lock:
-            focus = "NotificationShade" if system.front == SYSTEM_UI else self._component(system.front)
-            if system.front == "android":
-                focus = f"Application Error: {system.package}"
-            locked, awake, keyboard = (
-                str(on).lower() for on in (system.locked, system.awake, system.keyboard)
-            )
-            activity = f"ActivityRecord{{8d1f2c0 u0 {self._component(system.package)} t12}}"
-            reports = {
-                "window": [
-                    f"mCurrentFocus=Window{{5c3e1a7 u0 {focus}}}",
-                    f"mFocusedApp={activity}",
-                    f"mAwake={awake} mScreenOnEarly={awake} mScreenOnFully={awake}",
-                    f"mShowingDream=false mDreamingLockscreen={locked}",
-                    f"isKeyguardShowing={locked}",
-                    f"mRotation={system.rotation}",
-                ],
-                "power": [f"mWakefulness={'Awake' if system.awake else 'Asleep'}"],
-                "input_method": [f"mInputShown={keyboard}"],
-                "activity": [f"topResumedActivity={activity}"],
-            }
-        if service not in reports:
+            lines = dumpsys.report(service, self._phone.system)
+        if lines is None:
             raise Failure(f"Can't find service: {service}", 0)
-        return "\n".join(f"  {line}" for line in reports[service])
+        return "\n".join(lines)
 
 
 def _gesture(words: list[str]) -> Callable[[Input], object]:

@@ -9,13 +9,12 @@ from typing import Literal
 
 from taploop.practice import kit
 from taploop.practice.changes import Changes
-from taploop.practice.data import Data
+from taploop.practice.data import KEYBOARD, Data
 from taploop.practice.timing import Latency
 from taploop.practice.widgets import Action, Box, Entry, Widget, Window, lay_out, to_xml
 
 LAUNCHER = "com.google.android.apps.nexuslauncher"
 SYSTEM_UI = "com.android.systemui"
-KEYBOARD = "com.google.android.inputmethod.latin"
 STATUS_BAR, NAVIGATION_BAR = 100, 60
 BOOT = datetime(2026, 3, 10, 9, 41)
 
@@ -61,7 +60,8 @@ class System:
         self.package = LAUNCHER
         self.dialogs: list[Dialog] = []
         self.rotation = 0
-        self.awake, self.locked, self.keyboard = True, False, False
+        self.awake = True
+        self.locked = self.has_pin = self.folded = self.keyboard = False
         self.tasks = {LAUNCHER: [Page(apps[LAUNCHER].start(self))]}
         self._motions: dict[Part, Motion] = {}
         self._old_screen: list[Window] = []
@@ -88,6 +88,9 @@ class System:
         if self.locked or not self.awake:
             return SYSTEM_UI
         return self.dialogs[-1].package if self.dialogs else self.package
+
+    def component(self, package: str) -> str:
+        return f"{package}/{self.apps[package].activity if package in self.apps else '.MainActivity'}"
 
     def now(self) -> datetime:
         return BOOT + timedelta(seconds=time.monotonic() - self._booted)
@@ -182,7 +185,8 @@ class System:
         """Back to front, starting with the active one. As on Android, a dialog hides its page's tree."""
         clock = kit.text(f"{self.now():%H:%M}", 200, "clock")
         if self.front == SYSTEM_UI:
-            notice = kit.text("Enter your PIN" if self.awake else "", id="keyguard_message_area")
+            advice = "Enter your PIN" if self.has_pin else "Swipe up to unlock"
+            notice = kit.text(advice if self.awake else "", id="keyguard_message_area")
             return [self._window(SYSTEM_UI, kit.column(clock, notice), self._whole())]
         battery = Widget(description="Battery 82 percent.", size=200, id="battery")
         status = kit.strip(clock, kit.column(), battery)

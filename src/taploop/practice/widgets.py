@@ -73,6 +73,8 @@ class Widget:
     size: int = 0
     """Its extent along its parent's axis; 0 shares what is left."""
     across: bool = False
+    padding: int = 0
+    """Left free above and below its children."""
     scrolls: bool = False
     selected: bool = False
     focused: bool = False
@@ -117,6 +119,7 @@ def lay_out(widget: Widget, box: Box, visible: Box, scale: float, scroll: int = 
     """Give every widget its bounds on the screen, and drop those that are out of sight."""
     shown = box.clip(visible)
     widget.box = Box(*(round(edge * scale) for edge in shown))
+    box = box._replace(top=box.top + widget.padding, bottom=box.bottom - widget.padding)
     sizes = [child.size for child in widget.children]
     spare = max(0, (box.width if widget.across else box.height) - sum(sizes)) // max(1, sizes.count(0))
     start = (box.left if widget.across else box.top) - (scroll if widget.scrolls else 0)
