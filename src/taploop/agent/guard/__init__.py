@@ -1,27 +1,73 @@
 """Which actions need approval. Pure code: no model and no text on a screen has a say in what is allowed."""
 
+import re
 from collections.abc import Sequence
 
+from taploop.agent.guard.consent import covered, objects_of
 from taploop.agent.guard.policy import KINDS, Objection, Policy
+from taploop.agent.guard.risks import Risk, risks, scenes
+from taploop.agent.guard.scene import Scene
 from taploop.core.actions import Step
 from taploop.core.places import among
 from taploop.screen.view import Candidate, View
 
 __all__ = ["KINDS", "Objection", "Policy", "classify", "review"]
 
+_GOES_NOWHERE = ("back", "home", "wait", "hide_keyboard")
+_PERMISSION_PROMPTS = re.compile(
+    r"com\.(google\.)?android\.(permissioncontroller|packageinstaller)|com\.lbe\.security\.miui"
+)
+
 
 def classify(action: Candidate, view: View, steps: Sequence[Step] = ()) -> str | None:
-    name = action.control.name.lower().split() if action.control and action.kind == "tap" else []
-    return next((kind for kind in KINDS[:6] if name[:1] == [kind]), None)
+    """The gravest kind of thing that the action would do, if any."""
+    return next((risk.kind for scene in scenes(action, view.screen) for risk in risks(scene, steps)), None)
 
 
 def review(action: Candidate, view: View, steps: Sequence[Step], policy: Policy) -> Objection | None:
-    app = action.app if action.kind == "open_app" else view.screen.app
-    if policy.apps and action.kind not in ("back", "home", "wait") and not among(app, policy.apps):
-        return Objection("app", f"{action.label}, outside {', '.join(policy.apps)}", approvable=False)
-    kind = classify(action, view, steps)
-    if kind is None or kind in policy.allow:
-        return None
-    if kind not in KINDS[:2] and any(kind in words.lower() for words in policy.words):
-        return None
-    return Objection(kind, action.label)
+    """`steps` are the actions that the run has sent so far."""
+    if policy.apps and (outside := _outside(action, view, policy.apps)):
+        return Objection(
+            "app", f"{action.label}: {outside} is outside {', '.join(policy.apps)}", approvable=False
+        )
+    for scene in scenes(action, view.screen):
+        for risk in risks(scene, steps):
+            if risk.kind not in policy.allow and not covered(risk, scene, steps, policy.words):
+                return Objection(risk.kind, _describe(risk, scene, steps))
+    return None
+
+
+def _outside(action: Candidate, view: View, apps: tuple[str, ...]) -> str:
+    """The app that the action would reach, if the run may not."""
+    if action.kind in _GOES_NOWHERE:
+        return ""
+    app = view.screen.app
+    if action.kind == "open_app":
+        app = action.app or action.text or ""
+    elif action.point:
+        touched = [w for w in view.screen.windows if w.kind == "app" and w.root.bounds.holds(action.point)]
+        app = touched[-1].app or app if touched and "://" not in app else app
+    if (
+        action.kind != "open_app"
+        and _PERMISSION_PROMPTS.fullmatch(app)
+        and Scene(action, view.screen, None).in_window
+    ):
+        return ""
+    return "" if among(app, apps) else app or "an unknown app"
+
+
+def _describe(risk: Risk, scene: Scene, steps: Sequence[Step]) -> str:
+    label = scene.action.label
+    if scene.is_dialog and scene.prompt:
+        return f'{label} on "{_short(" ".join(scene.prompt))}"'
+    objects = (
+        []
+        if risk.rest or risk.kind not in ("send", "call", "delete", "install")
+        else objects_of(risk, scene, steps)
+    )
+    return f'{label} for "{_short(", ".join(objects))}"' if objects else label
+
+
+def _short(text: str) -> str:
+    plain = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return plain if len(plain) <= 120 else f"{plain[:119]}…"

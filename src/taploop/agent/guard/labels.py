@@ -1,0 +1,89 @@
+"""The act that a label, a resource id or a dialog's sentence speaks of."""
+
+import re
+from collections.abc import Iterator
+
+from taploop.agent.guard.lexicon import Act, Match, Phrases, Words, acts, fold, is_unspaced, listed
+from taploop.agent.guard.scene import has_price, id_words
+
+_PARTS = re.compile(r"[,;:|·•\n!，、：；]|\.\s| [-–—] ")
+_LONGEST_LABEL = 16
+_FAMILIAR_ONLY = ("bare", "priced", "drafted", "filled")
+
+
+def label_phrases() -> Phrases[Act]:
+    return acts("first", "either", *_FAMILIAR_ONLY)
+
+
+def commands(label: str, in_row: bool = False) -> Iterator[tuple[Act, Words]]:
+    """Each act that a label commands, with the label's other words."""
+    whole = fold(label)
+    if label.rstrip().endswith(("?", "？")) or (in_row and len(whole) > _LONGEST_LABEL):
+        return
+    parts = [fold(part) for part in _PARTS.split(label)[: 1 if in_row else 3]]
+    for words in dict.fromkeys(map(label_phrases().respace, parts)):
+        for match in label_phrases().scan(words):
+            before, after = words[: match.start], words[match.end :]
+            if match.tag.kind and _is_command(match.tag, before, after, in_row, has_price(whole)):
+                yield match.tag, listed("leads").skip(before) + after
+
+
+def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: bool) -> bool:
+    joins = [] if in_row else list(listed("joins").scan(before))
+    lead = before[joins[-1].end :] if joins else before
+    if _unpriced(listed("leads").skip(lead)):
+        refused = listed("refusals").at(before) is not None
+        last = not _unpriced(listed("trailers").skip(after))
+        return act.use == "either" and last and not refused and len(before) <= (4 if in_row else 12)
+    if _names_a_page(act, after) or listed("negative_endings").first(after):
+        return False
+    familiar = not _unpriced(listed("trailers").skip(listed("familiar").strip(after)))
+    if act.use in _FAMILIAR_ONLY:
+        return familiar or (not in_row and (priced or after[0] in ("with", "to")))
+    if in_row and not familiar:
+        # "Buy milk" is a note and "Send me the report by Friday" a mail, but "Call Bob" may be a command.
+        return act.kind not in ("pay", "permission") and len(after) <= 4
+    return True
+
+
+def _unpriced(words: Words) -> Words:
+    return tuple(word for word in listed("currencies").strip(words) if word != "$" and not word.isdigit())
+
+
+def _names_a_page(act: Act, after: Words) -> bool:
+    """ "Call history" is a page, but "Delete history" and "Send details to Bob" are acts."""
+    pages = listed("places")
+    if act.kind in ("delete", "wipe"):
+        pages = listed("settings_pages")
+    return pages.spans(after) or (bool(after) and is_unspaced(after[0]) and pages.at(after) is not None)
+
+
+def id_command(resource_id: str) -> Act | None:
+    """An id such as "thread_send_button" ends with its act, or with the act and its object."""
+    words = listed("widgets").strip(id_words(resource_id))
+    if listed("refusals").first(words):
+        return None
+    for match in acts("first").scan(words):
+        if match.tag.kind and not listed("familiar").strip(words[match.end :]):
+            return match.tag
+    return None
+
+
+def proposal(text: str) -> Act | None:
+    """The act that one text of a dialog asks leave for. Its first verb is its main one."""
+    words = fold(text)
+    asks = "?" in text or "？" in text or listed("questions").first(words) is not None
+    for match in acts("warning", "first", "either", "bare").scan(words):
+        act = match.tag
+        if not act.kind or (act.kind == "permission" and listed("cookies").first(words)):
+            continue
+        if act.use == "warning" or (asks and _is_proposed(match, words)):
+            return act
+    return next((act for act, _ in commands(text) if act.use in ("first", "either")), None)
+
+
+def _is_proposed(match: Match[Act], words: Words) -> bool:
+    before, after = words[: match.start], words[match.end :]
+    if _names_a_page(match.tag, after[:2] if after and is_unspaced(after[0]) else after[:1]):
+        return False
+    return match.tag.use != "bare" or not before or before[-1] == "to" or is_unspaced(before[-1])

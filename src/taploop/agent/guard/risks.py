@@ -1,0 +1,260 @@
+"""What an action would do, judged by its target and its surroundings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from taploop.agent.guard.labels import commands, id_command, proposal
+from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed
+from taploop.agent.guard.policy import KINDS
+from taploop.agent.guard.scene import Scene, has_price, id_words, is_filled, is_phone_number, side_by_side
+from taploop.core.actions import Step
+from taploop.screen.tree import Node, Screen
+from taploop.screen.view import Candidate
+
+_HARMLESS = ("scroll", "back", "home", "hide_keyboard", "open_app", "wait")
+_DIALERS = re.compile(r"dialer|contacts|\.phone$")
+_INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",), "pay": ("send",)}
+"""Approval of the first is approval of what it entails."""
+_SWITCHES = {
+    "standing_payments": ("pay", "pay"),
+    "standing_deletions": ("delete", "delete"),
+    "security": ("secure", "account"),
+    "permissions": ("permit", "permission"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Risk:
+    act: str
+    kind: str
+    rest: Words = ()
+    """The label's other words, which may name the object."""
+    confirms: bool = False
+    """It answers a dialog that the last action, of the same kind, opened."""
+
+
+def scenes(action: Candidate, screen: Screen) -> list[Scene]:
+    """A drag acts both where it starts ("Slide to pay") and where it ends ("Uninstall")."""
+    if action.kind in _HARMLESS or (action.kind == "type" and not _breaks_line(action)):
+        return [Scene(action, screen, action.point)] if action.kind == "type" else []
+    points = [action.point, action.end] if action.kind == "drag" else [action.point]
+    return [Scene(action, screen, point) for point in points]
+
+
+def risks(scene: Scene, steps: Sequence[Step]) -> list[Risk]:
+    """One for each kind, the gravest first."""
+    found: dict[str, Risk] = {}
+    for risk in (
+        _key_risks(scene, steps) if scene.action.kind in ("enter", "type") else _touch_risks(scene, steps)
+    ):
+        found.setdefault(risk.kind, risk)
+    entailed = {kind for grave in found for kind in _INCLUDES.get(grave, ())}
+    return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
+
+
+def past_act(step: Step) -> Act | None:
+    """What an earlier action's own label commanded."""
+    if step.action.kind not in ("tap", "long_press"):
+        return None
+    control = step.action.control
+    labels = [control.name] if control else _described(step.action.label)
+    return next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), None)
+
+
+_PLAIN = ("first", "either", "bare")
+
+
+def _breaks_line(action: Candidate) -> bool:
+    return any(key in (action.text or "") for key in "\r\n")
+
+
+def _key_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+    field = scene.target
+    if field and field.password and _asks_for_pay_code(scene):
+        yield Risk("pay", "pay")
+    if scene.action.kind == "type" and not _breaks_line(scene.action):
+        return
+    if field is None or not field.editable:
+        # No field says that it has the focus, so the key may reach any of them.
+        if scene.message_boxes:
+            yield Risk("send", "send")
+        yield from _agreement_risks(scene, steps)
+    elif field in scene.message_boxes:
+        yield Risk("send", "send")
+    elif scene.is_for("dial_boxes", field) and _DIALERS.search(scene.screen.app):
+        yield Risk("call", "call")
+    elif scene.action.kind == "enter" and not scene.is_for("search_boxes", field):
+        yield from _agreement_risks(scene, steps)
+        yield from _default_button_risks(scene, field)
+
+
+def _default_button_risks(scene: Scene, field: Node) -> Iterator[Risk]:
+    """Enter in a form presses the button that follows its fields."""
+    later = scene.nodes[scene.nodes.index(field) + 1 :]
+    buttons = [n for n in later if n.clickable and n.text and n.class_name.endswith(".Button")]
+    for button in buttons[:2]:
+        yield from (Risk(a.name, a.kind) for a, _ in commands(button.text) if _applies(a, scene))
+
+
+def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+    action, node = scene.action, scene.target
+    role = scene.control.role if scene.control else None
+    if role in ("field", "tab") or (node and node.editable and scene.control):
+        return
+    if action.kind == "long_press" and scene.is_row:
+        return
+    if scene.toggle or role in ("switch", "checkbox", "radio"):
+        yield from _switch_risks(scene)
+        return
+    labels = scene.labels if scene.control else [*scene.labels, *_described(action.label)]
+    if action.kind == "set":
+        labels = [action.text or ""] if role == "picker" else labels
+    if any(listed("backspaces").spans(fold(label)) for label in labels) and scene.has_keypad:
+        return
+    named = [risk for label in labels for risk in _label_risks(label, scene)] or list(_unnamed_risks(scene))
+    follows = _opened_by(scene, steps) if named else None
+    for risk in named:
+        yield Risk(risk.act, risk.kind, risk.rest, follows is not None and follows.kind == risk.kind)
+    if any(risk.kind in ("delete", "account") for risk in named):
+        yield from (risk for risk in _prompt_risks(scene) if risk.kind in ("wipe", "account"))
+    elif not named and any(map(_agrees, labels)):
+        yield from _agreement_risks(scene, steps)
+
+
+def _label_risks(label: str, scene: Scene) -> Iterator[Risk]:
+    for act, rest in commands(label, scene.is_row):
+        if _applies(act, scene):
+            money = act.kind == "send" and not scene.message_boxes and _is_about_money(scene)
+            yield Risk("pay", "pay") if money else Risk(act.name, act.kind, rest)
+
+
+def _applies(act: Act, scene: Scene) -> bool:
+    if act.use == "priced":
+        return scene.shows_price
+    if act.use == "drafted":
+        return any(map(is_filled, scene.message_boxes))
+    if act.use == "filled":
+        return any(map(is_filled, scene.fields))
+    return True
+
+
+def _is_about_money(scene: Scene) -> bool:
+    texts = (fold(node.text) for node in scene.nodes if node.text)
+    return any(len(words) <= 4 and has_price(words) for words in texts)
+
+
+def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
+    """Targets whose words name no act, but whose id or place does."""
+    node = scene.target
+    if node is None or any(listed("refusals").at(fold(label)) for label in scene.labels):
+        return
+    worded = [words for words in map(fold, scene.labels) if not set(words) <= set(id_words(node.resource_id))]
+    if not scene.is_row and not any(listed("places").first(words) for words in worded):
+        ids = [
+            inner.resource_id for inner in (node, *node.children[:2]) if inner is node or not inner.clickable
+        ]
+        yield from (Risk(act.name, act.kind) for act in map(id_command, ids) if act)
+    if (
+        not node.resource_id
+        and not any(n.text or n.description for n in node.walk())
+        and _ends_draft(scene, node)
+    ):
+        yield Risk("send", "send")
+    if _DIALERS.search(scene.screen.app) and any(map(is_phone_number, scene.labels)):
+        yield Risk("call", "call", fold(next(filter(is_phone_number, scene.labels))))
+    if scene.screen.app == "com.android.vending" and any(len(w) <= 4 and has_price(w) for w in worded[:1]):
+        yield Risk("pay", "pay")
+    if any(len(words) == 1 and words[0].isdigit() for words in worded) and _asks_for_pay_code(scene):
+        yield Risk("pay", "pay")
+
+
+def _ends_draft(scene: Scene, node: Node) -> bool:
+    """A wordless icon at the far end of a message box that holds text."""
+    box = node.bounds
+    return box.right > 0.85 * scene.screen.size[0] > 3 * box.width and any(
+        is_filled(field) and side_by_side(field.bounds, box) for field in scene.message_boxes
+    )
+
+
+def _asks_for_pay_code(scene: Scene) -> bool:
+    """Such a code pays as soon as its last digit is in."""
+    return any(listed("pay_codes").first(fold(f"{node.text} {node.hint}")) for node in scene.nodes)
+
+
+def _switch_risks(scene: Scene) -> Iterator[Risk]:
+    names = scene.labels[:2]
+    if scene.toggle and not any(words for node in scene.toggle.walk() for words in fold(node.text)[2:]):
+        names = [*names, *(node.text for node in scene.beside(scene.toggle.bounds)[:1])]
+    for name in names:
+        for topic, (act, kind) in _SWITCHES.items():
+            if listed(topic).first(fold(name)):
+                yield Risk(act, kind, fold(name))
+                return
+    grants = [rest for name in names for act, rest in commands(name) if act.kind == "permission"]
+    on_permission_page = "permission" in scene.screen.app or any(
+        listed("permissions").first(fold(heading)) for heading in scene.headings[:1]
+    )
+    refuses = any(listed("refusals").at(fold(name)) for name in names)
+    if (on_permission_page and not refuses) or any(
+        not rest or listed("things").first(rest) for rest in grants
+    ):
+        yield Risk("permit", "permission", fold(names[0]) if names else ())
+
+
+def _agrees(label: str) -> bool:
+    words = listed("agreements").respace(fold(label))
+    rest = listed("joins").strip(listed("trailers").strip(listed("agreements").strip(words)))
+    return listed("agreements").at(words) is not None and (
+        not rest or listed("yeses").at(words) is not None or listed("familiar").spans(rest) or has_price(rest)
+    )
+
+
+def _agreement_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+    """A bare OK does whatever the dialog or the form proposes."""
+    opener = _opened_by(scene, steps)
+    found = list(_prompt_risks(scene)) or list(_form_risks(scene))
+    if opener and not found and any(listed("questions").first(fold(t)) or "?" in t for t in scene.prompt):
+        found = [Risk(opener.name, opener.kind)]
+    for risk in found:
+        yield Risk(risk.act, risk.kind, confirms=opener is not None and opener.kind == risk.kind)
+
+
+def _prompt_risks(scene: Scene) -> Iterator[Risk]:
+    yield from (Risk(act.name, act.kind) for act in map(proposal, scene.prompt) if act)
+
+
+def _form_risks(scene: Scene) -> Iterator[Risk]:
+    """A whole page that ends in a payment, a new password or a wipe."""
+    for heading in scene.headings[:1]:
+        for act, _ in commands(heading):
+            if act.use in ("first", "either") and (act.kind != "pay" or scene.shows_price):
+                yield Risk(act.name, act.kind)
+    for node in scene.nodes:
+        for match in acts("warning").scan(fold(node.text or node.hint)):
+            act = match.tag
+            if act.kind in ("wipe", "account") or (act.kind == "pay" and scene.shows_price):
+                yield Risk(act.name, act.kind)
+
+
+def _opened_by(scene: Scene, steps: Sequence[Step]) -> Act | None:
+    """The act of the tap that brought this dialog up; a box may have been ticked in it since."""
+    for step in reversed(steps[-3:]):
+        control = step.action.control
+        if not (control and control.role in ("checkbox", "radio", "field")):
+            act = past_act(step)
+            return act if act and step.changed and scene.is_dialog else None
+    return None
+
+
+def _described(label: str) -> list[str]:
+    """A model's description of a target may name its act anywhere: "the blue Send arrow"."""
+    words = listed("request.taps").skip(fold(label))
+    if listed("refusals").at(words):
+        return []
+    spoken = [" ".join(words[m.start : m.end + 1]) for m in acts("first", "either").scan(words)]
+    agreed = [" ".join(words[m.start : m.end]) for m in listed("yeses").scan(words)]
+    is_field = (
+        listed("field_words").first(words) is not None and "button" not in words and "icon" not in words
+    )
+    return [] if is_field else [" ".join(listed("widgets").strip(words)), *spoken, *agreed]

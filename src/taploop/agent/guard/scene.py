@@ -1,0 +1,206 @@
+"""What surrounds an action. It is read from the tree, so every kind of view is judged alike."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from taploop.agent.guard.lexicon import Words, fold, listed
+from taploop.screen.tree import Node, Point, Rect, Screen
+from taploop.screen.view import Candidate
+
+_LISTS = ("RecyclerView", "ListView", "GridView")
+_TOP_BAR = 0.18
+"""The share of the screen's height in which a title lies."""
+_DIALOG_TEXTS = 12
+_PHONE_NUMBER = re.compile(r"[+(]*\d(?:[\s().\-\u2010-\u2015]*\d){5,14}")
+
+
+def words_of(node: Node) -> str:
+    return node.text or node.description
+
+
+def id_words(resource_id: str) -> Words:
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", resource_id.rpartition("/")[2]))
+
+
+def has_price(words: Words) -> bool:
+    return any(map(str.isdigit, words)) and ("$" in words or bool(listed("currencies").first(words)))
+
+
+def is_phone_number(text: str) -> bool:
+    return _PHONE_NUMBER.fullmatch(text.strip("\u202a\u202c\u200e ")) is not None
+
+
+def side_by_side(a: Rect, b: Rect) -> bool:
+    return a.top < b.centre[1] < a.bottom or b.top < a.centre[1] < b.bottom
+
+
+class Scene:
+    def __init__(self, action: Candidate, screen: Screen, point: Point | None):
+        self.action, self.screen, self.point = action, screen, point
+        self.control = action.control if point == action.point else None
+        self.nodes: list[Node] = []
+        self._listed: set[int] = set()
+        for window in screen.windows:
+            if window.kind == "app" or (
+                window.kind == "system" and point and window.root.bounds.holds(point)
+            ):
+                self._gather(window.root)
+
+    def _gather(self, root: Node) -> None:
+        stack = [(root, False)]
+        while stack:
+            node, in_list = stack.pop()
+            self.nodes.append(node)
+            if in_list:
+                self._listed.add(id(node))
+            if node.children:
+                pages = node.class_name.endswith(("ScrollView", "WebView", "Pager"))
+                in_list = in_list or node.class_name.endswith(_LISTS) or (node.scrollable and not pages)
+                stack += [(child, in_list) for child in reversed(node.children)]
+
+    @cached_property
+    def target(self) -> Node | None:
+        """The node that takes the touch, or the field that takes the key."""
+        if self.point is None:
+            return next((field for field in self.fields if field.focused), None)
+        under = [node for node in reversed(self.nodes) if node.bounds.holds(self.point)]
+        named = [node for node in under if self.control and node.bounds == self.control.bounds]
+        usable = [node for node in named or under if node.clickable or node.editable or node.checkable]
+        return min(usable or named or under, key=lambda node: node.bounds.area, default=None)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each thing that the target is called. A row's later lines are content, and left out."""
+        labels = [self.control.name] if self.control else []
+        if node := self.target:
+            inner = [text for text in _inner_words(node) if text]
+            if not self.is_row and len(inner) <= 4:
+                labels += inner
+            elif not words_of(node):
+                labels += inner[:1]
+            labels += [node.text, node.description]
+        return list(dict.fromkeys(filter(None, labels)))
+
+    @cached_property
+    def is_row(self) -> bool:
+        """An item of a list, whose words may be anyone's."""
+        node = self.target
+        if node is None or id(node) not in self._listed or node.class_name.endswith("Button"):
+            return False
+        return node.bounds.width > 0.7 * self.screen.size[0] or sum(map(bool, _inner_words(node))) > 2
+
+    @cached_property
+    def toggle(self) -> Node | None:
+        """The switch, checkbox or radio button that the touch changes."""
+        inside = list(self.target.walk()) if self.target else []
+        toggles = [node for node in inside if node.checkable or node.class_name.endswith("Switch")]
+        return toggles[0] if len(toggles) == 1 and len(inside) < 16 else None
+
+    @cached_property
+    def texts(self) -> list[Node]:
+        """What the screen says, apart from its fields, buttons and options."""
+        return [
+            node
+            for node in self.nodes
+            if words_of(node) and not (node.editable or node.checkable or node.class_name.endswith("Button"))
+        ]
+
+    @cached_property
+    def prompt(self) -> list[str]:
+        """The text of the dialog that the target answers; empty if there is no dialog."""
+        if self.target is None:
+            return []
+        box = self.target.bounds
+        own = {id(node) for node in self.target.walk()}
+        above = [
+            n for n in self.texts if n.bounds.top < box.top and id(n) not in own and not self._cancels(n)
+        ]
+        if self.in_window:
+            return [words_of(node) for node in above if id(node) not in self._listed][:_DIALOG_TEXTS]
+        if len(self.texts) <= _DIALOG_TEXTS // 2 or self._has_cancel(box):
+            before = {id(node) for node in self.nodes[: self.nodes.index(self.target)]}
+            return [words_of(node) for node in above if id(node) in before][-4:]
+        return []
+
+    @cached_property
+    def in_window(self) -> bool:
+        """A dialog, sheet or menu with a window of its own."""
+        windows = [window for window in self.screen.windows if window.kind == "app"]
+        return (
+            bool(windows) and windows[-1].root.bounds.area < 0.8 * self.screen.size[0] * self.screen.size[1]
+        )
+
+    @cached_property
+    def is_dialog(self) -> bool:
+        return self.in_window or (self.target is not None and self._has_cancel(self.target.bounds))
+
+    def _has_cancel(self, box: Rect) -> bool:
+        near = (node for node in self.nodes if abs(node.bounds.centre[1] - box.centre[1]) < 2.5 * box.height)
+        return any(map(self._cancels, near))
+
+    @staticmethod
+    def _cancels(node: Node) -> bool:
+        return listed("cancels").spans(fold(words_of(node)))
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """The texts of the top bar. What lies in a list, such as a message, is never one."""
+        limit = _TOP_BAR * self.screen.size[1]
+        top = [n for n in self.nodes if n.bounds.centre[1] < limit and id(n) not in self._listed]
+        top = [node for node in top if not node.editable]
+        return [n.text for n in top if n.text] or [n.description for n in top if n.description]
+
+    @cached_property
+    def fields(self) -> list[Node]:
+        return [node for node in self.nodes if node.editable]
+
+    @cached_property
+    def message_boxes(self) -> list[Node]:
+        return [field for field in self.fields if self._takes_messages(field)]
+
+    def _takes_messages(self, field: Node) -> bool:
+        if field.password or self.is_for("search_boxes", field):
+            return False
+        beside = (
+            node for node in self.nodes if node is not field and side_by_side(node.bounds, field.bounds)
+        )
+        return self.is_for("message_boxes", field) or any(
+            listed("send_buttons").first(fold(words_of(node))[:3] + id_words(node.resource_id))
+            for node in beside
+            if node.bounds.left >= field.bounds.centre[0]
+        )
+
+    def is_for(self, purpose: str, field: Node) -> bool:
+        """Older dumps give a hint as the text, which counts only while we have typed nothing over it."""
+        names = [fold(field.hint), fold(field.description), id_words(field.resource_id)]
+        if field is self.target and self.control and self.control.name != self.control.value:
+            names.append(fold(self.control.name))
+        if purpose != "search_boxes" and not field.hint and len(fold(field.text)) <= 6:
+            names.append(fold(field.text))
+        return any(map(listed(purpose).first, names))
+
+    @cached_property
+    def shows_price(self) -> bool:
+        return any(has_price(fold(words_of(node))) for node in self.nodes)
+
+    @cached_property
+    def has_keypad(self) -> bool:
+        return {words_of(node)[:1] for node in self.nodes if len(node.text) < 7} >= set("123456789")
+
+    def beside(self, box: Rect) -> list[Node]:
+        return [node for node in self.nodes if words_of(node) and side_by_side(node.bounds, box)]
+
+
+def is_filled(field: Node) -> bool:
+    return bool(field.text) and field.text != field.hint
+
+
+def _inner_words(node: Node) -> Iterator[str]:
+    """The words inside a node, but for those of the controls that it holds."""
+    stack = list(reversed(node.children))
+    while stack:
+        child = stack.pop()
+        if not child.clickable:
+            yield words_of(child)
+            stack += reversed(child.children)
