@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from taploop.core.actions import Outcome
 
-_MASK = re.compile(r"[•●*]+.?", re.DOTALL)  # Android shows the last character for a moment.
+_MASK = re.compile(r"([•●*]+.?)?", re.DOTALL)  # The last character may show, or nothing at all.
 _LOST_IN_DUMPS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufdd0-\ufddf\ufffe-\U0010ffff]")
 _AMOUNT = re.compile(r"(-?)[$€£¥₹]? ?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?) ?[$€£¥₹%]?")
 _SEPARATORS = re.compile(r"(?<=.)-|[ ()/]")  # A leading minus is a sign.
@@ -16,12 +16,12 @@ def read_back(wanted: str, found: str | None, password: bool = False) -> Outcome
     """`found` is what the field shows now, or None if the field is gone."""
     if found is None:
         return Outcome("unverifiable", "the field left the screen")
+    if password and (found or wanted) and _MASK.fullmatch(found):
+        return Outcome("unverifiable", "a password field hides its text")
     if found == wanted:
         return Outcome("verified")
     if password:
-        if _MASK.fullmatch(found) and len(found) not in (len(wanted), len(_as_dumped(wanted))):
-            return _mismatch(wanted, found)
-        return Outcome("unverifiable", "a password field hides its text")
+        return _mismatch(wanted, found)
     if found == _as_dumped(wanted):
         return Outcome("unverifiable", "the screen's tree cannot show emoji or control characters")
     if _same_but_for_format(_folded(wanted), _folded(found)):

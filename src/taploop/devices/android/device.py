@@ -10,13 +10,12 @@ from typing import Literal, Self
 from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
 from taploop.devices.android.capture import capture
-from taploop.devices.android.fields import Field, value_of
+from taploop.devices.android.fields import Field
 from taploop.devices.android.launcher import open_by_label
 from taploop.devices.android.link import Link, LinkError, NoReply, ServerError, Unreached, ask, attempts
 from taploop.devices.android.names import name_apps, packages_named
 from taploop.devices.android.reader import Reader
 from taploop.devices.android.routes import BACK, ENTER, HOME, Route, ServerRoute, ShellRoute, has_keys
-from taploop.devices.readback import read_back
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import App, Candidate
@@ -176,8 +175,7 @@ class AndroidDevice:
             ShellRoute(self._link).fill(focused, text)
         outcome = Outcome("unverifiable", "the screen could not be read back")
         for screen in self._watch(ECHO_SECONDS):
-            found = value_of(field.on(screen), text)
-            outcome = read_back(text, found, node.password)
+            outcome = field.read_back(text, screen)
             if outcome.status != "mismatch":
                 break
         return outcome

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from taploop.core.actions import Outcome
+from taploop.devices.readback import read_back
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import Candidate
 
@@ -39,6 +41,14 @@ class Field:
             found = [twin for twin in twins if twin.focused]
         return next(filter(self._resembles, found), None)
 
+    def read_back(self, text: str, screen: Screen) -> Outcome:
+        now = self.on(screen)
+        # An empty field shows its hint, and older dumps do not say which text is a hint.
+        may_be_hint = now and text == now.hint and (text or now.text not in ("", self.node.text))
+        if may_be_hint:
+            return Outcome("unverifiable", "the field's text cannot be told from its hint")
+        return read_back(text, now.text if now else None, self.node.password)
+
     def _resembles(self, other: Node) -> bool:
         """It lies where this field did, or has only moved up or down."""
         node = self.node
@@ -54,13 +64,6 @@ class Field:
     def _only_one(self, other: Node) -> bool:
         """With no twin to mistake it for, a field may also grow or change its hint when focused."""
         return len(self.twins) == 1 and bool(other.resource_id or other.bounds.clip(self.node.bounds).area)
-
-
-def value_of(field: Node | None, wanted: str) -> str | None:
-    """An empty field shows its hint as its text."""
-    if field is None:
-        return None
-    return "" if field.text == field.hint != wanted else field.text
 
 
 def _fields(screen: Screen) -> list[tuple[str, Node]]:

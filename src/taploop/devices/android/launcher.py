@@ -43,7 +43,7 @@ def _settled(watch: Watch, before: Screen) -> Screen:
     """The screen once it has changed and come to rest, or as it is at the deadline."""
     last = None
     for screen in watch(PAGE_SECONDS):
-        if last and _front(before) != _front(last) == _front(screen):
+        if last and not screen.busy and _front(before) != _front(last) == _front(screen):
             return screen
         last = screen
     if last is None:

@@ -11,7 +11,10 @@ from taploop.errors import InputError, ReadFailed
 from taploop.screen.parse import parse_xml
 from taploop.screen.tree import Node, Screen, Window
 
-STUCK_SECONDS = 1.0  # How long after an action an unchanged tree is still no surprise.
+Size = tuple[int, int]
+
+REACTION_SECONDS = 1.0  # For this long after an action, a tree that lags is no surprise.
+MOST_DISPUTES = 2
 SYSTEM_UI = "com.android.systemui"
 
 
@@ -20,74 +23,81 @@ class Reader:
         self._link = link
         self._keyboard = keyboard
         self._xml = ""
-        self._parsed: Screen | None = None
-        self._shape: tuple[bool, tuple[int, int]] | None = None
-        self._size = (0, 0)
-        self._acted_at: float | None = None
-        self._expected = ""
-        self._doubtful = True
+        self._screen = Screen((0, 0), ())
+        self._size: Size | None = None
+        self._sizes: dict[tuple[bool, int], Size | None] = {}
+        self._trusted = ""
+        """The package whose tree needs no second opinion."""
+        self._reacts_by = 0.0
+        self._awaits_change = False
+        self._disputes = 0
 
     def read(self, route: Route) -> Screen:
         try:
             xml = route.dump()
         except NeverIdle as error:
-            size = self._size if self._parsed else system.upright_size(self._link) or self._size
-            return Screen(size, (), unreadable=str(error))
+            return self._unreadable(str(error))
         if "<node" not in xml:
             system.wake(self._link)
             raise ReadFailed("The phone gave no tree for its screen: try again, or restart the phone.")
-        if xml != self._xml or self._parsed is None:
-            self._parsed, self._xml, self._acted_at = self._parse(xml), xml, None
-            self._doubtful |= self._parsed.app in ("", SYSTEM_UI)
-        elif self._acted_at is not None and time.monotonic() - self._acted_at > STUCK_SECONDS:
-            self._doubtful, self._acted_at = True, None
-        self._doubtful |= self._expected not in ("", self._parsed.app)
-        self._expected = ""
-        if self._doubtful:
-            self._confirm(self._parsed)
+        if xml != self._xml:
+            self._screen, self._xml, self._awaits_change = self._parse(xml), xml, False
+        elif self._awaits_change and time.monotonic() > self._reacts_by:
+            self._trusted, self._awaits_change = "", False
         if isinstance(route, ShellRoute):
-            self._parsed = self._with_keyboard(self._parsed)
-        return self._parsed
+            self._screen = self._with_keyboard(self._screen)
+        return self._screen if self._screen.app == self._trusted != "" else self._confirmed(self._screen)
 
     def acted(self) -> None:
-        """An action was sent, so a tree that does not change is suspect."""
-        self._acted_at = time.monotonic()
+        self._reacts_by, self._awaits_change = time.monotonic() + REACTION_SECONDS, True
 
     def expect(self, package: str) -> None:
-        self._expected = package
+        self._trusted = package
 
     def _parse(self, xml: str) -> Screen:
+        screen = self._parse_at(xml, self._size)
+        # Rotating or folding the phone changes the tree's width, so ask for the size at each new one.
+        sideways = bool(re.search(r'<hierarchy[^>]* rotation="[13]"', xml))
+        shape = sideways, max(window.root.bounds.right for window in screen.windows)
+        if shape not in self._sizes:
+            upright = system.upright_size(self._link)
+            self._sizes[shape] = (upright[1], upright[0]) if upright and sideways else upright
+        if self._sizes[shape] == self._size:
+            return screen
+        self._size = self._sizes[shape]
+        return self._parse_at(xml, self._size)
+
+    def _parse_at(self, xml: str, size: Size | None) -> Screen:
         try:
-            screen = parse_xml(xml, keyboard=self._keyboard)
+            return parse_xml(xml, keyboard=self._keyboard, size=size)
         except InputError as error:
             raise ReadFailed(f"The phone's tree cannot be read. {error}") from None
-        # A dialog's tree is smaller than the display, and rotating or folding changes both.
-        sideways = bool(re.search(r'<hierarchy[^>]* rotation="[13]"', xml))
-        if self._shape != (sideways, screen.size):
-            width, height = system.upright_size(self._link) or (0, 0)
-            width, height = (height, width) if sideways else (width, height)
-            fits = screen.size[0] <= width and screen.size[1] <= height
-            self._shape, self._size = (sideways, screen.size), (width, height) if fits else screen.size
-        return (
-            screen if screen.size == self._size else parse_xml(xml, keyboard=self._keyboard, size=self._size)
-        )
 
-    def _confirm(self, screen: Screen) -> None:
-        """Check the tree against the window manager. The doubt lasts until they agree."""
+    def _confirmed(self, screen: Screen) -> Screen:
+        """Ask the window manager whether the tree is that of the window in front."""
         if screen.app in ("", SYSTEM_UI) and system.wake(self._link):
             raise ReadFailed("The phone's screen was off and has been woken: read it again.")
         focused = system.focused_packages(self._link)
-        if focused and focused.isdisjoint(window.app for window in screen.windows):
-            raise ReadFailed(
-                f"The phone's tree still shows {screen.app} while {min(focused)} is in front: try again."
-            )
-        self._doubtful = False
+        if not focused or any(window.app in focused for window in screen.windows):
+            # The notification shade can turn into the lock screen, so System UI is never trusted.
+            self._trusted, self._disputes = "" if screen.app == SYSTEM_UI else screen.app, 0
+            return screen
+        if time.monotonic() < self._reacts_by:
+            return replace(screen, busy=True)
+        self._disputes += 1
+        dispute = f"The phone's tree shows {screen.app} while {min(focused)} is in front"
+        if self._disputes > MOST_DISPUTES:
+            return self._unreadable(f"{dispute}.")
+        raise ReadFailed(f"{dispute}: try again.")
+
+    def _unreadable(self, why: str) -> Screen:
+        size = self._size or system.upright_size(self._link) or self._screen.size
+        return Screen(size, (), min(system.focused_packages(self._link), default=""), unreadable=why)
 
     def _with_keyboard(self, screen: Screen) -> Screen:
         """The stock dump leaves the keyboard out, but lists the controls under it."""
         windows = tuple(window for window in screen.windows if window.kind != "keyboard")
         if system.keyboard_shown(self._link):
-            windows += (
-                Window(Node(system.keyboard_bounds(self._link, screen.size)), self._keyboard, "keyboard"),
-            )
+            parts = system.keyboard_parts(self._link, screen.size)
+            windows += tuple(Window(Node(part), self._keyboard, "keyboard") for part in parts)
         return screen if windows == screen.windows else replace(screen, windows=windows)

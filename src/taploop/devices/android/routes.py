@@ -115,7 +115,7 @@ class ShellRoute:
         if "idle state" in output:
             raise NeverIdle("The screen never stops moving, so `uiautomator dump` gives no tree.")
         if "already registered" in output or "Killed" in output:
-            raise DeviceError(SLOT_TAKEN)
+            raise ReadFailed(SLOT_TAKEN)
         return ""
 
     def tap(self, point: Point) -> None:
@@ -148,8 +148,8 @@ class ShellRoute:
         sdk = ask(self._link, "getprop ro.build.version.sdk").strip()
         if sdk.isdigit() and int(sdk) >= 33:
             return [("keycombination", CTRL, KEY_A), ("keyevent", DELETE)]
-        # Older phones cannot be sent Ctrl+A, and a password field may not tell its length.
-        length = max(len(field.text), 64 if field.password else 1)
+        # Older phones cannot be sent Ctrl+A, and a password field does not tell its length.
+        length = 128 if field.password else len(field.text) + 1
         return [("keyevent", *[DELETE, FORWARD_DELETE] * min(length, MOST_KEYS))]
 
     def _input(self, *inputs: Input) -> None:

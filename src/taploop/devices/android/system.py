@@ -40,17 +40,16 @@ def focused_packages(link: Link) -> set[str]:
 
 
 def keyboard_shown(link: Link) -> bool:
-    return "mInputShown=true" in ask(link, "dumpsys input_method | grep mInputShown")
+    # Beside a hardware keyboard, as on many emulators, input is "shown" with no keys on the screen.
+    state = ask(link, "dumpsys input_method | grep -E 'mInputShown|mIsInputViewShown'")
+    return "mInputShown=true" in state and "mIsInputViewShown=false" not in state
 
 
-def keyboard_bounds(link: Link, size: tuple[int, int]) -> Rect:
+def keyboard_parts(link: Link, size: tuple[int, int]) -> list[Rect]:
     """Where a keyboard that shows takes touches; the lower half of the screen if Android does not say."""
     region = re.search(r"touchable region=SkRegion\((.+)\)", ask(link, "dumpsys window InputMethod"))
     parts = re.findall(r"\((\d+),(\d+),(\d+),(\d+)\)", region[1] if region else "")
-    if not parts:
-        return Rect(0, size[1] // 2, *size)
-    lefts, tops, rights, bottoms = zip(*(map(int, part) for part in parts), strict=True)
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+    return [Rect(*map(int, part)) for part in parts] or [Rect(0, size[1] // 2, *size)]
 
 
 def clock(link: Link) -> datetime:
