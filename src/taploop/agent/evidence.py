@@ -4,23 +4,16 @@ from collections.abc import Sequence
 
 from taploop.core.actions import Step
 from taploop.core.goals import Goal
-from taploop.core.intent import Intent, intents_of
-from taploop.core.progress import Stage, finishes, is_value, names, stages, state_of
+from taploop.core.intent import Intent
+from taploop.core.progress import Stage, finishes, is_value, names, shown_value, stages, state_of
 from taploop.core.words import share, words
 from taploop.screen.view import Control, View
 
 
 def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
     """A phrase for the user, or None if nothing shows it. Each action of a compound goal needs its own."""
-    intents = list(intents_of(goal))
-    shown = []
-    while intents:
-        stage = stages(intents, steps)[0]
-        if (found := _shows(stage, view)) is None:
-            return None
-        shown.append(found)
-        intents, steps = intents[1:], steps[len(stage.steps) if stage.finished else 0 :]
-    return "; ".join(shown)
+    shown = [_shows(stage, view) for stage in stages(goal, steps, view)]
+    return None if None in shown else "; ".join(filter(None, shown))
 
 
 def _shows(stage: Stage, view: View) -> str | None:
@@ -29,12 +22,15 @@ def _shows(stage: Stage, view: View) -> str | None:
         return _value(stage, view)
     if intent.verb == "scroll":
         return _scrolled(stage, view)
+    if intent.verb == "nothing":
+        return None if stage.steps else "nothing was asked for"
     if intent.verb == "wait":
         return "the wait is over" if stage.finished else None
     if intent.verb == "hide_keyboard":
         return None if any(w.kind == "keyboard" for w in view.screen.windows) else "no keyboard shows"
     deed = next((step for step in reversed(stage.steps) if finishes(intent, step)), None)
-    if intent.state is not None and (control := _stateful(intent, deed, view)):
+    only_opens = intent.picks and deed and deed.action.control and deed.action.control.checked is None
+    if intent.state is not None and not only_opens and (control := _stateful(intent, deed, view)):
         holds = state_of(control) == intent.state
         return f'"{control.name}" is {"on" if intent.state else "off"}' if holds else None
     if deed and deed.action.kind == "open_app" and deed.action.app:
@@ -82,7 +78,7 @@ def _value(stage: Stage, view: View) -> str | None:
     if intent.verb == "type" or not intent.text:
         return None
     for control in view.controls:
-        shown = control.detail if control.value is None else control.value
+        shown = shown_value(control)
         if names(intent.target, control) and is_value(intent.text, shown):
             return f'"{control.name}" shows "{shown}"'
         if is_value(intent.text, control.name) and state_of(control) is not None:

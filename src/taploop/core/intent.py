@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 from taploop.core import grammar
 from taploop.core.goals import Goal
-from taploop.core.wording import HIDDEN, clauses, hide_quotes, quotes
+from taploop.core.wording import clauses, hide_quotes, quotes
 from taploop.errors import InputError
 from taploop.screen.tree import Direction
 
 MAX_STEP = 20_000
 
-Verb = Literal["tap", "hold", "type", "set", "scroll", "back", "home", "enter", "hide_keyboard", "wait"]
-"""`type` needs a field. `set` leaves it open whether the value is typed, slid to or picked."""
+Verb = Literal["tap", "hold", "type", "set", "scroll"] | grammar.Key
+"""`type` needs a field; `set` may be typed, slid to or picked; `gesture` is one that no device makes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,13 @@ class Intent:
     """The words for the control, less the verb and the words for where it is."""
     text: str | None = None
     """The text to type or the value to set, exactly as written."""
+    guessed: bool = False
+    """`target` may be the end of the text instead, as in "type weather in Accra"."""
+    searches: bool = False
     state: bool | None = None
     """Whether the control should end up on."""
+    picks: bool = False
+    """`state` matters only if the control has one, as in "choose Photos"."""
     direction: Direction | None = None
     to_end: bool = False
     app: str = ""
@@ -61,32 +67,34 @@ def goals_of(step: str) -> tuple[Goal, ...]:
 
 @lru_cache(64)
 def intents_of(goal: Goal) -> tuple[Intent, ...]:
-    """A goal's actions in order. Whatever its wording, they type `goal.texts` and nothing else."""
-    intents = [read_step(part) for part in _parts(goal.text)]
+    """A goal's actions in order. Whatever its wording, each of `goal.texts` is typed by one of them."""
+    parts = _parts(goal.text)
+    intents = [read_step(part) for part in parts]
     unplaced = [text for text in goal.texts if all(text != intent.text for intent in intents)]
     if not unplaced:
         return tuple(intents)
     loose = [i for i, intent in enumerate(intents) if intent.text not in goal.texts]
-    home = next(
-        (i for i in loose if intents[i].verb in ("type", "set") or unplaced[0] in intents[i].said), None
+    speaks_of_text = (
+        i for i in loose if intents[i].verb in ("type", "set") or unplaced[0] in intents[i].said
     )
-    if home is None and len(intents) > 1:
-        home = next((i for i in loose if not grammar.PRESS.match(intents[i].said)), None)
-    at = home or 0
-    typed = [_typing(text, _parts(goal.text)[at], unplaced) for text in unplaced]
-    kept = home is None and grammar.PRESS.match(intents[at].said) is not None
-    return (*intents[:at], *typed, *intents[at + (not kept) :])
+    no_touch = (i for i in loose if intents[i].verb == "tap" and not grammar.PRESS.match(intents[i].said))
+    at = next(chain(speaks_of_text, no_touch), None)
+    if at is None:  # Only touches are spelled out: type after opening something, and before submitting it.
+        at = len(intents) if intents[-1].app or intents[-1].text else len(intents) - 1
+        return (*intents[:at], *(_typing(text, "", unplaced) for text in unplaced), *intents[at:])
+    return (*intents[:at], *(_typing(text, parts[at], unplaced) for text in unplaced), *intents[at + 1 :])
 
 
 @lru_cache(256)
 def read_step(text: str) -> Intent:
     """Read one action. Words that no pattern knows are a tap on whatever they describe."""
-    said = grammar.COURTESY.sub("", text.strip(), count=1)
+    said = text.strip()
+    said = said[lead.end() :] if (lead := grammar.COURTESY.match(said)) else said
     hidden = hide_quotes(said)
-    for verb, pattern in grammar.KEYS:
-        if pattern.fullmatch(hidden):
+    for verb, pattern in grammar.KEYS.items():
+        if pattern.fullmatch(grammar.SIGN_OFF.sub("", hidden)):
             return Intent(said, verb)
-    return _scroll(said, hidden) or _entry(said, hidden) or _touch(said)
+    return _scroll(said, hidden) or _entry(said, hidden) or _touch(grammar.SIGN_OFF.sub("", said))
 
 
 def _parts(step: str) -> list[str]:
@@ -99,7 +107,8 @@ def _parts(step: str) -> list[str]:
             clause = f"{pronoun['verb']} {before.text or before.target}"
             if grammar.FIND.match(parts[-1]):
                 parts.pop()
-        parts.append(clause)
+        if not (parts and read_step(parts[-1]).searches and read_step(clause).verb == "enter"):
+            parts.append(clause)  # A search presses Enter by itself.
     return parts
 
 
@@ -112,7 +121,7 @@ def _typing(text: str, clause: str, texts: list[str]) -> Intent:
     words = own[0] if own else clause
     for other in filter(None, texts):
         words = words.replace(other, " ")
-    return _aimed(Intent(words, "type", text=text), words)
+    return _aimed(Intent(words, "type", text=text, searches=read_step(clause).searches), words)
 
 
 def _group(match: re.Match[str], said: str, name: str) -> str:
@@ -140,62 +149,72 @@ def _scroll(said: str, hidden: str) -> Intent | None:
 
 def _sides(words: str) -> Iterator[Direction]:
     for patterns in (grammar.SIDES, grammar.IMPLIED_SIDES):
-        found = {match.start(): side for side, pattern in patterns if (match := pattern.search(words))}
+        found = {
+            match.start(): side for side, pattern in patterns.items() if (match := pattern.search(words))
+        }
         yield from (found[at] for at in sorted(found))
 
 
 def _entry(said: str, hidden: str) -> Intent | None:
-    for verb, pattern in grammar.ENTRIES:
-        if match := pattern.fullmatch(hidden):
-            value, field = _group(match, said, "value"), _group(match, said, "field")
-            return _valued(said, verb, value, f"{_group(match, said, 'kind')} {field}".strip())
-    return None
-
-
-def _valued(said: str, verb: Verb, value: str, field: str) -> Intent:
-    hidden, text = hide_quotes(value), None
-    if hidden.count(HIDDEN) and (outside := grammar.AROUND_QUOTE.fullmatch(hidden)):
-        text = value[outside.start("quote") + 1 : outside.end("quote") - 1]
-        field = f"{outside['before']} {outside['after']} {field}"
-    elif grammar.NO_VALUE.fullmatch(value):  # "Enter your email address" gives nothing to type.
-        field = f"{value} {field}" if verb == "type" else said
-    elif labelled := grammar.LABELLED.fullmatch(value):
-        text, field = labelled["value"], f"{labelled['field']} {field}"
-    else:
-        text = value
-    if text and HIDDEN not in hidden and said.endswith(value):
-        text = grammar.FULL_STOP.sub(r"\1", text)
-    if verb == "set" and text is not None and text.casefold() in ("on", "off"):
-        return _aimed(Intent(said, state=text.casefold() == "on"), field)
+    found = ((verb, p.fullmatch(hidden)) for verb, patterns in grammar.ENTRIES.items() for p in patterns)
+    verb, match = next(((verb, match) for verb, match in found if match), (None, None))
+    if not (verb and match):
+        return None
+    value, searches = _group(match, said, "value"), bool(_group(match, said, "search"))
+    text, field = _text_in(value, ends_step=said.endswith(value), is_prose=verb == "type" and not searches)
+    if verb == "set" and text is None:
+        return None
+    field = " ".join((_group(match, said, "search") or _group(match, said, "kind"), field))
+    field += " " + _group(match, said, "field")
+    if verb == "set" and value.casefold().rstrip(".") in ("on", "off"):
+        return _aimed(Intent(said, state=value.casefold().startswith("on")), field)
     if verb == "type" and text:
-        said = " ".join(said.replace(value, value.replace(text, " "), 1).split())
-    return _aimed(Intent(said, verb, text=text), field)
+        said = f"{said[: match.start('value')]} {value.replace(text, '')} {said[match.end('value') :]}"
+    guessed = bool(_group(match, hidden, "guess"))
+    return _aimed(Intent(" ".join(said.split()), verb, text=text, guessed=guessed, searches=searches), field)
+
+
+def _text_in(value: str, ends_step: bool, is_prose: bool) -> tuple[str | None, str]:
+    """The text itself, if there is one, and the words around it that name its field."""
+    if around := grammar.AROUND_QUOTE.fullmatch(hide_quotes(value)):
+        start, end = around.span("quote")
+        return value[start + 1 : end - 1], f"{around['before']} {around['after']}"
+    if grammar.NO_VALUE.fullmatch(value):
+        return None, value
+    if ends_step and not (is_prose and " " in value):  # Only a sentence keeps the step's full stop.
+        value = re.sub(r"(?<=[^\s.])[.。]$", "", value)
+    labelled = grammar.LABELLED.fullmatch(value)
+    return (labelled["value"], labelled["field"]) if labelled else (value, "")
 
 
 def _touch(said: str) -> Intent:
-    said = said.rstrip(".!。！ ") or said
     hidden = hide_quotes(said)
     if match := grammar.HOLD.fullmatch(hidden):
         return _aimed(Intent(said, "hold"), _named(match, said))
-    for state, pattern in grammar.STATES:
+    for state, pattern in grammar.STATES.items():
         if match := pattern.fullmatch(hidden):
             return _aimed(Intent(said, state=state), _named(match, said))
-    intent = Intent(said)
+    if match := grammar.PICK.fullmatch(hidden):
+        return _aimed(Intent(said, state=True, picks=True), _named(match, said))
     if match := grammar.OPEN.fullmatch(hidden):
-        name = _named(match, said)
-        sure = bool(match["launch"] or match["app"] or match["zh_app"])
-        if sure or (len(name.split()) <= 3 and not grammar.NO_APP.search(hide_quotes(name))):
-            intent = replace(intent, app=(quotes(name) or (name,))[0], app_only=sure)
-        return _aimed(intent, name)
+        return _opening(match, said)
     match = grammar.TAP.fullmatch(hidden)
-    return _aimed(intent, _named(match, said) if match else said)
+    return _aimed(Intent(said), _named(match, said) if match else said)
+
+
+def _opening(match: re.Match[str], said: str) -> Intent:
+    name = _named(match, said)
+    intent = Intent(said, state=True, picks=True) if match["on"] else Intent(said)
+    sure = any(match.group("launch", "called", "app", "zh_app", "ja_app"))
+    if sure or (len(name.split()) <= 3 and not grammar.NO_APP.search(hide_quotes(name))):
+        intent = replace(intent, app=(quotes(name) or (name,))[0], app_only=sure)
+    return _aimed(intent, name)
 
 
 def _named(match: re.Match[str], said: str) -> str:
-    """A pattern has one group for the target in each word order: target, target2, ..."""
-    return " ".join(
-        filter(None, (_group(match, said, name) for name in match.groupdict() if "target" in name))
-    )
+    """A pattern has a group for the target in each word order: target, target2 and so on."""
+    groups = sorted(name for name in match.groupdict() if name.startswith("target"))
+    return " ".join(filter(None, (_group(match, said, name) for name in groups)))
 
 
 def _aimed(intent: Intent, words: str) -> Intent:
@@ -207,9 +226,9 @@ def _aimed(intent: Intent, words: str) -> Intent:
     if match := grammar.NEAR.search(hide_quotes(words)):
         near = _group(match, words, "near") or _group(match, words, "near2")
         words = words[: match.start()] + " " + words[match.end() :]
-    while match := grammar.PLACE.search(hide_quotes(words)):
-        across = next((x for x, pattern in grammar.ACROSS if pattern.search(match[0])), across)
-        down = next((y for y, pattern in grammar.DOWN if pattern.search(match[0])), down)
+    for match in reversed(list(grammar.PLACE.finditer(hide_quotes(words)))):
+        across = next((x for x, pattern in grammar.ACROSS.items() if pattern.search(match[0])), across)
+        down = next((y for y, pattern in grammar.DOWN.items() if pattern.search(match[0])), down)
         words = words[: match.start()] + " " + words[match.end() :]
     if match := grammar.ORDINAL.search(hide_quotes(words)):
         word = next(filter(None, match.groups())).casefold()

@@ -1,14 +1,17 @@
 """How far the actions sent have carried a goal. The local chooser and the evidence for `done` share it."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taploop.core.actions import Step
-from taploop.core.intent import Intent
+from taploop.core.goals import Goal
+from taploop.core.intent import Intent, intents_of
 from taploop.core.words import keywords, share, words
-from taploop.screen.view import Control
+from taploop.screen.view import Control, View
 
 _DOES = {"tap": ("tap", "open_app", "back", "home", "enter", "drag"), "hold": ("long_press",)}
+_SHOWN_STATES = {"on": True, "off": False, "已开启": True, "已关闭": False, "オン": True, "オフ": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,19 +19,45 @@ class Stage:
     """One of a goal's actions, with the steps that went towards it."""
 
     intent: Intent
-    steps: tuple[Step, ...]
-    finished: bool
+    steps: tuple[Step, ...] = ()
+    finished: bool = False
 
 
-def stages(intents: Sequence[Intent], steps: Sequence[Step]) -> list[Stage]:
-    """Share the steps out in order. The last stage keeps whatever follows its end."""
-    found, start = [], 0
-    for number, intent in enumerate(intents, 1):
-        end = next((i + 1 for i in range(start, len(steps)) if finishes(intent, steps[i])), None)
-        own = tuple(steps[start : None if number == len(intents) else end])
-        found.append(Stage(intent, own, end is not None))
-        start += len(own)
+def stages(goal: Goal, steps: Sequence[Step], view: View) -> list[Stage]:
+    """Share the steps out in order. An action that held already is passed over, and has none."""
+    intents = [one for intent in intents_of(goal) for one in _spread(intent, steps, view)]
+    found, at = [Stage(intent) for intent in intents], 0
+    for step in steps:
+        reach = next((i for i in range(at, len(intents)) if not _may_hold(intents[i])), len(intents) - 1)
+        fitting = [i for i in range(at, reach + 1) if finishes(intents[i], step)]
+        owner = max(fitting, key=lambda i: share(intents[i].target, step.action.label), default=at)
+        found[at:owner] = [replace(stage, finished=True) for stage in found[at:owner]]
+        found[owner] = Stage(
+            intents[owner], (*found[owner].steps, step), found[owner].finished or bool(fitting)
+        )
+        at = min(owner + bool(fitting), len(intents) - 1)
     return found
+
+
+def _may_hold(intent: Intent) -> bool:
+    asks_for_state = intent.state is not None or bool(intent.app)
+    return asks_for_state or intent.verb in ("set", "scroll", "hide_keyboard", "nothing")
+
+
+def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
+    """Only the screen tells whether "select Paris, Rome" is two ticks, or how many "all boxes" are."""
+    seen = [*view.controls, *(step.action.control for step in steps if step.action.control)]
+    if intent.every:
+        role = "field" if intent.verb == "type" else "checkbox"
+        count = sum(control.role == role for control in view.controls)
+        return [replace(intent, target=role, ordinal=n + 1) for n in range(count)] or [intent]
+    if intent.state is None:
+        return [intent]
+    items = re.split(r",? and |, ", intent.target)
+    ticks = {words(control.name) for control in seen if control.checked is not None}
+    if len(items) > 1 and words(intent.target) not in ticks and any(words(item) in ticks for item in items):
+        return [replace(intent, said=intent.said.replace(intent.target, item), target=item) for item in items]
+    return [intent]
 
 
 def finishes(intent: Intent, step: Step) -> bool:
@@ -57,6 +86,13 @@ def names(wanted: str, control: Control) -> bool:
     return bool(keywords(wanted)) and share(wanted, f"{control.name} {control.detail}") == 1
 
 
+def shown_value(control: Control) -> str:
+    """A settings row shows its value as a second line."""
+    return control.detail if control.value is None else control.value
+
+
 def state_of(control: Control) -> bool | None:
     """On, off, or None for a control that has no state."""
-    return control.checked if control.checked is not None else control.selected or None
+    if control.checked is not None:
+        return control.checked
+    return control.selected or _SHOWN_STATES.get(control.detail.casefold())

@@ -3,10 +3,11 @@
 import re
 
 _QUOTE = re.compile(
-    r"""(?<![A-Za-z\d])".*?"(?![A-Za-z\d])
-      | (?<![A-Za-z\d])'.*?'(?![A-Za-z\d])
-      | “.*?” | ‘.*?’(?![A-Za-z\d]) | 「.*?」 | 『.*?』 | 【.*?】 | «.*?» | `.*?`""",
-    re.VERBOSE | re.DOTALL,
+    r"""(?<![A-Za-z\d])" (?: [^"] | (?<=\s)"(?=\w)[^"]*+"(?=[^"]*+") | "(?=[A-Za-z\d]) )*+ "
+      | (?<![A-Za-z\d])' (?: [^'] | '(?=[A-Za-z\d]) )*+ '
+      | “[^“”]*+” | ‘(?:[^‘’]|’(?=[A-Za-z]))*+’ | 「[^「」]*+」 | 『[^『』]*+』
+      | 【[^【】]*+】 | «[^«»]*+» | `[^`]*+`""",
+    re.VERBOSE,
 )
 HIDDEN = "\ue000"
 """Stands for each character of a quote, so that no pattern reads the words inside it."""
@@ -16,15 +17,19 @@ _OTHER = (
     r"select|choose|pick|type|enter|input|fill|open|launch|scroll|swipe|go|navigate|search|check|uncheck|tick"
     r"|untick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|wait|long[- ]press"
 )
+_SUBMIT = r"(?:(?:submit|save|send|confirm)\ (?:it|the\ form)|submit)\W*$"
 _JOIN = re.compile(
-    rf"""(?: ,?\s+and\s+then,?\s+ | [,.;]?\s+(?i:then|after\ that),?\s+ | ,?\s+and\s+ | [,;]\s+ | \.\s+ | \s*\n\s* )
-         (?= (?P<press>(?i:{_PRESS})\s+\S | (?:submit|save|send|confirm)\ (?:it|the\ form)\W*$ | submit\W*$)
-           | (?i:{_OTHER})\s+\S | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN}) )
-      | (?: [，,；]?\s*(?:然后|接着|并且?|再)|[，；]) (?=点击|点一下|按|选择|输入|打开)""",
+    rf"""(?: [,.;]?\ (?:and\ )?(?i:then|after\ that),?\  | ,?\ and\  | [,;.]\  | \r?\n )
+         (?= (?P<press>(?i:{_PRESS})\s\S | {_SUBMIT}) | (?i:{_OTHER})\s\S
+           | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN}) )
+      | (?: [，,；]?(?:然后|接着|并且?|再) | [，；] ) (?=点击|点一下|按回车|选择|输入|打开)
+      | (?P<path>\ (?:>|->|→)\ )""",
     re.VERBOSE,
 )
-_TYPING = re.compile(r"(?:type|enter|input|write)\b", re.IGNORECASE)
-_LEAD_IN = re.compile(r"(?:in|into|on|under|from|at|when|if|once|after|to)\b|在", re.IGNORECASE)
+_TYPING = re.compile(r"(?:type|enter|input|write|search)\b", re.IGNORECASE)
+_NAVIGATING = re.compile(rf"(?:{_PRESS}|open|go to|navigate to)\b", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?:in|into|on|under|from|at|for|when|if|once|after|to)\b|在", re.IGNORECASE)
+_VERB = re.compile(rf"\b(?:{_PRESS}|{_OTHER})\b|输入|点击")
 _NAMES_FIELD = re.compile(r"\s(?:in|into|as)\s")
 
 
@@ -42,20 +47,23 @@ def clauses(step: str) -> list[str]:
     hidden, parts, start, verb = hide_quotes(step), [], 0, ""
     for join in _JOIN.finditer(hidden):
         left = verb + hidden[start : join.start()]
-        if _separates(left, join):
+        if left.strip() and _separates(left, join):
             parts.append(verb + step[start : join.start()])
             # In 'Enter the name "A" and the city "B"', the second half borrows its verb.
-            start, verb = join.end(), left.split()[0] + " " if join["more"] is not None else ""
+            borrowed = left.split()[0] + " " if join["more"] is not None else ""
+            start, verb = join.end(), "Tap " if join["path"] else borrowed
     return [*parts, verb + step[start:]]
 
 
 def _separates(left: str, join: re.Match[str]) -> bool:
-    typing = _TYPING.match(left)
+    typing, joint = _TYPING.match(left), join[0].strip(", ")
+    if join["path"]:
+        return bool(_NAVIGATING.match(left)) and " " in left
     if join["more"] is not None:
-        return bool(typing) and HIDDEN in left and join[0].strip(", ") in ("and", "")
-    if _LEAD_IN.match(left) and not re.search(rf"\b(?:{_PRESS}|{_OTHER})\b|输入|点击", left):
+        return bool(typing) and HIDDEN in left and joint in ("and", "")
+    if _LEAD_IN.match(left) and not _VERB.search(left):
         return False
-    if join[0].strip() == "and" and (join.string[join.end()].isupper() or " " not in left):
+    if joint in ("and", "") and join[0].strip() and (join.string[join.end()].isupper() or " " not in left):
         return False
     in_bare_text = typing and HIDDEN not in left and not _NAMES_FIELD.search(left)
-    return bool(left.strip()) and (not in_bare_text or join["press"] is not None or "then" in join[0])
+    return not in_bare_text or join["press"] is not None or "then" in joint

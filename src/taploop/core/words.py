@@ -36,16 +36,17 @@ def _stem(word: str) -> str:
 
 FILLER = frozenset(
     words(
-        "a an the to of in on at for from with by into as and or is are be it its this that these those my me i "
-        "your you please one named called labeled labelled titled says there here which so him her them "
-        "的 了 を の に"
+        "a an the to of in on at for from with by into as and or is are be it its this that these those "
+        "my me i your you please one named called labeled labelled titled says there here which so "
+        "him her them 的 了 を の に"
     )
 )
 """Words that say nothing about which control is meant."""
 KINDS = frozenset(
     words(
-        "button btn icon tab option item entry row link field box bar input textbox checkbox switch toggle radio "
-        "slider section page screen symbol sign key card element control widget dropdown app 按钮 图标 标签 选项 开关"
+        "button btn icon tab option item entry row link field box bar input textbox checkbox switch toggle "
+        "radio slider section page screen interface symbol sign key card element control widget dropdown app "
+        "按钮 图标 标签 选项 开关"
     )
 )
 """Words for a kind of control."""

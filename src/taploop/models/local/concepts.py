@@ -5,14 +5,18 @@ from functools import cache, lru_cache
 
 from taploop.core.words import words
 
-# One meaning a line. The sentence encoder knows English paraphrases, but neither icons nor Chinese and Japanese.
+# One meaning a line. The encoder knows English paraphrases, but not icons, Chinese or Japanese.
 _MEANINGS = """
-more options, more, overflow, three dots, 3 dots, dots, dot menu, ellipsis, kebab, more actions, menu, 更多, 菜单, その他, メニュー
-menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar, side menu, navigation, nav, 菜单, 侧边栏, メニュー
-back, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退, 转到上一层级, 戻る, 上へ移動
+more options, more, overflow, three dots, 3 dots, dots, dot menu, ellipsis, kebab,
+    more actions, menu, 更多, 菜单, その他, メニュー
+menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar,
+    side menu, navigation, nav, 菜单, 侧边栏, メニュー
+back, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
+    转到上一层级, 戻る, 上へ移動
 close, x, ×, cross, dismiss, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
 cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
-ok, okay, confirm, done, yes, apply, finish, check mark, checkmark, tick, got it, 确定, 确认, 完成, 好的, 完了, はい, 決定
+ok, okay, confirm, done, yes, apply, finish, check mark, checkmark, tick, got it, 确定,
+    确认, 完成, 好的, 完了, はい, 決定
 accept, agree, allow, permit, grant, consent, 同意, 接受, 允许, 許可
 deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
 save, floppy disk, 保存
@@ -114,7 +118,7 @@ emoji, smiley, sticker, emoticon, 表情
 @cache
 def _phrases() -> dict[str, list[tuple[tuple[str, ...], int]]]:
     by_first_word = defaultdict(list)
-    for meaning, line in enumerate(_MEANINGS.strip().splitlines()):
+    for meaning, line in enumerate(_MEANINGS.strip().replace("\n    ", " ").splitlines()):
         for phrase in map(words, line.split(", ")):
             by_first_word[phrase[0]].append((phrase, meaning))
     return dict(by_first_word)

@@ -1,10 +1,9 @@
 """A view's candidates, looked up the ways that the policy needs, and the choices made from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from taploop.core.goals import Choice
-from taploop.models.local.ranker import Ranking
 from taploop.screen.tree import Direction
 from taploop.screen.view import Candidate, Control, Kind, View
 
@@ -26,6 +25,9 @@ class Options:
     def of_kind(self, kind: Kind) -> list[Candidate]:
         return [candidate for candidate in self.view.candidates if candidate.kind == kind]
 
+    def first(self, kind: Kind) -> Candidate | None:
+        return next(iter(self.of_kind(kind)), None)
+
     def on(self, control: Control, *kinds: Kind, text: str | None = None) -> Candidate | None:
         """The control's candidate of the first of `kinds` that it has."""
         own = [c for c in self._by_control.get(control, ()) if c.text is None or c.text == text]
@@ -39,6 +41,11 @@ class Options:
         inert = (c for c in self.view.controls if not c.enabled or c.selected or c.checked is not None)
         return list(dict.fromkeys([*self.controls("tap", "long_press"), *inert]))
 
+    def fields(self) -> list[Control]:
+        """With those that take no text until they are tapped."""
+        fields = (control for control in self.view.controls if control.role == "field")
+        return list(dict.fromkeys([*self.controls("type", "set"), *fields]))
+
     def scrolls(self, direction: Direction) -> list[Candidate]:
         """The largest list first."""
         found = [c for c in self.of_kind("scroll") if c.direction == direction]
@@ -47,12 +54,7 @@ class Options:
     def ruled(self, move: Move, reason: str = "") -> Choice:
         return self.chosen(move, [(move, CERTAIN)], reason)
 
-    def ranked(self, ranking: Ranking, move_on: Callable[[Control], Move], reason: str = "") -> Choice:
-        """What `move_on` makes of the control that the ranking is sure of, or BLOCKED."""
-        move = move_on(ranking.sure) if ranking.sure else BLOCKED
-        return self.chosen(move, [(move_on(control), share) for control, share in ranking.controls], reason)
-
-    def chosen(self, move: Move, shares: Iterable[tuple[Move, float]], reason: str = "") -> Choice:
+    def chosen(self, move: Move | None, shares: Iterable[tuple[Move, float]], reason: str = "") -> Choice:
         """Whatever `shares` leave over goes to BLOCKED."""
         probabilities = dict.fromkeys([*(c.id for c in self.view.candidates), DONE, BLOCKED], 0.0)
         for other, share in shares:
