@@ -124,10 +124,11 @@ def test_the_server_dumps_every_window_in_any_order_and_the_stock_dump_only_one(
     assert b"Ann Lee" in stock and b"inputmethod" not in stock
 
 
-def test_an_unknown_method_is_an_rpc_error(phone):
+@pytest.mark.parametrize(("method", "params", "code"), [("fly", [], -32601), ("click", [1, 2, "x"], -32602)])
+def test_a_call_that_the_server_cannot_take_is_an_rpc_error(phone, method, params, code):
     with pytest.raises(RpcError) as raised:
-        phone.rpc("fly", [])
-    assert raised.value.code == -32601
+        phone.rpc(method, params)
+    assert raised.value.code == code and phone.gestures == []
 
 
 def test_a_screenshot_shows_the_screen_in_its_shape_and_theme(phone):

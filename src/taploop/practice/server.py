@@ -61,6 +61,8 @@ class Server:
             return self._answer(method, list(params or ()))
         except PermissionError as refusal:
             raise RpcError("java.lang.SecurityException", str(refusal)) from None
+        except (TypeError, ValueError) as error:
+            raise RpcError("method parameters invalid", str(error), -32602) from error
 
     def _answer(self, method: str, params: list[Any]) -> Any:
         phone = self._phone
