@@ -8,7 +8,7 @@ from hashlib import blake2b
 from taploop.screen.freshness import find_again
 from taploop.screen.layout import Box
 from taploop.screen.survey import Survey, Target, survey
-from taploop.screen.ticks import has_clock, ticked, without_clocks, without_digits
+from taploop.screen.ticks import ticked, without_clocks, without_digits
 from taploop.screen.view import Control, View
 from taploop.screen.wording import states
 from taploop.screen.words import one_line, quoted, shortened
@@ -75,9 +75,10 @@ def loading(view: View) -> bool:
     if any(box.widget == "web" and box.end - box.index <= 2 and not _has_words(box, seen) for box in large):
         return True
     body = [t.control for t in seen.targets if height * 0.15 < t.control.bounds.centre[1] < height * 0.88]
-    spinners = [control for control in body if _spins(control)]
-    if spinners:
-        return len(body) - len(spinners) <= 2
+    waiting = [control for control in body if _spins(control)]
+    if waiting:  # A long bar may only show a level, such as storage used.
+        bars_only = all(c.role == "progress" and c.bounds.width > c.bounds.height * 2 for c in waiting)
+        return len(body) - len(waiting) <= (0 if bars_only else 2)
     return not seen.targets and not any(box.widget in ("canvas", "image") for box in large)
 
 
@@ -100,18 +101,14 @@ def _frame(seen: Survey) -> tuple[object, ...]:
 def _essence(target: Target) -> tuple[object, ...]:
     control = target.control
     words, bounds = f"{control.name}\n{control.detail}", tuple(control.bounds)
-    # Times in a list are its content, such as alarms or departures, unless they run to the second.
-    fixed = target.box.scroller is not None and not re.search(
-        r"\d:\d\d[:.]\d|(?i:clock|timer)", words + target.key
-    )
-    if not (fixed and has_clock(words)) and (timeless := without_clocks(words)) != words:
+    if not target.timetabled and (timeless := without_clocks(words)) != words:
         words, bounds = timeless, (control.bounds.top,)
     return control.role, words, bounds, control.value, states(control)
 
 
 def _spins(control: Control) -> bool:
-    if control.role == "progress":  # A bar that shows a level, such as storage used, is long and has a value.
-        return control.bounds.width < control.bounds.height * 2 or control.value is None
+    if control.role == "progress":
+        return control.value is None
     return control.role == "text" and _LOADING.fullmatch(control.name) is not None
 
 

@@ -35,9 +35,10 @@ def find_again(candidate: Candidate, chosen_from: View, fresh: View) -> Candidat
         return None
     if candidate.kind == "scroll":
         return _scroll_again(candidate, old, new)
-    if candidate.kind in ("back", "enter") and bool(old.keyboard) != bool(new.keyboard):
-        return None if candidate.kind == "back" or candidate.control is None else _again(candidate, old, new)
-    return _again(candidate, old, new) if candidate.control else candidate
+    if candidate.control:
+        return _touch_again(candidate, candidate.control, old, new)
+    # Back closes a keyboard if there is one, and leaves the page if not.
+    return candidate if bool(old.keyboard) == bool(new.keyboard) else None
 
 
 def _over(seen: Survey, point: Point) -> tuple[object, ...]:
@@ -74,16 +75,16 @@ def _same_question(old: Survey, new: Survey) -> bool:
     return len(before) == len(after) and all(map(ticked, before, after))
 
 
-def _again(candidate: Candidate, old: Survey, new: Survey) -> Candidate | None:
-    was, now = _at(candidate.control, old), _at(candidate.control, new)
+def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Survey) -> Candidate | None:
+    was = next((target for target in old.targets if target.control == control), None)
     if was is None:  # The paper's candidates include nodes that are not controls to us.
         return candidate if _unchanged(old, new) else None
-    if now is None or not _same_target(was, now):
-        return None
-    if _ANSWER.fullmatch(was.control.name) and not was.control.position and not _same_question(old, new):
+    alike = [t for t in new.targets if _in_place(control, t.control) and _same_target(was, t)]
+    now = max(alike, key=lambda target: (target.key == was.key, target.control == control), default=None)
+    if now is None or (_ANSWER.fullmatch(control.name) and not was.row and not _same_question(old, new)):
         return None
     if candidate.kind == "enter":
-        return replace(candidate, control=now.control) if now.control.focused == was.control.focused else None
+        return replace(candidate, control=now.control) if now.control.focused == control.focused else None
     point = candidate.point
     if _blocked(now, point, new) and not _blocked(was, point, old):
         point = None if candidate.kind == "set" else now.point
@@ -92,43 +93,28 @@ def _again(candidate: Candidate, old: Survey, new: Survey) -> Candidate | None:
     return replace(candidate, point=point, control=now.control) if point else None
 
 
-def _at(control: Control | None, seen: Survey) -> Target | None:
-    """The target in a control's place. If its words tick, its width may too."""
-    if control is None:
-        return None
-    bounds = control.bounds
-    near = [
-        target
-        for target in seen.targets
-        if target.control.role == control.role
-        and (target.control.bounds == bounds or _ticked_in_place(control, target.control))
-    ]
-    return max(near, key=lambda t: (t.control == control, t.control.name == control.name), default=None)
-
-
-def _ticked_in_place(a: Control, b: Control) -> bool:
+def _in_place(a: Control, b: Control) -> bool:
+    """Words that tick may change their width."""
     level = a.bounds.top == b.bounds.top and b.bounds.holds(a.bounds.centre)
-    return level and a.name != b.name and ticked(a.name, b.name)
+    return a.bounds == b.bounds or (level and a.name != b.name)
 
 
 def _same_target(was: Target, now: Target) -> bool:
     a, b = was.control, now.control
-    if a.resource_id != b.resource_id or not (ticked(a.name, b.name) and ticked(a.detail, b.detail)):
-        return False
-    if [s for s in states(a) if s != "focused"] != [s for s in states(b) if s != "focused"]:
-        return False
-    if a.value != b.value and a.role != "slider":
-        return False
-    known_by_its_row = (
-        a.position or b.position or was.guessed or (was.box.scroller and not a.detail and _in_row(was))
+    return (
+        (a.role, a.resource_id) == (b.role, b.resource_id)
+        and (a.value == b.value or a.role == "slider")
+        and {*states(a), "focused"} == {*states(b), "focused"}
+        and ticked(a.name, b.name)
+        and ticked(a.detail, b.detail)
+        and (not (a.position or b.position or was.row) or _same_words(a.context, b.context))
     )
-    return not known_by_its_row or ticked(a.context, b.context)
 
 
-def _in_row(target: Target) -> bool:
-    """Whether it is a part of a list's row, and not the row itself."""
-    scroller = target.box.scroller
-    return scroller is not None and target.box.rect.width * 2 < scroller.rect.width
+def _same_words(old: str, new: str) -> bool:
+    """A row's words are in order of rarity, which a change in another row may upset."""
+    before, after = sorted(old.split(", ")), sorted(new.split(", "))
+    return ticked(old, new) or (len(before) == len(after) and all(map(ticked, before, after)))
 
 
 def _blocked(target: Target, point: Point | None, seen: Survey) -> bool:

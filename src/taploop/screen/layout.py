@@ -14,7 +14,10 @@ SLIVER = 6
 CROWD = 24
 """The most rectangles weighed at one place, which keeps a pile of thousands from taking quadratic time."""
 TRIES = 40
+PANEL = 0.3
+"""A control with more than this share of the screen is a surface that holds things, not a thing."""
 SCROLLING: frozenset[Widget] = frozenset({"pager", "strip", "list", "scroll", "web"})
+_DIALOG_IDS = (":id/parentPanel", ":id/design_bottom_sheet")
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +39,10 @@ class Box:
     """Its descendants have the indexes from its own up to this one."""
     z: int = 0
     children: list["Box"] = field(default_factory=list)
+
+    @property
+    def says(self) -> bool:
+        return bool(self.node.text or self.node.description or self.node.hint)
 
     def within(self, other: "Box") -> bool:
         return other.index <= self.index < other.end
@@ -61,6 +68,7 @@ class Layout:
             box.end = box.children[-1].end if box.children else box.index + 1
         touchable = [box for box in self._painted() if box.takes_touch]
         self.touchable = Index(touchable, [box.rect for box in touchable])
+        self.dialog = self.stack.dialog or self._inner_dialog(touchable)
 
     def share(self, rect: Rect) -> float:
         return rect.area / max(1, self.rect.area)
@@ -73,6 +81,15 @@ class Layout:
             return aim
         return self._search(box, wary=True) or self._search(box, wary=False)
 
+    def reach_plain(self, box: Box) -> Point | None:
+        """A point on a node that declares no tap, unless a control beneath it would take the touch."""
+        point = self.reach(box)
+        if point is None or box.node.touch:
+            return point
+        others = islice(self.touchable.over(spot(point)), CROWD)
+        taken = any(other.layer is box.layer and self.share(other.rect) < PANEL for other in others)
+        return None if taken else point
+
     def obstacle(self, box: Box, point: Point, *, wary: bool = False) -> Rect | None:
         """What would take a touch meant for `box`. With `wary`, also what might."""
         for cover in box.layer.covers:
@@ -81,9 +98,29 @@ class Layout:
         for other in islice(self.touchable.over(spot(point)), CROWD):
             if other.layer is not box.layer or box.within(other):
                 continue
-            if other.within(box) or lies_over(other, box) or (wary and not contains(other.rect, box.rect)):
+            if (
+                other.within(box)
+                or self.lies_over(other, box)
+                or (wary and not contains(other.rect, box.rect))
+            ):
                 return other.rect
         return None
+
+    def lies_over(self, top: Box, box: Box) -> bool:
+        """Whether `top` is drawn over `box`, where neither holds the other.
+
+        Without a drawing order, a tree is sorted by place and not by depth, so coming later is only a hint.
+        """
+        if top.z < box.z:
+            return False
+        if (top.node.drawing_order and box.node.drawing_order) or top.rect.area <= box.rect.area:
+            return True
+        if top.scroller and not box.within(top.scroller):  # Rows pass beneath a toolbar.
+            return False
+        blank = not (top.children or top.says or top.widget == "button")
+        if blank:  # A scrim, or else the backdrop of a few controls.
+            return self.share(top.rect) > PANEL
+        return not top.in_web  # A page stacks its parts by style, which the tree does not show.
 
     def under_window(self, box: Box) -> bool:
         """Whether the keyboard, a bar or another window hides all of it."""
@@ -95,8 +132,19 @@ class Layout:
             return None
         for other in islice(self.touchable.over(spot(box.rect.centre)), CROWD):
             apart = other.layer is box.layer and not box.within(other) and not other.within(box)
-            if apart and contains(other.rect, box.rect) and lies_over(other, box):
+            if apart and contains(other.rect, box.rect) and self.lies_over(other, box):
                 return other
+        return None
+
+    def _inner_dialog(self, touchable: list[Box]) -> Rect | None:
+        """A dialog that shares the page's window: marked as one, or behind a scrim that buries controls."""
+        for box in self.boxes:
+            if box.widget == "dialog" or box.node.resource_id.endswith(_DIALOG_IDS):
+                return box.rect
+        scrim = next((box for box in reversed(touchable) if self.share(box.rect) > 0.75), None)
+        if scrim and scrim is not touchable[-1] and not scrim.says:
+            buried = (box for box in touchable[:CROWD] if box.rect != scrim.rect and self.lid(box) is scrim)
+            return scrim.rect if any(buried) else None
         return None
 
     def _search(self, box: Box, *, wary: bool) -> Point | None:
@@ -153,24 +201,6 @@ class Layout:
             if len(children) > 1 and all(child.node.drawing_order for child in children):
                 children = sorted(children, key=lambda child: child.node.drawing_order)
             pending += reversed(children)
-
-
-def lies_over(top: Box, box: Box) -> bool:
-    """Whether `top` is drawn over `box`, where neither holds the other.
-
-    Without a drawing order, a tree is sorted by place and not by depth, so coming later is only a hint.
-    """
-    if top.z < box.z:
-        return False
-    if top.node.drawing_order and box.node.drawing_order:
-        return True
-    if top.in_web:  # A page stacks its parts by style, and only a blank backdrop is sure to be on top.
-        blank = not (top.children or top.node.text or top.node.description)
-        return top.rect.area <= box.rect.area or (
-            blank and top.rect.area > top.layer.window.root.bounds.area / 2
-        )
-    passes_beneath = top.scroller is not None and not box.within(top.scroller)
-    return not passes_beneath or top.rect.area < box.rect.area
 
 
 def _clips(box: Box) -> bool:

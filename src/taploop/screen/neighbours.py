@@ -2,28 +2,36 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from itertools import islice
 
-from taploop.screen.layout import CROWD, Box, Layout
+from taploop.screen.layout import CROWD, PANEL, Layout
 from taploop.screen.spatial import Index
-from taploop.screen.things import PANEL, Thing
+from taploop.screen.things import Thing
 from taploop.screen.tree import Rect
-from taploop.screen.words import id_words, shortened
+from taploop.screen.unflagged import with_likely_taps
+from taploop.screen.words import id_name, id_words, shortened
 
 CONTEXT = 160
 """The most characters of context."""
+CAPTION = 60
+"""Longer words beside a field are prose, not its caption."""
 _CAPTIONED = frozenset({"field", "switch", "checkbox", "radio", "slider", "picker"})
-_READING = re.compile(r"\W*\d[\d.,:]*\s*\S{0,7}")
+_READING = re.compile(r"\S{0,7}\s*\d[\d.,:]*\s*\S{0,7}")
 
 
 class Neighbours:
     def __init__(self, things: list[Thing], layout: Layout) -> None:
-        self._layout = layout
+        self._width = layout.size[0]
+        self._dialog = layout.dialog
         self._named = [t for t in things if t.name and layout.share(t.box.rect) < PANEL]
         self._indexes = [thing.box.index for thing in self._named]
         self._index = Index(self._named, [thing.box.rect for thing in self._named])
-        self._line = max(layout.size) // 40
+        self._uses = Counter(word for thing in self._named for word in (thing.name, *thing.details))
+        self._line = max(max(layout.size) // 40, 20)
         """About the height of a line of text."""
+        self.title = next((t for t in self._named if t.role == "text" and self._in_dialog(t)), None)
+        """The dialog's first words."""
 
     def caption(self, thing: Thing) -> Thing | None:
         """The plain words that name a control: on its line, else just above it."""
@@ -32,25 +40,38 @@ class Neighbours:
         before = [other for other in beside if other.box.rect.left < rect.left]
         if thing.role in ("checkbox", "radio"):  # These stand on either side of their words.
             return min(beside, key=lambda other: _gap(rect, other.box.rect), default=None)
-        if thing.role == "switch":
-            return min(before or beside, key=lambda o: (o.box.rect.top, _gap(rect, o.box.rect)), default=None)
-        before = [other for other in before if any(map(str.isalpha, other.name))]
+        if thing.role == "switch":  # Of a title and a summary, the title.
+            return min(before or beside, key=lambda o: (not o.written, o.box.rect.top), default=None)
+        before = [other for other in before if other.written and any(map(str.isalpha, other.name))]
         return max(before, key=lambda other: other.box.rect.left, default=None) or self._above(thing)
 
-    def reading(self, slider: Thing, caption: Thing) -> str:
-        """A slider's value, as written on its own line or its caption's."""
-        near = (*self._beside(caption), *(() if caption in self._beside(slider) else self._beside(slider)))
-        return next((o.name for o in near if not o.tappable and _READING.fullmatch(o.name)), "")
+    def summary(self, toggle: Thing, caption: Thing) -> Thing | None:
+        """The second line of a switch's caption."""
+        title = caption.box.rect
+        lines = (other for other in self._beside(toggle) if other is not caption and not other.tappable)
+        return next((o for o in lines if o.box.rect.left == title.left and o.box.rect.top > title.top), None)
 
-    def context(self, thing: Thing) -> str:
-        """The words of its row or card, else those on its line, else the heading above it."""
+    def reading(self, slider: Thing, caption: Thing) -> Thing | None:
+        """A slider's value, written at the end of its caption's line. Two numbers there are its scale."""
+        found = [o for o in self._beside(caption) if not o.tappable and _READING.fullmatch(o.name)]
+        return found[0] if len(found) == 1 and slider.value is None else None
+
+    def row(self, thing: Thing) -> list[str]:
+        """The words of its row, card or line, those that no other row has first."""
         others = self._row(thing) or sorted(self._beside(thing), key=lambda other: other.box.index)
-        others = [o for o in others if o.name != thing.name or o.details]
-        plain = [other for other in others if not other.tappable or thing.box.within(other.box)]
-        if not plain and thing.name and not thing.guessed and (heading := self._heading(thing)):
-            plain = [heading]
-        words = (word for other in plain or others for word in (other.name, *other.details))
-        return shortened(", ".join(islice((word for word in words if word != thing.name), 6)), CONTEXT)
+        telling = [o for o in others if not o.tappable or thing.box.within(o.box) or self._tells(o, thing)]
+        others = telling or ([] if thing.name and not thing.guessed else others)
+        words = [*(other.name for other in others), *(word for other in others for word in other.details)]
+        words = [word for word in dict.fromkeys(words) if word != thing.name]
+        return sorted(words[:8], key=lambda word: self._uses[word] > 1)[:5]
+
+    def headings(self, thing: Thing) -> list[str]:
+        """The plain words before it, and for a dialog's button the dialog's title too."""
+        end = bisect_left(self._indexes, thing.box.index)
+        earlier = reversed(self._named[max(0, end - CROWD) : end])
+        nearest = next((other for other in earlier if other.role == "text" and other.written), None)
+        title = self.title if thing.role == "button" and self._in_dialog(thing) else None
+        return [other.name for other in dict.fromkeys((title, nearest)) if other and other.name != thing.name]
 
     def host(self, thing: Thing) -> Thing | None:
         """The named row that a control lies in."""
@@ -60,19 +81,28 @@ class Neighbours:
                 return self._named[i]
         return None
 
-    def _inside(self, box: Box) -> list[Thing]:
-        start = bisect_left(self._indexes, box.index)
-        return self._named[start : min(start + CROWD, bisect_left(self._indexes, box.end))]
+    def _in_dialog(self, thing: Thing) -> bool:
+        return self._dialog is not None and self._dialog.holds(thing.box.rect.centre)
+
+    def _tells(self, other: Thing, thing: Thing) -> bool:
+        """Whether one control's words tell a twin's row from the rest, as an alarm's time does."""
+        twin = not thing.name or thing.guessed or self._uses[thing.name] > 1
+        return twin and other.written and self._uses[other.name] == 1
 
     def _row(self, thing: Thing) -> list[Thing]:
         """The other things in the smallest row or card around it that has any."""
-        for box in islice(thing.box.ancestors(), 6):
-            item = box.parent is not None and (box.parent.widget == "list" or box.takes_touch)
-            if box is thing.box.scroller or (box.rect.height > self._line * 8 and not item):
+        for box in (thing.box, *islice(thing.box.ancestors(), 6)):
+            item = box.takes_touch or (box.parent is not None and box.parent.widget == "list")
+            if not item and (box is thing.box.scroller or box.rect.height > self._line * 8):
                 break
-            if others := [other for other in self._inside(box) if other is not thing]:
-                stacked = box.rect.height > thing.box.rect.height * 2 and len(box.children) > 4
-                return (self._beside(thing) if stacked and not item else []) or others
+            start, end = bisect_left(self._indexes, box.index), bisect_left(self._indexes, box.end)
+            if end - start > CROWD:
+                break
+            if others := [other for other in self._named[start:end] if other is not thing]:
+                flat = not item and box.rect.height > thing.box.rect.height * 2 and len(box.children) > 4
+                return (self._beside(thing) if flat else []) or others
+            if item and box.parent is thing.box.scroller:
+                break
         return []
 
     def _near(self, thing: Thing, area: Rect) -> list[Thing]:
@@ -83,7 +113,7 @@ class Neighbours:
         rect = thing.box.rect
         if rect.height > self._line * 6:
             return []
-        line = Rect(0, rect.top + rect.height // 4, self._layout.size[0], rect.bottom - rect.height // 4)
+        line = Rect(0, rect.top + rect.height // 4, self._width, rect.bottom - rect.height // 4)
         return [other for other in self._near(thing, line) if other.box.scroller is thing.box.scroller]
 
     def _above(self, thing: Thing) -> Thing | None:
@@ -91,59 +121,89 @@ class Neighbours:
         area = Rect(rect.left, rect.top - self._line * 3 // 2, rect.right, rect.top + 1)
         above = [other for other in self._near(thing, area) if other.box.rect.top < rect.top]
         lowest = max(above, key=lambda other: other.box.rect.bottom, default=None)
-        if lowest is None or lowest.tappable:
+        if lowest is None or lowest.tappable or not lowest.written:
             return None
         line = [o for o in above if not o.tappable and o.box.rect.bottom > lowest.box.rect.centre[1]]
-        return min(line, key=lambda other: other.box.rect.left, default=lowest)
-
-    def _heading(self, thing: Thing) -> Thing | None:
-        end = bisect_left(self._indexes, thing.box.index)
-        earlier = reversed(self._named[max(0, end - CROWD) : end])
-        return next((other for other in earlier if other.role == "text"), None)
+        return min((o for o in line if o.written), key=lambda other: other.box.rect.left, default=lowest)
 
 
 def name_from_surroundings(things: list[Thing], layout: Layout) -> list[Thing]:
     """Give captions, context and positions. A caption that has become a name is no longer a thing itself."""
     near = Neighbours(things, layout)
-    captions: set[Thing] = set()
+    spent: set[Thing] = set()
     for thing in things:
-        if thing.role in _CAPTIONED and (caption := _take_caption(thing, near, captions)):
-            captions.add(caption)
-        if not thing.name and (thing.tappable or thing.role == "progress"):
-            ids = (id_words(box.node.resource_id) for box in (thing.box, *thing.members))
-            thing.name, thing.guessed = next(filter(None, ids), ""), True
-    things = [thing for thing in things if thing not in captions]
+        if thing.role == "field":
+            _caption_field(thing, near, spent)
+        elif thing.role in _CAPTIONED and not thing.name:
+            _caption_control(thing, near, spent)
+        if not thing.name:
+            thing.name, thing.guessed = _guess(thing, layout), True
+    things = with_likely_taps([thing for thing in things if thing not in spent], layout)
     for thing in things:
-        if thing.tappable:
-            thing.context = near.context(thing)
+        if thing.tappable or thing.point:
+            thing.row = near.row(thing)
+            thing.context = shortened(", ".join(thing.row or near.headings(thing)), CONTEXT)
     _number_twins(things)
     return things
 
 
-def _take_caption(thing: Thing, near: Neighbours, taken: set[Thing]) -> Thing | None:
-    """Name a control after its row or caption. Returns the caption if the name now says all of it."""
-    placeholder = thing.role == "field" and not (thing.box.node.hint or thing.box.node.description)
-    if (thing.name and not placeholder) or (thing.box.parent and thing.box.parent.widget == "wheel"):
-        return None
-    caption = near.caption(thing)
-    if caption is None or (thing.role == "field" and caption in taken):
-        if not thing.name and (row := near.host(thing)):
-            thing.name = row.name
-        return None
-    above = caption.box.rect.bottom <= thing.box.rect.centre[1] and thing.role == "field"
-    if (len(caption.name) > 60 and thing.role == "field") or (thing.name and above):
-        return None
-    if thing.role == "slider" and thing.value is None:
-        thing.value = near.reading(thing, caption) or None
-    thing.details = [*filter(None, [thing.name]), *caption.details, *thing.details]
+def _caption_field(field: Thing, near: Neighbours, spent: set[Thing]) -> None:
+    caption = None if field.box.node.description else near.caption(field)
+    if caption is None or caption in spent or len(caption.name) > CAPTION:
+        return
+    resource = caption.box.node.resource_id
+    titled = caption is near.title or "title" in id_name(resource).lower()
+    above = caption.box.rect.bottom <= field.box.rect.centre[1]
+    if titled and (field.name or id_words(field.box.node.resource_id)):
+        return
+    if field.name and above:  # It may be a heading, or the help under the field before.
+        if len(caption.name) < CAPTION // 2 and caption.name.casefold() != field.name.casefold():
+            field.details.append(caption.name)
+        return
+    _rename(field, caption)
+    if not titled:
+        spent.add(caption)
+
+
+def _caption_control(thing: Thing, near: Neighbours, spent: set[Thing]) -> None:
+    if caption := near.caption(thing):
+        _rename(thing, caption)
+        if caption is not near.title:
+            spent.add(caption)
+        if thing.role in ("switch", "checkbox") and (summary := near.summary(thing, caption)):
+            thing.details.append(summary.name)
+            spent.add(summary)
+        if thing.role == "slider" and (reading := near.reading(thing, caption)):
+            thing.value = reading.name
+            spent.add(reading)
+    elif row := near.host(thing):
+        thing.name = row.name
+
+
+def _rename(thing: Thing, caption: Thing) -> None:
+    thing.details = [word for word in (thing.name, *caption.details, *thing.details) if word]
     thing.name = caption.name
-    return caption
+
+
+def _guess(thing: Thing, layout: Layout) -> str:
+    """A name for something with no words: from its id, else from what its kind usually is."""
+    box = thing.box
+    ids = (id_words(part.node.resource_id) for part in (box, *thing.members))
+    if name := next(filter(None, ids), ""):
+        return name
+    if thing.role != "button":
+        return ""
+    if layout.share(box.rect) > PANEL:
+        return "background"
+    in_corner = box.rect.right < layout.size[0] * 0.2 and box.rect.bottom < layout.size[1] * 0.2
+    # A toolbar's own navigation button is the one ImageButton that never has an id.
+    return "back or menu" if in_corner and box.node.class_name.endswith("ImageButton") else ""
 
 
 def _number_twins(things: list[Thing]) -> None:
     twins: dict[tuple[str, str], list[Thing]] = {}
     for thing in things:
-        if thing.tappable:
+        if thing.tappable or thing.point:
             twins.setdefault((thing.role, thing.name), []).append(thing)
     for family in twins.values():
         for place, thing in enumerate(family if len(family) > 1 else (), 1):

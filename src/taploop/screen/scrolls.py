@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from taploop.screen.layout import CROWD, SCROLLING, Box, Layout, lies_over
+from taploop.screen.layout import CROWD, SCROLLING, Box, Layout
 from taploop.screen.spatial import contains
 from taploop.screen.tree import Direction, Point, Rect
 
@@ -46,9 +46,16 @@ def scrolls_of(layout: Layout) -> list[Scroll]:
                 scrolls += (
                     Scroll(box, direction, start, end, _lies(box, direction))
                     for direction, (start, end) in ways
-                    if direction not in taken and (box.node.more is None or direction in box.node.more)
+                    if direction not in taken and _open(box, direction)
                 )
     return sorted(scrolls, key=lambda s: (-s.box.rect.area, s.box.index, s.direction in ("up", "left")))
+
+
+def _open(box: Box, direction: Direction) -> bool:
+    if box.node.more is not None:
+        return direction in box.node.more
+    # A list that has been scrolled says so. One that does not is at its start.
+    return direction != "up" or box.node.scrollable or box.widget != "list"
 
 
 def _scrolls(box: Box, layout: Layout) -> bool:
@@ -59,15 +66,18 @@ def _scrolls(box: Box, layout: Layout) -> bool:
         return False
     if node.more is not None:
         return bool(node.more)
-    if node.scrollable or box.widget == "wheel":
-        swipeable_row = (
-            node.clickable and box.rect.height < layout.size[1] * 0.1 and box.widget not in SCROLLING
-        )
-        return not swipeable_row
+    height = layout.size[1]
+    if box.widget == "wheel":
+        return True
+    if node.scrollable:  # Rows that swipe away, overflowing lines of text and empty strips say so too.
+        return box.rect.height > height * 0.1 or (bool(box.children) and not node.clickable)
     # Lists under a collapsing toolbar, and many web views, scroll without saying so.
-    if box.widget == "pager" or box.widget == "strip":
+    if box.rect.height < height * 0.3:
         return False
-    return box.rect.height > layout.size[1] * 0.3 and (box.widget == "web" or _lies(box, "down"))
+    if box.widget == "web":
+        return not any(other.node.scrollable for other in layout.boxes[box.index : box.end][: CROWD * 40])
+    reaches_foot = box.rect.bottom > height * 0.85 and not layout.dialog
+    return box.widget == "list" and (_cut(box, "down") or (reaches_foot and _gap(box, "down") == 0))
 
 
 def _axes(box: Box) -> list[tuple[Direction, Direction]]:
@@ -79,15 +89,14 @@ def _axes(box: Box) -> list[tuple[Direction, Direction]]:
         return [HORIZONTAL]
     if box.widget in ("scroll", "web", "wheel"):
         return [VERTICAL]
+    if len(box.children) == 1 and box.children[0].rect == box.rect and not box.in_web:
+        return [VERTICAL, HORIZONTAL]  # One page of a pager whose class is obfuscated, or of a feed.
     rects = [child.rect for child in _items(box)]
-    if len(rects) > 1:
-        in_a_row = max(rect.top for rect in rects) < min(rect.bottom for rect in rects)
-        side_by_side = max(rect.left for rect in rects) >= min(rect.right for rect in rects)
-        return [HORIZONTAL if in_a_row and side_by_side else VERTICAL]
-    if box.rect.width > box.rect.height * 4:
-        return [HORIZONTAL]
-    one_page = bool(rects) and rects[0] == box.rect and not box.in_web
-    return [VERTICAL, HORIZONTAL] if one_page else [VERTICAL]
+    if len(rects) < 2:
+        return [HORIZONTAL if box.rect.width > box.rect.height * 4 else VERTICAL]
+    in_a_row = max(rect.top for rect in rects) < min(rect.bottom for rect in rects)
+    side_by_side = max(rect.left for rect in rects) >= min(rect.right for rect in rects)
+    return [HORIZONTAL if in_a_row and side_by_side else VERTICAL]
 
 
 def _items(box: Box) -> list[Box]:
@@ -99,35 +108,54 @@ def _items(box: Box) -> list[Box]:
 
 
 def _lies(box: Box, direction: Direction) -> bool:
-    """Whether content is known to lie that way, or is seen cut off at that edge."""
+    """Whether content is known to lie that way, or is seen to run over that edge."""
     if box.node.more is not None:
         return direction in box.node.more
-    items = _items(box)
-    if len(items) < 2 or box.widget == "wheel":
+    if box.widget in ("wheel", "pager"):
         return False
-    side = ("left", "up", "right", "down").index(direction)
-    if side >= 2:
-        last = max(items, key=lambda item: item.rect[side])
-        # A form that merely fills its view also ends at the edge, but is not flagged and has no rows.
-        return last.rect[side] >= box.rect[side] and (box.node.scrollable or box.widget == "list")
-    first, *rest = sorted(items, key=lambda item: item.rect[side])
-    if first.node.bounds[side] < box.rect[side]:
+    first, last = VERTICAL if direction in VERTICAL else HORIZONTAL
+    if _cut(box, direction):
         return True
-    sizes = sorted(item.rect[side + 2] - item.rect[side] for item in rest)
-    cut = first.rect[side + 2] - first.rect[side] < sizes[len(sizes) // 2] * 0.9
-    return (
-        cut
-        and first.rect[side] <= box.rect[side]
-        and first.takes_touch
-        and first.node.class_name == rest[0].node.class_name
-    )
+    if direction == last:  # It scrolls, and seems to be at its start.
+        return _gap(box, last) < 0.05 and not _cut(box, first)
+    return box.node.scrollable and 0.15 < _gap(box, last) < 1 and _gap(box, first) == 0
+
+
+def _outermost(box: Box, direction: Direction) -> tuple[int, list[Box]]:
+    """The index of that side in a `Rect`, and the items from that side inwards."""
+    side = ("left", "up", "right", "down").index(direction)
+    return side, sorted(_items(box), key=lambda item: item.rect[side], reverse=side > 1)
+
+
+def _gap(box: Box, direction: Direction) -> float:
+    """The share of it that is empty at that side. With no items to go by, all of it."""
+    side, items = _outermost(box, direction)
+    if len(items) < 2 or _extent(items[0].rect, side) == _extent(box.rect, side):
+        return 1
+    return abs(items[0].rect[side] - box.rect[side]) / _extent(box.rect, side)
+
+
+def _cut(box: Box, direction: Direction) -> bool:
+    """Whether the item at that edge shows only in part. Dumps clip bounds, so compare it with its like."""
+    if _gap(box, direction) > 0:
+        return False
+    side, (outer, *rest) = _outermost(box, direction)
+    if outer.node.bounds[side] != outer.rect[side]:
+        return True
+    kind = outer.node.class_name, outer.node.resource_id, outer.takes_touch
+    alike = [item for item in rest if (item.node.class_name, item.node.resource_id, item.takes_touch) == kind]
+    return bool(alike) and _extent(outer.rect, side) < min(_extent(item.rect, side) for item in alike) * 0.9
+
+
+def _extent(rect: Rect, side: int) -> int:
+    return rect.height if side % 2 else rect.width
 
 
 def _overlays(box: Box, layout: Layout) -> list[Rect]:
     """Floating buttons, toolbars and sheets over it. Its own rows let a swipe through."""
     others = (other for other in layout.touchable.over(box.rect) if other.layer is box.layer)
     apart = (other for other in others if not other.within(box) and not box.within(other))
-    over = (other for other in apart if lies_over(other, box) or not contains(other.rect, box.rect))
+    over = (other for other in apart if layout.lies_over(other, box) or not contains(other.rect, box.rect))
     return [
         other.rect for other in islice(over, CROWD * 4) if other.z > box.z or other.scroller is box.scroller
     ]
@@ -138,14 +166,14 @@ def _path(box: Box, axis: tuple[str, str], blocks: list[Rect], layout: Layout) -
     width, height = layout.size
     x, y = int(width * EDGE), int(height * EDGE)
     area = box.rect.clip(Rect(0, y, width, height - y) if axis == VERTICAL else Rect(x, 0, width - x, height))
+    if area.area * 3 < box.rect.area:  # It lies along the edge, so there is no keeping away.
+        area = box.rect
     if axis != VERTICAL:  # Work as if it were vertical.
         area, blocks = _turned(area), [_turned(block) for block in blocks]
-    if not area.area:
-        return None
     lanes = [area.left + int(area.width * lane) for lane in LANES]
     stretches = [_longest_gap(area, [b for b in blocks if b.left <= lane < b.right]) for lane in lanes]
     longest = max(high - low for low, high in stretches)
-    if longest < max(area.height * 0.15, 20):
+    if longest < max(area.height * 0.15, 10):
         return None
     lane, (low, high) = next(
         p for p in zip(lanes, stretches, strict=True) if p[1][1] - p[1][0] >= longest * 0.8

@@ -12,7 +12,7 @@ from taploop.screen.view import Candidate, Control, Kind, Offer, View
 from taploop.screen.wording import EXTRA, screen_text, title
 from taploop.screen.words import one_line, printable, quoted, shortened
 
-MAX_HOLDS = 6
+MAX_HOLDS = 24
 """When more controls than this declare a long press, they are offered only to a goal that speaks of one."""
 
 Draft = partial[Candidate]
@@ -30,7 +30,7 @@ def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
         *_taps(usable, seen),
         *_holds(usable, seen, asked=offer.holds),
         *_entries(usable, seen, texts),
-        *_scrolls(scrolls),
+        *_scrolls(scrolls, seen),
         *global_actions(seen, offer),
     )
     controls = tuple(target.control for target in seen.targets)
@@ -98,12 +98,18 @@ def _holds(usable: list[Target], seen: Survey, *, asked: bool) -> Iterator[Draft
 
 def _has_tooltip(target: Target) -> bool:
     node = target.box.node
-    return node.clickable and bool(node.description) and not node.text and target.box.scroller is None
+    return node.clickable and bool(node.description) and not node.text and _in_toolbar(target)
+
+
+def _in_toolbar(target: Target) -> bool:
+    box = target.box
+    return not box.children and (box.scroller is None or box.scroller.widget == "scroll")
 
 
 def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iterator[Draft]:
     """Typing into fields, and setting sliders and pickers."""
     size = seen.screen.size
+    many = sum(target.control.role == "slider" for target in usable) > 2
     for target in usable:
         role, box = target.control.role, target.box
         if role not in ("field", "slider", "picker"):
@@ -114,7 +120,7 @@ def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iter
                 label = f"Type {shown(text)} into {name}" if text else f"Clear {name}"
                 yield _on(target, "type", label, target.point, text)
         elif role == "slider":
-            for text, point in slider_settings(target, texts, size):
+            for text, point in slider_settings(target, texts, size, few=many):
                 if box.node.touch or not seen.layout.obstacle(box, point):
                     yield _on(target, "set", f"Set {name} to {one_line(text)}", point, text)
         elif box.node.options or box.widget == "wheel":
@@ -122,12 +128,13 @@ def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iter
                 yield _on(target, "set", f"Set {name} to {shown(text)}", target.point, text)
 
 
-def _scrolls(scrolls: list[tuple[Scroll, Target]]) -> Iterator[Draft]:
+def _scrolls(scrolls: list[tuple[Scroll, Target]], seen: Survey) -> Iterator[Draft]:
     ways: Counter[str] = Counter()
     for scroll, target in scrolls:  # The largest comes first, and needs no name.
         control, label = target.control, f"Scroll {scroll.direction}"
         ways[scroll.direction] += 1
-        if ways[scroll.direction] > 1 or scroll.box.widget == "wheel":
+        small = seen.layout.share(control.bounds) < 0.2 and bool(control.context)
+        if ways[scroll.direction] > 1 or small or scroll.box.widget == "wheel":
             what = "picker" if scroll.box.widget == "wheel" else "list"
             at = f"with {shortened(control.context, EXTRA)}" if control.context else ways[scroll.direction]
             label += f" in the {what} {at}"

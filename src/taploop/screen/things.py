@@ -2,16 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 
-from taploop.screen.layout import CROWD, SCROLLING, Box, Layout
+from taploop.screen.layout import CROWD, PANEL, SCROLLING, SLIVER, Box, Layout
 from taploop.screen.spatial import contains, spot
 from taploop.screen.tree import Point
 from taploop.screen.view import Role
-from taploop.screen.words import MASK, id_name, lines, one_line, printable
-
-PANEL = 0.3
-"""A control with more than this share of the screen is a surface that holds things, not a thing."""
+from taploop.screen.words import MASK, id_name, id_words, lines, one_line, printable
 
 _ROLES: dict[str, Role] = {
     "switch": "switch", "checkbox": "checkbox", "radio": "radio", "slider": "slider", "tab": "tab",
@@ -20,6 +17,7 @@ _ROLES: dict[str, Role] = {
 _TITLE_ID = re.compile(r"(?<!sub)(?<!sub_)title$|name$", re.IGNORECASE)
 _FLUTTER_TAB = re.compile(r"Tab \d+ of \d+")
 _FILE_NAME = re.compile(r"[\w+/=%.?&-]{28,}", re.ASCII)
+_SWITCH_STATE = re.compile(r"^(?i:on|off)$|(^| )(ON|OFF|开启|关闭|オン|オフ)$")
 _TOKENS = re.compile(r"\w+")
 
 
@@ -31,6 +29,7 @@ class Thing:
     role: Role = "text"
     name: str = ""
     details: list[str] = field(default_factory=list)
+    row: list[str] = field(default_factory=list)
     context: str = ""
     position: str = ""
     value: str | None = None
@@ -39,6 +38,8 @@ class Thing:
     aim: Point | None = None
     point: Point | None = None
     tappable: bool = False
+    written: bool = False
+    """It has words that are drawn as text, not only described."""
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
 
@@ -53,59 +54,56 @@ def things_of(layout: Layout) -> list[Thing]:
     return shown
 
 
-def _says(box: Box) -> bool:
-    return bool(box.node.text or box.node.description or box.node.hint)
-
-
 def _group(layout: Layout) -> list[Thing]:
     """Give each node to the nearest control above it. A node with none stands alone."""
-    boxes = layout.boxes
-    touches, words = [0], [0]  # Running totals, so that a subtree's count is one subtraction.
-    for box in boxes:
-        touches.append(touches[-1] + box.takes_touch)
-        words.append(words[-1] + _says(box))
+    # Running totals, so that a subtree's count is one subtraction.
+    touches = [0, *accumulate(box.takes_touch for box in layout.boxes)]
+    words = [0, *accumulate(box.says for box in layout.boxes)]
     things: list[Thing] = []
     owners: dict[Box | None, Thing] = {}
-    for box in boxes:
+    for box in layout.boxes:
+        if box.parent and box.parent.widget == "wheel" and box.node.editable:
+            continue  # The picker stands for its field.
         owner = owners.get(box.parent)
-        inner_touches, inner_words = (
-            touches[box.end] - touches[box.index + 1],
-            words[box.end] - words[box.index],
-        )
+        controls, speakers = touches[box.end] - touches[box.index + 1], words[box.end] - words[box.index]
         large = bool(box.children) and layout.share(box.rect) > PANEL
-        if box.widget == "wheel":
-            things.append(Thing(box, tappable=True))
-        elif box.takes_touch or (_looks_usable(box, inner_touches, inner_words) and not large and not owner):
-            owner = Thing(box, tappable=True)
-            things.append(owner)
-            in_list = box.parent is not None and box.parent.widget == "list"
-            holds_things = (
-                large and not in_list and not box.node.editable and (inner_touches or inner_words > 3)
-            )
-            owner = None if holds_things else owner
+        if (
+            box.takes_touch
+            or box.widget == "wheel"
+            or (not (large or owner or controls) and _looks_usable(box, speakers))
+        ):
+            things.append(thing := Thing(box, tappable=True))
+            row = box.node.editable or (box.parent is not None and box.parent.widget == "list")
+            surface = box.widget in ("list", "wheel") or (large and not row and (controls or speakers > 3))
+            owner = None if surface else thing
         elif box.widget == "progress" or (box.node.checkable and owner and _has_state(owner)):
             things.append(Thing(box, tappable=box.node.checkable))
         elif owner:
             owner.members.append(box)
-        elif _says(box):
+        elif box.says or _may_be_icon(box, layout):
             things.append(Thing(box))
         if owner and not (box.widget in SCROLLING and large):
             owners[box] = owner
     return things
 
 
+def _may_be_icon(box: Box, layout: Layout) -> bool:
+    small = box.widget == "image" and max(box.rect.width, box.rect.height) < min(layout.size) * 0.2
+    return small and not box.children and bool(id_words(box.node.resource_id))
+
+
 def _has_state(thing: Thing) -> bool:
     return any(box.node.checkable for box in islice(reversed(thing.members), CROWD))
 
 
-def _looks_usable(box: Box, inner_touches: int, inner_words: int) -> bool:
+def _looks_usable(box: Box, speakers: int) -> bool:
     """Whether a node with no flag for it takes taps all the same, as many lists' rows and tabs do."""
     node, parent = box.node, box.parent
-    if inner_touches or box.widget in SCROLLING:
+    if box.widget in SCROLLING:
         return False
     if node.checkable or box.widget in ("button", "tab", "dropdown"):
         return True
-    if not inner_words or parent is None:
+    if not speakers or parent is None:
         return False
     if parent.widget == "tabs" or (node.selected and (node.focusable or bool(box.children))):
         return True
@@ -122,7 +120,7 @@ def _adopt_loose_words(things: list[Thing], layout: Layout) -> list[Thing]:
         for thing in things
         if thing.box.takes_touch
         and not (thing.box.node.editable or thing.box.widget == "slider")
-        and not any(map(_says, (thing.box, *thing.members)))
+        and not any(part.says for part in (thing.box, *thing.members))
         and layout.share(thing.box.rect) < PANEL
     }
     if not blank:
@@ -132,7 +130,7 @@ def _adopt_loose_words(things: list[Thing], layout: Layout) -> list[Thing]:
         box = thing.box
         under = () if thing.tappable else islice(layout.touchable.over(spot(box.rect.centre)), CROWD)
         host = next((other for other in under if other in blank and other.layer is box.layer), None)
-        if host and _says(box) and host.rect.clip(box.rect).area > box.rect.area * 0.8:
+        if host and box.says and host.rect.clip(box.rect).area > box.rect.area * 0.8:
             blank[host].members.append(box)
         else:
             kept.append(thing)
@@ -145,7 +143,7 @@ def _describe(thing: Thing) -> None:
     thing.role = _role(thing, toggle)
     if toggle:
         thing.checked = toggle.node.checked
-    speakers = [member for member in thing.members if _says(member)]
+    speakers = [member for member in thing.members if member.says]
     thing.selected = node.selected or (bool(speakers) and all(member.node.selected for member in speakers))
     words = _words(thing, speakers)
     if node.password:
@@ -161,6 +159,13 @@ def _describe(thing: Thing) -> None:
     if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
         thing.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
     thing.name, thing.details = (words[0], words[1:]) if words else ("", [])
+    thing.details = [_rest(detail, thing.name) for detail in thing.details]
+
+
+def _rest(detail: str, name: str) -> str:
+    """Beside the name "Speaker", the description "Speaker, is on" adds only "is on"."""
+    rest = detail.removeprefix(name)
+    return (rest[1:].strip() or detail) if rest != detail and rest[:1] in ",.:" else detail
 
 
 def _role(thing: Thing, toggle: Box | None) -> Role:
@@ -191,8 +196,11 @@ def _words(thing: Thing, speakers: list[Box]) -> list[str]:
     others = [line for part in speakers if not part.node.password for line in lines(part.node.description)]
     hints = [one_line(part.node.hint) for part in (thing.box, *speakers)]
     if title is None:
+        # Flutter describes all its words, and writes none.
+        thing.written = thing.box.widget == "virtual" and thing.box.rect.width > thing.box.rect.height * 1.5
         return _distinct([*hints, *described, *others] if node.editable else [*described, *hints, *others])
     name, source = title
+    thing.written = source.widget != "image"
     if source is not thing.box and not node.editable:
         thing.aim = source.rect.centre
     # A description that is more than the visible words says what the control is for.
@@ -208,14 +216,14 @@ def _text(box: Box, thing: Thing) -> str:
     if not node.text or node.password or node.editable or (box is thing.box and thing.role == "slider"):
         return ""
     text = one_line(node.text)
-    if node.checkable and text.casefold() in ("on", "off"):
-        return ""
+    if node.checkable:
+        return _SWITCH_STATE.sub("", text)
     return "" if box.widget == "image" and _FILE_NAME.fullmatch(text) else text
 
 
 def _title_rank(text: str, box: Box, thing: Thing) -> tuple[bool, bool, bool]:
     """An avatar's initial or a badge may come before a row's title."""
-    wordy = len(text) > 1 if text.isascii() else any(map(str.isalpha, text))
+    wordy = len(text) > 1 and box.widget != "image"
     return box is thing.box, wordy, bool(_TITLE_ID.search(id_name(box.node.resource_id)))
 
 
@@ -234,14 +242,12 @@ def _distinct(words: list[str]) -> list[str]:
 def _shows(thing: Thing, layout: Layout) -> bool:
     """Find where to touch it, and say whether it is worth a line."""
     box = thing.box
-    if layout.under_window(box):
+    # Web views pile up what has scrolled away along their edge.
+    sliver = min(box.rect.width, box.rect.height) <= SLIVER and box.in_web and not box.node.touch
+    if sliver or layout.under_window(box) or (thing.role == "button" and not thing.name and _is_cut_off(box)):
         return False
     lid = layout.lid(box)
-    if (
-        lid
-        and (layout.share(lid.rect) > PANEL or lid.children or _says(lid))
-        and _is_opaque(lid, box, layout)
-    ):
+    if lid and (layout.share(lid.rect) > PANEL or lid.children or lid.says) and _is_opaque(lid, box, layout):
         return False
     if thing.tappable:
         thing.point = box.rect.centre if box.widget == "wheel" else layout.reach(box, thing.aim)
@@ -250,12 +256,19 @@ def _shows(thing: Thing, layout: Layout) -> bool:
         if thing.point is None and thing.role == "button":
             thing.tappable, thing.role = False, "text"
         return True
-    return bool(thing.name) or thing.role == "progress"
+    return bool(thing.name) or thing.role == "progress" or (thing.role == "image" and not box.says)
+
+
+def _is_cut_off(box: Box) -> bool:
+    """Whether it is the last few pixels of a row at its list's edge."""
+    if box.scroller is None or box.rect.width < box.rect.height * 15:
+        return False
+    return box.rect.top <= box.scroller.rect.top or box.rect.bottom >= box.scroller.rect.bottom
 
 
 def _is_opaque(lid: Box, box: Box, layout: Layout) -> bool:
     """A blank surface with nothing drawn on it only catches taps, as over a video. Words show through."""
-    return box.takes_touch or bool(lid.children) or _says(lid) or layout.boxes[-1].z > lid.z
+    return box.takes_touch or bool(lid.children) or lid.says or layout.boxes[-1].z > lid.z
 
 
 def _only_wraps(thing: Thing) -> bool:

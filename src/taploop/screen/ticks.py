@@ -15,6 +15,10 @@ def has_clock(text: str) -> bool:
     return ":" in text and _CLOCK.search(text) is not None
 
 
+def has_seconds(text: str) -> bool:
+    return re.search(r"\d:\d\d[:.,]\d", text) is not None
+
+
 def without_clocks(text: str) -> str:
     return _AGE.sub("#", _CLOCK.sub("#", text)) if any(map(str.isdigit, text)) else text
 

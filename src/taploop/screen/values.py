@@ -21,11 +21,12 @@ _NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d{1,12})?)\s*(%|percent)?")
 
 
 def slider_settings(
-    slider: Target, texts: tuple[str, ...], size: tuple[int, int]
+    slider: Target, texts: tuple[str, ...], size: tuple[int, int], *, few: bool
 ) -> Iterator[tuple[str, Point]]:
+    """The texts that fit it, else some stock positions, each with the point where a tap sets it."""
     span = slider.box.node.span
     fitting = [text for text in texts if fraction(text, span) is not None]
-    for text in fitting or STOCK:
+    for text in fitting or STOCK[:: 2 if few else 1]:
         yield text, _along(slider, fraction(text, span) or 0.0, size)
 
 

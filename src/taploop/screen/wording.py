@@ -22,13 +22,18 @@ def screen_text(seen: Survey, scrolls: list[tuple[Scroll, Target]]) -> str:
     lines = [f"App: {one_line(screen.app) or 'unknown'}"]
     if screen.unreadable:
         return f"{lines[0]}\nThe screen cannot be read as text: {one_line(screen.unreadable)}"
-    shows = (("A dialog", seen.dialog), ("A side menu", seen.layout.drawer), ("The keyboard", seen.keyboard))
+    shows = (
+        ("A dialog or menu", seen.dialog),
+        ("A side menu", seen.layout.drawer),
+        ("The keyboard", seen.keyboard),
+    )
     lines += [f"{what} is open." for what, there in shows if there]
-    lines += _collapsed([_line(target.control) for target in seen.targets]) or ["Nothing readable shows."]
-    for sure, opening in ((True, "More content"), (False, "Maybe more")):
-        sides = dict.fromkeys(_SIDES[scroll.direction] for scroll, _ in scrolls if scroll.sure == sure)
-        if sides:
-            lines.append(f"{opening}: {', '.join(sides)}")
+    lines += _collapsed([_line(target) for target in seen.targets]) or ["Nothing readable shows."]
+    sure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.sure)
+    unsure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.direction not in sure)
+    for opening, directions in (("More content", sure), ("Maybe more", unsure)):
+        if directions:
+            lines.append(f"{opening}: {', '.join(_SIDES[direction] for direction in directions)}")
     return "\n".join(lines)
 
 
@@ -50,25 +55,28 @@ def title(target: Target, size: tuple[int, int], *, brief: bool = False) -> str:
     """What a label calls a control: `switch Dark theme (off)`. `brief` leaves out what only describes it."""
     control = target.control
     role = "" if control.role == "button" and control.name else control.role
-    name = shortened(control.name, NAME) or f"at {_place(control.bounds, size)}"
-    words = f"{role} {name}".lstrip()
-    room = NAME + 8 - len(name)
-    if control.detail and room > 12 and (control.position or not brief):
-        words += f", {shortened(control.detail, min(room, EXTRA))}"
+    in_list = target.row and target.box.scroller is not None and control.bounds.top > size[1] * 0.15
+    placed = not control.name and not in_list
+    name = f"at {_place(control.bounds, size)}" if placed else shortened(control.name, NAME)
+    words = f"{role} {name}".strip()
+    room = min(EXTRA, NAME - len(name))
+    if control.detail and room > 10 and (not brief or control.position or role == "field"):
+        words += f", {shortened(control.detail, room)}"
     if control.value and not control.password and (target.guessed or not brief):
         words += f" = {quoted(shortened(one_line(control.value), EXTRA))}"
     notes = [] if brief else states(control)
-    if control.context and (not control.name or (control.position and not control.detail)):
+    if control.context and (not control.name or (control.position and (target.row or not control.detail))):
         notes.append(f"by {shortened(control.context, EXTRA)}")
     if control.position:
         notes.append(control.position)
     return f"{words} ({', '.join(notes)})" if notes else words
 
 
-def _line(control: Control) -> str:
+def _line(target: Target) -> str:
+    control = target.control
     parts: list[str] = [] if control.role == "text" else [control.role]
     if control.name:
-        parts.append(quoted(shortened(control.name, MAX_WORDS)))
+        parts.append(f"({control.name})" if target.guessed else quoted(shortened(control.name, MAX_WORDS)))
     if control.detail:
         parts.append(quoted(shortened(control.detail, MAX_WORDS)))
     if control.value:

@@ -16,7 +16,7 @@ _UNREADABLE = re.compile(
 )
 _ID_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\da-zA-Z_]+")
 _ID_NOISE = re.compile(
-    r"btn|button|i[bcmv]|img|image|imageview|icon|[et]v|et|txt|text|textview|edittext|view|[lrfc]l|layout|"
+    r"btn|button|i[bcmv]|img|image|imageview|icon|[et]v|et|txt|text|textview|edittext|view|progressbar|[lrfc]l|layout|"
     r"container|holder|wrapper|frame|root|item|action|widget|id|src|fab|cb|[a-z]|\d+"
 )
 
@@ -58,4 +58,4 @@ def id_words(resource_id: str) -> str:
         return ""
     parts = [part.lower() for part in _ID_PARTS.findall(name)]
     words = [part for part in parts if not _ID_NOISE.fullmatch(part)]
-    return " ".join(words) or ("floating action" if "fab" in parts else "")
+    return " ".join([*words, "floating button"] if "fab" in parts else words)
