@@ -34,6 +34,7 @@ from taploop.errors import DeviceError, InputError
 REPLY_SECONDS = 20.0  # `uiautomator dump` and `am start -W` each wait up to 10 s by themselves.
 START_SECONDS = 20.0
 JAR = "/data/local/tmp/u2.jar"
+END = "taploop-end-of-output"  # adb closes a finished stream and a broken one alike.
 SDK_FOLDERS = ("Library/Android/sdk", "Android/Sdk", "AppData/Local/Android/Sdk")  # Android Studio's.
 
 
@@ -97,8 +98,11 @@ class AdbLink:
 
     def shell(self, command: str) -> bytes:
         # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
-        with self._stream(f"exec:{command}") as stream, stream.makefile("rb") as output:
-            return output.read()
+        with self._stream(f"exec:{command}; echo {END}") as stream, stream.makefile("rb") as reply:
+            output, ended, _ = reply.read().rpartition(END.encode())
+        if not ended:
+            raise NoReply("the connection to it dropped")
+        return output
 
     def rpc(self, method: str, params: list[Any]) -> Any:
         call = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
@@ -165,6 +169,8 @@ class AdbLink:
     @contextmanager
     def _stream(self, service: str, seconds: float | None = None) -> Iterator[socket.socket]:
         """Bypasses adbutils' own calls, which add a version query and a 10 ms sleep to each."""
+        if not self._lock.is_locked:
+            raise DeviceError(f"The connection to {self.name} has been closed: connect again.")
         seconds = seconds or REPLY_SECONDS
         try:
             connection = self._client.make_connection(seconds)

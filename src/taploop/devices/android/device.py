@@ -90,6 +90,11 @@ class AndroidDevice:
         with _reading("tell its date"):
             return system.clock(self._link)
 
+    def check_input(self) -> None:
+        """Raise if the phone refuses injected input. Presses a key that means nothing."""
+        with _reading("be reached"):
+            ShellRoute(self._link).press(0)
+
     def close(self) -> None:
         self._link.close()
 
@@ -127,8 +132,10 @@ class AndroidDevice:
                 self._route.tap((x, y))
             case Candidate(kind="long_press", point=(x, y)):
                 self._route.long_press((x, y))
-            case Candidate(kind="scroll" | "drag", point=start, end=end) if start and end:
+            case Candidate(kind="scroll", point=start, end=end) if start and end:
                 self._route.swipe(start, end)
+            case Candidate(kind="drag", point=start, end=end) if start and end:
+                self._route.drag(start, end)
             case Candidate(kind="back" | "home" | "enter"):
                 self._route.press(KEYS[action.kind])
             case Candidate(kind="hide_keyboard"):
@@ -143,36 +150,43 @@ class AndroidDevice:
 
     def _type(self, action: Candidate, text: str) -> Outcome:
         self._route.check_typable(text)
-        seen = self._seen
-        field = Field.aimed_at(action, seen or self.read())
-        if field is None or action.point is None:
+        remembered = self._seen
+        field = Field.aimed_at(action, remembered or self.read())
+        if field is None:
             raise NotSent("Nothing was typed: there is no text field at that place.")
         node: Node | None = field.node
-        # The server checks for itself that a field of this class and id has the focus. Keys go anywhere.
-        if seen and field.node.focused and (len(field.twins) > 1 or self.route == "shell"):
+        if remembered and field.node.focused:
+            # The server itself checks that a field of this class and id has the focus. Keys go anywhere.
+            if self.route == "server" and len(field.twins) == 1 and self._route.fill(field.node, text):
+                return self._read_back(field, text)
             node = field.on(self.read())
         if node is None:
             raise NotSent("Nothing was typed: the field has left the screen.")
         if node.focused:
             return self._fill(field, node, text)
-        self._route.tap(action.point if node.bounds == field.node.bounds else node.bounds.centre)
-        try:
-            for screen in self._watch(FOCUS_SECONDS):
-                if (node := field.on(screen)) and node.focused:
+        self._route.tap(
+            action.point if action.point and node.bounds.holds(action.point) else node.bounds.centre
+        )
+        for screen in self._watch(FOCUS_SECONDS):
+            if (node := field.on(screen)) and node.focused:
+                try:
                     return self._fill(field, node, text)
-        except DeviceError as error:
-            return _unknown(error)
+                except DeviceError as error:  # The tap has been sent.
+                    return _unknown(error)
         return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
     def _fill(self, field: Field, node: Node, text: str) -> Outcome:
         if not self._route.fill(node, text):
             # Some custom fields take only key presses.
-            focused = field.on(self.read())
-            if not (focused and focused.focused and has_keys(text)):
+            again = field.on(self.read())
+            if not (again and again.focused and has_keys(text)):
                 return Outcome(
                     "mismatch", "the field lost the focus or refused the text, so nothing was typed"
                 )
-            ShellRoute(self._link).fill(focused, text)
+            ShellRoute(self._link).fill(again, text)
+        return self._read_back(field, text)
+
+    def _read_back(self, field: Field, text: str) -> Outcome:
         outcome = Outcome("unverifiable", "the screen could not be read back")
         for screen in self._watch(ECHO_SECONDS):
             outcome = field.read_back(text, screen)
@@ -249,4 +263,4 @@ def _reading(what: str, failure: type[DeviceError] = ReadFailed) -> Iterator[Non
     try:
         yield
     except LinkError as error:
-        raise failure(f"The phone could not {what} ({error}): check its cable or connection.") from None
+        raise failure(f"The phone could not {what} ({error}): check its connection, or restart it.") from None

@@ -40,6 +40,9 @@ class Route(Protocol):
     def swipe(self, start: Point, end: Point) -> None:
         """Move the content as far as the finger, with no fling after it."""
 
+    def drag(self, start: Point, end: Point) -> None:
+        """Hold first, which is how Android picks a thing up."""
+
     def press(self, key: int) -> None: ...
 
     def check_typable(self, text: str) -> None:
@@ -70,6 +73,9 @@ class ServerRoute:
     def swipe(self, start: Point, end: Point) -> None:
         # The second leg rests for 100 ms, which is all that Android looks back on to judge a fling.
         self._inject("swipePoints", [*start, *end, *end], 21)
+
+    def drag(self, start: Point, end: Point) -> None:
+        self._inject("drag", *start, *end, 40)
 
     def press(self, key: int) -> None:
         self._inject("pressKeyCode", key)  # `pressKey` would wait up to 1 s for the screen to answer.
@@ -125,8 +131,10 @@ class ShellRoute:
         self._input(("swipe", *point, *point, LONG_PRESS_MS))
 
     def swipe(self, start: Point, end: Point) -> None:
-        # `input` cannot rest before it lifts, so go slowly: a pixel a millisecond.
-        self._input(("swipe", *start, *end, max(300, round(math.dist(start, end)))))
+        self._input(("swipe", *start, *end, _unhurried_ms(start, end)))
+
+    def drag(self, start: Point, end: Point) -> None:
+        self._input(("draganddrop", *start, *end, _unhurried_ms(start, end)))
 
     def press(self, key: int) -> None:
         self._input(("keyevent", key))
@@ -164,6 +172,11 @@ class ShellRoute:
 def has_keys(text: str) -> bool:
     """Whether key presses can type it. A line break would be Enter, which may send or submit."""
     return text.isascii() and text.isprintable() and len(text) <= MOST_KEYS
+
+
+def _unhurried_ms(start: Point, end: Point) -> int:
+    """`input` cannot rest before it lifts, so it goes slowly: a pixel a millisecond."""
+    return max(300, round(math.dist(start, end)))
 
 
 def _focused_selector(field: Node) -> dict[str, Any]:

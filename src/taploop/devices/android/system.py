@@ -24,7 +24,8 @@ def launch_activities(link: Link) -> dict[str, str]:
     """The component that opens each package with a launcher icon."""
     query = "query-activities --brief -a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
     found = re.findall(_COMPONENT, ask(link, f"cmd package {query}"))
-    return {package: f"{package}/{activity}" for package, activity in reversed(found)}
+    # The first icon wins, but for the one that LeakCanary adds to debug builds.
+    return {package: f"{package}/{name}" for package, name in reversed(found) if "leakcanary." not in name}
 
 
 def upright_size(link: Link) -> tuple[int, int] | None:
