@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from taploop.core.claims.evidence import UNSURE, Evidence, Judgement, all_of
-from taploop.core.claims.presence import judge_open, judge_said, judge_shown
+from taploop.core.claims.presence import judge_open, judge_reworded, judge_said, judge_shown
 from taploop.core.claims.statements import STATES, Claim, read_claims
 from taploop.core.claims.states import judge_state
 from taploop.core.claims.subjects import Reading, Similar
 from taploop.core.claims.values import judge_value
+from taploop.core.claims.words import has, said
 from taploop.screen.view import View
 
 LONGEST = 1000
@@ -29,20 +30,32 @@ def judge(statement: str, view: View, similar: Similar | None = None) -> Judgeme
 
 
 def judge_claim(claim: Claim, reading: Reading) -> Judgement:
+    verdict = all_of(_single(part, reading) for part in _each(claim, reading))
+    if verdict.holds is None and claim.negated and claim.state is None:
+        # In "Heart rate is Not done", the denial is the value.
+        literal = _single(replace(claim, value=f"not {claim.value}", negated=False), reading)
+        verdict = literal if literal.holds else verdict
+    if verdict.holds is None:
+        verdict = judge_said(claim.text, reading)
+    return judge_reworded(claim, reading) if verdict.holds is None and reading.similar else verdict
+
+
+def _each(claim: Claim, reading: Reading) -> list[Claim]:
+    """ "A and B are on" is two claims, unless the screen has one thing called "A and B"."""
     subjects = [part for part in _LIST.split(claim.subject) if part]
-    several = len(subjects) > 1 and claim.state != "said" and claim.subject not in claim.quotes
-    if several and not (reading.named(claim.subject) and not re.search(r"(?i)\bare\b", claim.text)):
-        parts = (
-            replace(claim, subject=s, quotes=tuple(q for q in claim.quotes if q in (s, claim.value)))
-            for s in subjects
+    if len(subjects) < 2 or claim.subject in claim.quotes:
+        return [claim]
+    plural = len(claim.quotes) > 1 or re.search(r"(?i)\b(?:are|both)\b", claim.text)
+    if any(has(said(c), claim.subject) for c in reading.controls) or (
+        not plural and reading.named(claim.subject)
+    ):
+        return [claim]
+    return [
+        replace(
+            claim, subject=subject, quotes=tuple(q for q in claim.quotes if q in subject or q == claim.value)
         )
-        whole = judge_said(claim.subject, reading).holds or any(
-            c.name == claim.subject for c in reading.controls
-        )
-        if not whole:
-            return all_of(_single(part, reading) for part in parts)
-    verdict = _single(claim, reading)
-    return judge_said(claim.text, reading) if verdict.holds is None else verdict
+        for subject in subjects
+    ]
 
 
 def _single(claim: Claim, reading: Reading) -> Judgement:

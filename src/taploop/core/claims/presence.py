@@ -5,12 +5,12 @@ import re
 from taploop.core.claims.evidence import UNSURE, Evidence, Judgement, agreed
 from taploop.core.claims.quantities import besides_quantities, quantities
 from taploop.core.claims.statements import Claim, split_comparison
-from taploop.core.claims.subjects import PLACES, ROLES, Reading, core
-from taploop.core.claims.words import affirms, has, plain, said, same, segments, terms
+from taploop.core.claims.subjects import GRAMMAR, PLACES, ROLES, Reading, core
+from taploop.core.claims.words import DENIALS, affirms, has, plain, said, same, segments, stem, terms, words
 from taploop.screen.view import Control
 
 _WRAPPED = re.compile(
-    r"(?i)(?:(?:the|an?) )?(?:(?:text|words?|message|label|heading|title"
+    r"(?i)(?:(?:the|an?) )?(?:(?:text|(?<=the )words?|message|label|heading|title"
     r"|(?:\w+ ){1,2}(?:called|named|titled|labell?ed|saying)) )?"
     r"(.+?)(?: (?:text|message|label|heading|title|option|item|entry|row|setting|" + "|".join(ROLES) + r"))?"
 )
@@ -79,12 +79,33 @@ def judge_said(text: str, reading: Reading) -> Judgement:
     return UNSURE
 
 
+def judge_reworded(claim: Claim, reading: Reading) -> Judgement:
+    """One control holds all the words of the clause: "The week starts on Sunday". Likely, never sure."""
+    wanted = terms(claim.text) - GRAMMAR
+    for control in reading.controls if claim.state in (None, "said") and claim.comparison == "=" else ():
+        held = terms(said(control))
+        if len(wanted & held) < 2 or not wanted <= held | reading.ambient or (held ^ wanted) & DENIALS:
+            continue
+        if control.checked is not None and core(control.name) <= wanted:
+            return Judgement(control.checked, (Evidence(control.name, "on" if control.checked else "off"),))
+        order = [stem(word) for word in words(said(control)) if stem(word) in wanted]
+        in_order = [*dict.fromkeys(order)] == [
+            *dict.fromkeys(stem(w) for w in words(claim.text) if stem(w) in order)
+        ]
+        informs = control.role == "text" or control.detail or quantities(control.name)
+        if control.checked is None and in_order and informs and "?" not in said(control):
+            return Judgement(True, (Evidence(control.name),))
+    return UNSURE
+
+
 def _text(phrase: str, claim: Claim, reading: Reading, *, literal: bool) -> Judgement:
     if not phrase:
         return UNSURE
     texts = [said(control) for control in reading.controls]
     quoted = phrase in claim.quotes
     holding = [text for text in texts if has(text, phrase)]
+    if not quoted and any(c.checked is False and same(c.name, f"show {phrase}") for c in reading.controls):
+        return UNSURE  # "Word count is shown" may speak of that setting, which is off.
     if any(quoted or affirms(line, phrase) for text in holding for line in text.split("\n")):
         return Judgement(True, (Evidence(phrase),))
     if any(has(text, f"no {phrase}") for text in holding):

@@ -56,7 +56,7 @@ _QUANTITY = re.compile(
     r"|(?<![\d:])(?:(?P<early>上午|下午|午前|午後)\s*)?(?P<clock>\d\d?(?::\d\d){1,2}|\d\d?(?=\s*[ap]\.?m\b))(?!\d)"
     r"(?:[\s,]*(?P<half>[ap])\.?m\b\.?)?"
     r"|(?<![a-z\d])(?P<sign>-)?(?:(?P<currency>[$€£¥₹])\s?(?P<owed>-)?)?(?P<number>\d+(?:[.,]\d+)*)"
-    rf"(?:[ -]?(?P<unit>{_UNIT})(?![a-z]))?(?![a-z])"
+    rf"(?![.,]?\d)(?:[ -]?(?P<unit>{_UNIT})(?![a-z])|(?P<suffix>[a-z]+))?"
 )
 _JOINER = re.compile(r"[\s,]*(?:and\s*)?")
 
@@ -103,7 +103,7 @@ class Quantity:
 @lru_cache(maxsize=4096)
 def quantities(text: str) -> tuple[Quantity, ...]:
     """Those in `text`. Phone numbers, dates and versions are words, not quantities."""
-    text = _SPELLED_RUN.sub(_in_digits, plain(text))
+    text = _in_figures(text)
     found: list[Quantity] = []
     end, larger = 0, 0.0
     for match in _QUANTITY.finditer(text):
@@ -121,7 +121,14 @@ def quantities(text: str) -> tuple[Quantity, ...]:
 
 
 def besides_quantities(text: str) -> str:
-    return _QUANTITY.sub(lambda m: m["code"] or " ", _SPELLED_RUN.sub(_in_digits, plain(text)))
+    return _QUANTITY.sub(lambda m: m["code"] or " ", _in_figures(text))
+
+
+def _in_figures(text: str) -> str:
+    text = re.sub(
+        r"\ban? (?=(?:hour|minute|day|week)\b)", "1 ", plain(text).replace("half an hour", "30 min")
+    )
+    return _SPELLED_RUN.sub(_in_digits, text)
 
 
 def _in_digits(match: re.Match[str]) -> str:
@@ -152,5 +159,5 @@ def _measure(match: re.Match[str]) -> Quantity | None:
     if digits.count(".") > 1 or len(digits) > 15:  # A float would round a card number.
         return None
     number = float(digits.replace(",", "")) * (-1 if match["sign"] or match["owed"] else 1)
-    kind, size = _UNITS.get(match["currency"] or match["unit"], ("number", 1))
+    kind, size = _UNITS.get(match["currency"] or match["unit"], (match["suffix"] or "number", 1))
     return Quantity(match[0], frozenset({(kind, round(number * size, 6))}), number)

@@ -61,6 +61,7 @@ _REWRITES = [
         (rf"\b(?:does|do|should|must)( not)? ({_VERBS})\b", r"\1 \2s"),
         (r"\b(?:does|do|should|must)( not)? have\b", r"\1 has"),
         (r" +", " "),
+        (r"^(?:i am|i'm|we are|we're|you are|(?:the )?user is)( not)? (?:on|in|at) (.+)", r"\2 is\1 open"),
         (rf"(?<! is)(?<! are)(?<! not) (?:on|in) (?:{_SCREEN}|view)$", ""),
         (rf" (?:on|in) (?:{_SCREEN}|view)$", " shown"),
         (r" (not )?(?:appears?|exists?)(?: |$)", r" is \1shown "),

@@ -19,7 +19,7 @@ _WRITTEN = dict.fromkeys(("on", "enabled", "已开启", "オン"), True) | dict.
 # "Save is enabled" speaks of the button. "Bluetooth is enabled" does not speak of the row that leads to it.
 _COMMANDS = terms(
     "ok save send submit next continue done sign log login register confirm apply add create delete "
-    "cancel start stop pay buy checkout finish post undo redo reset"
+    "cancel end call run start stop pay buy checkout finish post undo redo reset"
 )
 
 
@@ -40,8 +40,8 @@ def is_on(control: Control, reading: Reading) -> bool | None:
     lines = [*segments(control.name)[1:], *segments(control.detail), control.value or ""]
     if len(written := {_WRITTEN[line] for line in map(plain, lines) if line in _WRITTEN}) == 1:
         return written.pop()
-    marks = [c for c in reading.beside(control) if c.checked is not None]
-    return marks[0].checked if len(marks) == 1 and same(marks[0].context, control.name) else None
+    mark = reading.row_mark(control)
+    return mark.checked if mark else None
 
 
 def _state(claim: Claim, control: Control, reading: Reading) -> Judgement:

@@ -22,10 +22,13 @@ GENERIC = frozenset(ROLES) | terms(
     "option setting row item entry label text value number level amount message word heading control "
     "use enable allow turn enter type called named"
 )
+GRAMMAR = GENERIC | PLACES | terms("is are was were has have been shows says set there")
+"""Words of a statement that no screen need hold."""
+_ANY_FIELD = terms("text field input box")
 _OPPOSITES = [
     terms(group)
     for group in (
-        "dark light", "night day", "show hide", "start stop end", "first last", "min max", "minimum maximum",
+        "dark light", "night day", "am pm", "show hide", "start stop end", "first last", "min max", "minimum maximum",
         "ascending descending", "upload download", "incoming outgoing", "send receive", "old new",
         "enable disable", "allow block", "lock unlock", "mute unmute", "left right", "top bottom",
         "public private", "small large", "auto manual", "login logout", "read unread", "home work",
@@ -35,7 +38,8 @@ _OPPOSITES = [
 ]  # fmt: skip
 _CLOSE, _LEAD = 0.8, 0.04
 """A paraphrase must be this close to a name, and this much closer than to any other."""
-_TITLE_BAND = 0.14
+_HALF_DAYS = {"am", "pm"}
+_TITLE_BAND = 0.08
 
 
 class Reading:
@@ -55,7 +59,8 @@ class Reading:
     @cached_property
     def titles(self) -> list[Control]:
         """The controls that say which screen this is: its heading and its selected tabs."""
-        band = self.view.screen.size[1] * _TITLE_BAND
+        top = min((c.bounds.top for c in self.controls), default=0)  # A dialog starts lower down.
+        band = top + self.view.screen.size[1] * _TITLE_BAND
         texts = (c for c in self.controls if c.role == "text" and any(map(str.isalpha, c.name)))
         heading = [c for c in texts if c.bounds.centre[1] < band][:1]
         return heading + [c for c in self.controls if c.selected and c.role == "tab"]
@@ -68,6 +73,10 @@ class Reading:
     def named(self, subject: str, among: Iterable[Control] | None = None) -> list[Control]:
         """The controls that `subject` names best."""
         controls = self.controls if among is None else list(among)
+        if terms(subject) and terms(subject) <= _ANY_FIELD:
+            fields = [c for c in controls if c.role == "field"]
+            if len(fields) == 1:
+                return fields
         ranked = [(rank, c) for c in controls if (rank := self._rank(subject, c))]
         best = max((rank for rank, _ in ranked), default=0)
         found = [c for rank, c in ranked if rank == best] or self._paraphrased(subject, controls)
@@ -83,13 +92,13 @@ class Reading:
         if wanted == name:
             return 4
         around = terms(f"{control.name}\n{control.detail}\n{control.context}")
-        if wanted <= around | self.ambient:
+        if wanted <= around | self.ambient and not _opposed(subject, control.name):
             own = [core(part) for part in segments(control.name)]
-            if any(part and part <= wanted for part in own):
+            if any(part - _HALF_DAYS and part - _HALF_DAYS <= wanted for part in own):
                 return 3
             if control.checked is not None and core(control.context) == wanted and name <= self.ambient:
                 return 3
-            if self.similar and wanted & name and not _opposed(subject, control.name):
+            if self.similar and wanted & name:
                 return 2 if wanted <= name else 1
         return 0
 
@@ -135,6 +144,22 @@ class Reading:
             if c.bounds.centre[1] >= box.bottom and c.bounds.top - box.bottom < min(above, box.height)
         ]
         return min(below, key=lambda c: c.bounds.top, default=None)
+
+    def row_mark(self, control: Control) -> Control | None:
+        """The one switch in the row of `control`, if it has no name of its own to belong to."""
+        rows = (c.bounds for c in self.controls if c.bounds.clip(control.bounds) == control.bounds)
+        row = max(
+            rows,
+            key=lambda box: box.area if box.height <= 4 * control.bounds.height else 0,
+            default=control.bounds,
+        )
+        line = self.beside(control)
+        marks = [
+            c for c in self.controls if c.checked is not None and (row.holds(c.bounds.centre) or c in line)
+        ]
+        if len(marks) == 1 and core(marks[0].name) <= self.ambient | core(control.name):
+            return marks[0]
+        return None
 
     def within(self, row: str) -> "Reading":
         """Just the controls of the row with these words; all of them if there are no words."""

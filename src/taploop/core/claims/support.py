@@ -5,12 +5,12 @@ from taploop.core.claims.judging import LONGEST, evidence_holds, judge_claim
 from taploop.core.claims.quantities import quantities
 from taploop.core.claims.statements import STATES, Claim, read_claims
 from taploop.core.claims.states import NAMES, is_on
-from taploop.core.claims.subjects import GENERIC, PLACES, Reading, core
+from taploop.core.claims.subjects import GRAMMAR, PLACES, Reading, core
 from taploop.core.claims.values import shown_by
 from taploop.core.claims.words import DENIALS, said, terms, words
 from taploop.screen.view import Control, View
 
-_GRAMMAR = GENERIC | PLACES | terms("is are was were has have been shows says there " + " ".join(STATES))
+_GRAMMAR = GRAMMAR | terms(" ".join(STATES))
 _UNBOUNDED = DENIALS | {"all", "every", "each", "only", "none", "nothing", "sorted", "first", "last", "top"}
 _MOST = 4
 

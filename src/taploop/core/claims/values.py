@@ -6,7 +6,7 @@ from taploop.core.claims.evidence import UNSURE, Evidence, Judgement, agreed
 from taploop.core.claims.quantities import Quantity, besides_quantities, quantities
 from taploop.core.claims.statements import Claim
 from taploop.core.claims.subjects import Reading, core
-from taploop.core.claims.words import affirms, has, plain, same, segments, terms
+from taploop.core.claims.words import affirms, has, plain, same, segments, terms, words
 from taploop.screen.view import Control
 
 _SHORT = 4
@@ -43,6 +43,10 @@ def shown_by(control: Control, reading: Reading) -> list[str]:
     other = reading.captioned(control)
     if other is None or other.password:
         return []
+    if other.checked is not None:  # A heading over radio buttons stands for the chosen one.
+        return [
+            c.name for c in reading.controls if c.role == "radio" and c.checked and c.context == other.context
+        ]
     return [other.name if other.value is None else other.value]
 
 
@@ -62,45 +66,50 @@ def _of_control(claim: Claim, control: Control, reading: Reading) -> Judgement:
 
 def _matches(claim: Claim, texts: Sequence[str], *, typed: bool) -> bool | None:
     """`typed`: the text is one whole value, so anything else is surely not it."""
-    if not texts:
-        return None
-    parts = list(texts) if typed else [part for text in texts for part in segments(text)]
-    stated = stated_quantity(claim.value)
-    if claim.comparison == "=":
-        exact = typed and claim.value in claim.quotes and not stated and any(map(str.isalpha, claim.value))
-        if any(
-            plain(part).split() == plain(claim.value).split() if exact else same(part, claim.value)
-            for part in [*parts, ", ".join(texts)]
-        ):
-            return True
-        if (
-            claim.partial
-            and not (stated and _bare(claim.value))
-            and any(affirms(t, claim.value) for t in texts)
-        ):
-            return True
-    if stated and (verdict := _compared(claim, stated, texts, typed=typed)) is not None:
+    text, stated = ", ".join(texts), stated_quantity(claim.value)
+    quoted = claim.value in claim.quotes
+    if texts and claim.comparison == "=" and _reads_as(claim, text, typed=typed):
+        return True
+    if stated and not (typed and not _bare(text)) and (verdict := _compared(claim, stated, text)) is not None:
         return verdict
-    if not typed or claim.comparison != "=" or not claim.literal(claim.value):
+    if not texts or claim.comparison != "=" or not claim.literal(claim.value):
         return None
+    if (
+        not stated
+        and quantities(text)
+        and words(besides_quantities(text)) == words(besides_quantities(claim.value))
+    ):
+        return False  # "May 1, 2027" against "May 2, 2027".
     # "The note has 3 lines" and "the date is May 1" may be true of other words than these.
-    reworded = (stated and not _bare(claim.value) and claim.value not in claim.quotes) or (
-        stated and quantities(texts[0])
+    reworded = (
+        stated
+        and not quoted
+        and text
+        and (stated.kinds != {"number"} or quantities(text) or not _bare(claim.value))
     )
-    return None if reworded and texts[0] else False
+    return False if typed and not reworded else None
 
 
-def _compared(claim: Claim, stated: Quantity, texts: Sequence[str], *, typed: bool) -> bool | None:
-    text = "\n".join(texts)
+def _reads_as(claim: Claim, text: str, *, typed: bool) -> bool:
+    value, worded = claim.value, not _bare(claim.value) or not quantities(claim.value)
+    if "@" in value and not typed:
+        return plain(value) in map(plain, text.replace(",", " ").split())
+    if typed and (value in claim.quotes or "@" in value) and any(map(str.isalpha, value)):
+        # What was typed is compared to the letter: a.b@c.d is not ab@c.d.
+        wanted, held = (" ".join(plain(each).split()) for each in (value, text))
+        return wanted in held if claim.partial else wanted == held
+    if any(same(part, value) for part in ([text] if typed else segments(text))):
+        return True
+    return claim.partial and worded and affirms(text, value)
+
+
+def _compared(claim: Claim, stated: Quantity, text: str) -> bool | None:
     if not terms(besides_quantities(claim.value)) <= terms(f"{text}\n{claim.subject}"):
         return None  # "3 songs" says nothing of 3 albums.
-    if typed and not claim.partial and not _bare(text) and not _bare(claim.value):
-        return False if not same(text, claim.value) and claim.comparison == "=" else None
-    answers = {
-        stated.met_by(shown, claim.comparison) for shown in quantities(text) if stated.comparable(shown)
-    }
-    if len(answers) > 1 and claim.comparison == "=" and (claim.partial or stated.kinds != {"number"}):
-        return True if True in answers and claim.partial else None
+    figures = [shown for shown in quantities(text) if stated.comparable(shown)]
+    answers = {stated.met_by(shown, claim.comparison) for shown in figures}
+    if True in answers and claim.partial and claim.comparison == "=":
+        return True
     return answers.pop() if len(answers) == 1 else None
 
 
@@ -124,7 +133,7 @@ def _of_screen(claim: Claim, reading: Reading) -> Judgement:
 def _another_value(claim: Claim, texts: Sequence[str]) -> bool:
     """ "Language: English" is likely, though not surely, against "Language is French"."""
     shown = terms(" ".join(texts))
-    short = 0 < len(shown) <= _SHORT and shown.isdisjoint(terms(claim.value))
+    short = 0 < len(shown) <= _SHORT and shown.isdisjoint(terms(claim.value)) and not claim.partial
     return short and claim.literal(claim.value) and not quantities(claim.value)
 
 

@@ -16,7 +16,10 @@ _UNDONE = re.compile(
     r"(?i)\b(?:again|back (?:on|off|to)|(?:it|them) (?:on|off)|(?:on|off) and (?:then )?(?:on|off)"
     r"|revert|undo|restore|reset|cancel|discard)\b"
 )
-_STEPS = re.compile(r"(?i),? (?:and )?then |,? and |[;.] ")
+_THEN = re.compile(r"(?i)\b(?:then|after that|afterwards|finally),? ")
+_STEPS = re.compile(
+    r"(?i)[;.] |,? and (?=(?:turn|switch|enable|disable|set|change|start|save|tap|press|go|open|close)\b)"
+)
 _ORDERS = [
     (re.compile(rf"(?i)(?:please )?{source}\.?"), target)
     for source, target in (
@@ -29,89 +32,93 @@ _ORDERS = [
         (r"(?:set|start|create|add|make) an? (.+) (timer|alarm)", r"\2 is \1"),
     )
 ]
+_IMPERATIVE = re.compile(
+    r"(?i)(?:tap|click|press|open|go|find|delete|remove|type|enter|send|write|scroll|check|tell|search|select"
+    r"|do|don't|make|fix|what|which|how|is|are)\b"
+)
+_SLIDER_SLACK = 5
 _HALF_DAY = 12 * 3600
 
 
 def contradicted(statement: str, view: View) -> str | None:
-    """Why the screen does not meet a goal or expected outcome, if a state, number or unit differs."""
-    unquoted = QUOTED.sub("", statement[:LONGEST])
-    if len(statement) > LONGEST or _CONDITIONAL.search(unquoted) or _UNDONE.search(unquoted):
+    """How the screen differs from a goal or expected outcome, in a state, number or unit: a phrase."""
+    if len(statement) > LONGEST:
+        return None
+    statement = " ".join(statement.split())
+    unquoted = QUOTED.sub(lambda quote: "_" * len(quote[0]), statement)
+    if _CONDITIONAL.search(unquoted) or _UNDONE.search(unquoted):
         return None
     reading = Reading(view)
     # A later step may undo an earlier one, so only the last word on each subject counts.
-    claims = {core(claim.subject): claim for claim in _asked(" ".join(statement.split()))}
+    claims = {core(claim.subject): claim for claim in _asked(statement, unquoted)}
     for claim in claims.values():
         if seen := _differing(claim, reading):
-            return f"The screen does not bear out that {claim.text}: {seen}."
+            return f"{seen}, which does not fit: {claim.text}"
     return None
 
 
-def _asked(statement: str) -> list[Claim]:
-    steps = (
-        [statement]
-        if any(_STEPS.search(quote[0]) for quote in QUOTED.finditer(statement))
-        else _STEPS.split(statement)
+def _asked(statement: str, unquoted: str) -> list[Claim]:
+    """What the last stage asks for. Beside an order, a plain sentence tells how things were before."""
+    start = max((then.end() for then in _THEN.finditer(unquoted)), default=0)
+    cuts = [start, *(edge for cut in _STEPS.finditer(unquoted, start) for edge in cut.span()), len(statement)]
+    steps = [statement[begin:end].rstrip(".") for begin, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    orders = [order for step in steps if (order := _as_statement(step))]
+    if not orders and any(map(_IMPERATIVE.match, steps)):
+        return []
+    return [claim for text in orders or steps for claim in read_claims(text)]
+
+
+def _as_statement(order: str) -> str | None:
+    return next(
+        (match.expand(target) for pattern, target in _ORDERS if (match := pattern.fullmatch(order))), None
     )
-    claims = []
-    for step in steps:
-        order = next(
-            (m.expand(target) for pattern, target in _ORDERS if (m := pattern.fullmatch(step.rstrip(".")))),
-            step,
-        )
-        claims += read_claims(order)
-    return claims
 
 
 def _differing(claim: Claim, reading: Reading) -> Evidence | None:
-    if claim.state in ("on", "enabled", "selected"):
-        verdict = judge_claim(claim, reading)
-        return verdict.evidence[0] if verdict.holds is False else None
-    text = claim.value if claim.state is None else claim.subject if claim.state == "shown" else ""
-    stated = stated_quantity(text)
-    if not stated or claim.negated or claim.comparison != "=":
-        return None
-    shown = [figure for control in reading.controls for figure in quantities(said(control))]
     verdict = judge_claim(claim, reading)
+    if claim.state in ("on", "enabled", "selected"):
+        return verdict.evidence[0] if verdict.holds is False else None
+    stated = stated_quantity(claim.value if claim.state is None else claim.subject)
+    if not stated or claim.negated or claim.comparison != "=" or claim.state not in (None, "shown"):
+        return None
     if claim.state is None and verdict.holds is False and (seen := verdict.evidence[0]).value:
         figure = stated_quantity(seen.value)
         return seen if figure and stated.met_by(figure) is False and not _near(stated, figure) else None
+    shown = (figure for control in reading.controls for figure in quantities(said(control)))
     if any(stated.comparable(figure) and stated.met_by(figure) is not False for figure in shown):
         return None
     return _slip(claim, stated, reading)
 
 
 def _near(stated: Quantity, shown: Quantity) -> bool:
-    """A slider lands beside its mark, and a timer has run on since it was set."""
-    for kind, slack in (("percent", 5), ("number", 0), ("duration", 90)):
-        for want in stated.amounts(kind) if kind in stated.kinds else ():
-            for have in shown.amounts(kind):
-                if kind == "duration":
-                    ticks = ":" in shown.text or (shown.number is None and have % 60)
-                    if ticks and max(want - slack, want / 2) <= have < want:
-                        return True
-                elif abs(want - have) <= slack or (kind == "number" and "percent" in shown.kinds):
-                    return True
-    return False
+    """A slider lands beside its mark or counts in its own units, and a timer runs on once it is set."""
+    if "percent" in shown.kinds:
+        return (
+            stated.number is None
+            or shown.number is None
+            or stated.kinds == {"number"}
+            or abs(stated.number - shown.number) <= _SLIDER_SLACK
+        )
+    ticks = ":" in shown.text or shown.number is None
+    return ticks and any(
+        want / 2 <= have < want or have * 60 == want  # 5:00 may be five hours, too.
+        for want in stated.amounts("duration")
+        for have in shown.amounts("duration")
+        if want >= 3600 or have * 60 != want
+    )
 
 
 def _slip(claim: Claim, stated: Quantity, reading: Reading) -> Evidence | None:
     """The right digits with the wrong unit: 5 seconds for 5 minutes, 7:30 PM for 7:30 AM."""
     slips = {("time", (amount + _HALF_DAY) % (2 * _HALF_DAY)) for amount in stated.amounts("time")}
-    slips |= {("duration", amount * factor) for amount in stated.amounts("duration") for factor in (60, 3600)}
-    slips |= {("duration", amount / factor) for amount in stated.amounts("duration") for factor in (60, 3600)}
+    for amount in stated.amounts("duration"):
+        slips |= {("duration", amount * 60), ("duration", amount / 60), ("duration", amount / 3600)}
     subject = terms(besides_quantities(claim.subject))
     for control in reading.controls:
-        related = not subject or subject & (
-            reading.ambient | terms(f"{said(control)}\n{control.context}\n{control.resource_id}")
-        )
-        for figure in quantities(said(control)) if related and control.checked is not False else ():
-            # 5:00 may be five hours, and 1:00 an hour, so only a duration with its units is a slip.
-            unclear = (
-                ":" in figure.text
-                and stated.amounts("duration")
-                and min(stated.amounts("duration")) >= 3600
-                and figure.text.count(":") == 1
-            )
-            if figure.readings & slips and stated.met_by(figure) is False and not unclear:
-                return Evidence(control.name, value=control.value or "")
+        around = reading.ambient | terms(f"{said(control)} {control.context} {control.resource_id}")
+        if control.checked is False or (subject and subject.isdisjoint(around)):
+            continue
+        for figure in quantities(said(control)):
+            if figure.readings & slips and stated.met_by(figure) is False and not _near(stated, figure):
+                return Evidence(control.name, value=control.value or control.detail)
     return None

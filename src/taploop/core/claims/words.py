@@ -13,6 +13,15 @@ _WORD = re.compile(
 )
 _PLAIN = str.maketrans({"’": "'", "−": "-", "‐": "-", "‑": "-", "&": " and "})
 _GROUPING = re.compile(r"(?<=\d)(?:-|,(?=\d{3}))")
+_SPELLINGS = [
+    (re.compile(source), target)
+    for source, target in (
+        (r"\b(wi|e)[- ](fi|mail)\b", r"\1\2"),
+        (r"\b([ap])\.m\b", r"\1m"),
+        (r"(?<![\d:])(\d\d?) ?([ap]m)\b", r"\1:00 \2"),
+        (r"(?<![\d:])0(?=\d:)", ""),
+    )
+]
 _SEGMENT = re.compile(r"\s*(?:\n|[|·•;]|[,:.]\s|\s[-–—/]\s)\s*")
 
 FILLER = frozenset(_WORD.findall("the a an my your its this that of for to in on at as s and with now still"))
@@ -36,9 +45,11 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=8192)
 def terms(text: str) -> frozenset[str]:
-    """The words that carry meaning, with "Wi-Fi" as "wifi" and plurals as singulars."""
-    joined = re.sub(r"\b(wi|e)[- ](fi|mail)\b", r"\1\2", plain(text))
-    return frozenset(stem(word) for word in words(joined) if word not in FILLER)
+    """The words that carry meaning, with "Wi-Fi" as "wifi", "9 AM" as "9:00 am" and plurals as singulars."""
+    text = plain(text)
+    for pattern, target in _SPELLINGS:
+        text = pattern.sub(target, text)
+    return frozenset(stem(word) for word in words(text) if word not in FILLER)
 
 
 def same(a: str, b: str) -> bool:
