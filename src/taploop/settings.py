@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from taploop.core.budget import Limits
 from taploop.errors import InputError
-from taploop.models.endpoint import GROUNDER_MODEL, PLANNER_MODEL
+from taploop.models.endpoint import GROUNDER_MODEL, OPENROUTER_URL, PLANNER_MODEL
 
 Topic = Literal["device", "models", "safety", "budget", "runs"]
 AgentName = Literal["taploop", "jev-mobile", "stepwise", "seeact-v"]
@@ -41,7 +41,7 @@ class Settings:
     openrouter_key: str | None = _setting(
         "models", "One key for planner, Jev and grounder.", variable="OPENROUTER_API_KEY"
     )
-    openrouter_url: str = _setting("models", "Where OpenRouter is.", "https://openrouter.ai/api")
+    openrouter_url: str = _setting("models", "Where OpenRouter is.", OPENROUTER_URL)
     planner_url: str | None = _setting("models", "An OpenAI-compatible endpoint for the planner.")
     planner_model: str = _setting("models", "The planner's model.", PLANNER_MODEL)
     planner_key: str | None = _setting("models", "The key for the planner's URL.")

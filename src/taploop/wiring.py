@@ -189,7 +189,7 @@ class Models:
         if url and not self._is_openrouter(url):
             return Endpoint(url, model, key or "")
         key = key or self.settings.openrouter_key
-        url = url or f"{self.settings.openrouter_url.rstrip('/')}/v1"
+        url = url or self.settings.openrouter_url
         return Endpoint(url, model, key, openrouter=True) if key else None
 
     @property

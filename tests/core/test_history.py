@@ -1,0 +1,35 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taploop.core.actions import Step
+from taploop.core.goals import Goal
+from taploop.core.history import History
+from taploop.screen.view import Candidate
+
+
+def history_of(step_counts):
+    history = History()
+    for number, count in enumerate(step_counts, 1):
+        chapter = history.begin(Goal(f"goal-{number}"))
+        chapter.steps += [
+            Step(Candidate("c1", "tap", f"Tap {number}.{n};"), change="x" * 40) for n in range(count)
+        ]
+        chapter.ending = "done"
+    return history
+
+
+@given(st.lists(st.integers(1, 8), max_size=25), st.integers(0, 3000))
+def test_the_oldest_goals_shrink_first_and_are_reported(step_counts, limit):
+    text, compacted = history_of(step_counts).render(limit=limit)
+    assert compacted == tuple(range(1, len(compacted) + 1))
+    for number, count in enumerate(step_counts, 1):
+        assert (f"Tap {number}.0;" in text) == (number not in compacted)
+        assert (f"goal-{number} [{count} actions; done]" in text) == (number in compacted)
+    assert len(text) <= limit + len(step_counts) or len(compacted) == len(step_counts) - 1
+
+
+def test_a_pin_outlives_compaction():
+    history = history_of([8, 8, 8])
+    assert history.pin("platform 4", "The train leaves from platform  4")
+    assert not history.pin("platform 5", "The train leaves from platform 4")
+    assert history.render(limit=0)[0].endswith("Pinned: platform 4")

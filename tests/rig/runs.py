@@ -1,0 +1,51 @@
+"""Whole runs: the practice phone on one side, stand-in models on the other."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import taploop
+from taploop.ledger.store import read_ledger
+from taploop.practice import PracticePhone
+from tests.rig.services import OpenRouter
+
+
+def picks(script=None):
+    """A Jev that, for each goal, picks the labels that `script` lists, then DONE. A goal is its own label."""
+
+    def answer(request):
+        labels = (script or {}).get(request.goal, [request.goal])
+        label = labels[len(request.actions)] if len(request.actions) < len(labels) else "DONE"
+        return label(request) if callable(label) else label
+
+    return answer
+
+
+@contextmanager
+def driven(practice=None, chat=(), jev=None, grounder=(), **settings):
+    """Yields the connected phone, the practice phone behind it, and the models."""
+    practice = practice or PracticePhone()
+    with OpenRouter(chat, picks(jev) if jev is None or isinstance(jev, dict) else jev, grounder) as models:
+        keys = {"openrouter_url": models.url, "openrouter_key": models.key, "chooser": "jev"}
+        with taploop.connect(practice, **keys | settings) as phone:
+            yield phone, practice, models
+
+
+def events(result, kind=object):
+    return [event for _, event in read_ledger(result.run_dir) if isinstance(event, kind)]
+
+
+def touched(practice):
+    return [gesture.target for gesture in practice.gestures]
+
+
+def command_line(*arguments):
+    return [sys.executable, "-m", "taploop", *map(str, arguments)]
+
+
+def command(*arguments, env=None, **more):
+    """Run the real `taploop` command, with no terminal."""
+    environment = os.environ | (env or {})
+    options = {"capture_output": True, "encoding": "utf-8", "stdin": subprocess.DEVNULL, "timeout": 150}
+    return subprocess.run(command_line(*arguments), env=environment, **options | more)
