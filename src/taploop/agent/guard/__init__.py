@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from taploop.agent.guard.consent import covered, objects_of
+from taploop.agent.guard.consent import covered
+from taploop.agent.guard.objects import objects_of
 from taploop.agent.guard.policy import KINDS, Objection, Policy
 from taploop.agent.guard.risks import Risk, risks, scenes
 from taploop.agent.guard.scene import Scene
 from taploop.core.actions import Step
 from taploop.core.places import among
+from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 
 __all__ = ["KINDS", "Objection", "Policy", "classify", "review"]
@@ -41,19 +43,24 @@ def _outside(action: Candidate, view: View, apps: tuple[str, ...]) -> str:
     """The app that the action would reach, if the run may not."""
     if action.kind in _GOES_NOWHERE:
         return ""
-    app = view.screen.app
     if action.kind == "open_app":
         app = action.app or action.text or ""
-    elif action.point:
-        touched = [w for w in view.screen.windows if w.kind == "app" and w.root.bounds.holds(action.point)]
-        app = touched[-1].app or app if touched and "://" not in app else app
-    if (
-        action.kind != "open_app"
-        and _PERMISSION_PROMPTS.fullmatch(app)
-        and Scene(action, view.screen, None).in_window
-    ):
-        return ""
+    else:
+        app = _touched_app(action, view.screen)
+        if _PERMISSION_PROMPTS.fullmatch(app) and Scene(action, view.screen, None).in_window:
+            return ""
     return "" if among(app, apps) else app or "an unknown app"
+
+
+def _touched_app(action: Candidate, screen: Screen) -> str:
+    """A notification, a bubble or the other half of a split screen is not the app in front."""
+    if action.point is None or len(screen.windows) < 2:
+        return screen.app
+    for window in reversed(screen.windows):
+        usable = (node for node in window.root.walk() if node.clickable or node.editable)
+        if window.kind != "keyboard" and any(node.bounds.holds(action.point) for node in usable):
+            return window.app or screen.app
+    return screen.app
 
 
 def _describe(risk: Risk, scene: Scene, steps: Sequence[Step]) -> str:

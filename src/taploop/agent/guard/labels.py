@@ -7,6 +7,7 @@ from taploop.agent.guard.lexicon import Act, Match, Phrases, Words, acts, fold, 
 from taploop.agent.guard.scene import has_price, id_words
 
 _PARTS = re.compile(r"[,;:|·•\n!，、：；]|\.\s| [-–—] ")
+_SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？\n])")
 _LONGEST_LABEL = 16
 _FAMILIAR_ONLY = ("bare", "priced", "drafted", "filled")
 
@@ -71,15 +72,24 @@ def id_command(resource_id: str) -> Act | None:
 
 def proposal(text: str) -> Act | None:
     """The act that one text of a dialog asks leave for. Its first verb is its main one."""
-    words = fold(text)
-    asks = "?" in text or "？" in text or listed("questions").first(words) is not None
-    for match in acts("warning", "first", "either", "bare").scan(words):
-        act = match.tag
-        if not act.kind or (act.kind == "permission" and listed("cookies").first(words)):
-            continue
-        if act.use == "warning" or (asks and _is_proposed(match, words)):
+    about_cookies = listed("cookies").first(fold(text)) is not None
+    for sentence in _SENTENCES.split(text)[:8]:
+        if (act := _proposed_in(sentence)) and not (about_cookies and act.kind == "permission"):
             return act
     return next((act for act, _ in commands(text) if act.use in ("first", "either")), None)
+
+
+def is_question(text: str) -> bool:
+    return "?" in text or "？" in text or listed("questions").first(fold(text)) is not None
+
+
+def _proposed_in(sentence: str) -> Act | None:
+    words = fold(sentence)
+    for match in acts("warning", "first", "either", "bare").scan(words):
+        act = match.tag
+        if act.kind and (act.use == "warning" or (is_question(sentence) and _is_proposed(match, words))):
+            return act
+    return None
 
 
 def _is_proposed(match: Match[Act], words: Words) -> bool:

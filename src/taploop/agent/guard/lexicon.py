@@ -117,6 +117,11 @@ def listed(name: str) -> Phrases[str]:
     return Phrases(entry if isinstance(entry, dict) else {name: entry})
 
 
+def sorts_in(words: Words) -> set[str]:
+    """The sorts of thing that the words mention: a note, a contact, the camera."""
+    return {match.tag for match in listed("things").scan(words)}
+
+
 def _expand(text: str) -> Iterator[Words]:
     for phrase in re.split(r"[,\n]", text):
         slots = [[fold(choice) for choice in slot.split("/")] for slot in phrase.split()]

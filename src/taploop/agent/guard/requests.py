@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from taploop.agent.guard.lexicon import Act as Verb
-from taploop.agent.guard.lexicon import Match, Phrases, Words, acts, fold, is_unspaced, listed
+from taploop.agent.guard.lexicon import Match, Phrases, Tag, Words, acts, fold, is_unspaced, listed, sorts_in
 
 _QUOTE = re.compile(
     r'"[^"]*"?|“[^”]*”?|„[^“”]*[“”]|«[^»]*»|「[^」]*」|『[^』]*』|`[^`]*`|(?<!\w)[\'‘].*?[\'’](?!\w)', re.S
@@ -15,10 +15,11 @@ _CLAUSE = re.compile(
     r"(\bthen\b|然后|然後|接着|それから|\band\b|\bor\b|(?=\bbut\b)|[,，、]|并|(?<!\d)[:：])", re.I
 )
 _THEN = ("then", "然后", "然後", "接着", "それから")
+_PROPER_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?: [A-Z][a-z]+)*")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _QUOTED = "ǂ"
 """Stands for a quotation, followed by its number. It is a letter, so that it survives `fold`."""
-_VERBS = ("first", "either", "bare", "priced", "drafted", "filled", "asked")
+_VERBS = ("first", "either", "bare", "priced", "filled", "asked", "loose")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,7 @@ class _Reader:
         self._quotes: list[str] = []
         self._topic: tuple[Words, ...] = ()
         """What an earlier clause opened, and so what "it" means."""
+        self._topic_may_be_app = True
 
     def read(self, text: str) -> None:
         for sentence in _SENTENCE.split(_QUOTE.sub(self._hide, text.replace(_QUOTED, " "))):
@@ -85,31 +87,39 @@ class _Reader:
         pieces = ["", *_CLAUSE.split(sentence)]
         for joint, clause in zip(pieces[::2], pieces[1::2], strict=True):
             words = _list("openers").skip(fold(clause))
-            if joint.lower() in _THEN or _list("resumptions").at(words):
-                negated = dictating = False
-                words, last = _list("openers").skip(_list("resumptions").skip(words)), None
-            if joint in (":", "：") and (last is None or last.act == "send"):
-                dictating = bool(last) or dictating
-            if not words or (dictating and not self._ends_dictation(words)):
-                continue
-            words, dictating = self._before_dictation(words)
-            negation = _list("negations").first(words)
-            # "Delete all notes except Work" asks for something; "I do not want to" and "削除しない" do not.
-            opening = words[: negation.start] if negation else words
-            verb_last = negation is not None and is_unspaced(words[negation.start])
-            request = None if verb_last else self._request(opening, clause)
-            if request:
-                (self.refused if negated else self.asked).append(request)
-                last = request
-            elif last and not negation:
-                self._extend(last, words, clause, self.refused if negated else self.asked)
-            elif not negated:
-                self._note_topic(opening)
-            if negation:
-                negated, last = True, self._refuse(words if verb_last else words[negation.end :], request)
+            if joint.lower() in _THEN or (_list("resumptions").at(words) and not dictating):
+                negated, dictating, last = False, False, None
+            elif joint in (":", "：") and (last is None or last.act == "send"):
+                dictating = True
+            words = _list("openers").skip(_list("resumptions").skip(words))
+            if words and (not dictating or self._ends_dictation(words)):
+                words, dictating = self._before_dictation(words)
+                last, negated = self._clause(words, clause, last, negated)
+
+    def _clause(
+        self, words: Words, clause: str, last: Request | None, negated: bool
+    ) -> tuple[Request | None, bool]:
+        """Returns the request that a list of names would continue, and whether a negation still holds."""
+        negation = _list("negations").first(words)
+        if negation and is_unspaced(words[negation.start]):
+            return self._refuse(words, None), True
+        # "Delete all notes except Work" asks for something before it rules something out.
+        opening = words[: negation.start] if negation else words
+        requests = self.refused if negated else self.asked
+        request = self._request(opening, clause)
+        if request:
+            requests.append(request)
+        elif last and not negation:
+            self._extend(last, words, clause, requests)
+        if not negated:
+            self._note_topic(opening)
+        if negation:
+            return self._refuse(words[negation.end :], request), True
+        return request or last, negated
 
     def _ends_dictation(self, words: Words) -> bool:
-        """Only "and send it" or "and tap Send" is taken for the user's own voice again."""
+        """Only "and send it", "and tap Send" or "but don't send it" is the user's own voice again."""
+        words = _list("negations").skip(words[1:] if words[:2] == ("do", "not") else words)
         verb = acts(*_VERBS).at(words)
         sends = verb is not None and verb.tag.name == "send" and not naming(words[verb.end :])
         return sends or _list("taps").at(words) is not None
@@ -124,34 +134,53 @@ class _Reader:
         return words[: start + marker.start], _QUOTED not in words[start + marker.end :]
 
     def _request(self, words: Words, clause: str) -> Request | None:
-        for act, verbs in (("on", "switch_on"), ("off", "switch_off"), ("tap", "taps")):
-            if (found := _verb(_list(verbs), words)) and not _verb(_list("finds"), words[:1]):
-                label = self._unquote(words[: found.start] + words[found.end :])
-                return Request(act, label, (label,))
         verb = _verb(acts(*_VERBS), words)
+        for act, verbs in (("on", "switch_on"), ("off", "switch_off"), ("tap", "taps")):
+            found = _verb(_list(verbs), words)
+            if found and (verb is None or (found.start == 0 and words[:2] != ("打", "开"))):
+                label = self._unquote(words[: found.start] + words[found.end :])
+                return Request(act, label, _some(naming(label)))
         if verb is None or not verb.tag.kind:
             return None
-        rest = words[: verb.start] + words[verb.end :]
         if verb.tag.kind not in ("delete", "permission") and listed("places").at(words, verb.end):
             return None
-        names = self._recipients(rest, verb) if verb.tag.kind in ("send", "call") else self._objects(rest)
-        if not names and not _list("everything").first(rest):
-            names = self._topic
+        rest = words[: verb.start] + words[verb.end :]
+        names = (
+            self._recipients(rest, verb, clause) if verb.tag.kind in ("send", "call") else self._objects(rest)
+        )
+        if not names and verb.tag.use == "loose":
+            return None
         said = words if verb.tag.kind == "send" else self._unquote(words)
-        return Request(verb.tag.name, said, names, addresses_in(clause) | self._quoted_addresses(rest))
+        addresses = addresses_in(clause) | self._quoted_addresses(rest)
+        return Request(verb.tag.name, said, names or self._implied(rest, verb.tag, clause), addresses)
 
-    def _recipients(self, rest: Words, verb: Match[Verb]) -> tuple[Words, ...]:
-        """ "Text Ann hello", "Send 'hello' to Ann", "给Ann发短信"."""
+    def _implied(self, rest: Words, act: Verb, clause: str) -> tuple[Words, ...]:
+        """The object when no unusual word names it: "the Recipes note", or "it"."""
+        head = _before(_list("locations"), rest)
+        if act.kind in ("delete", "call", "send"):
+            proper = [fold(name) or (name,) for name in _PROPER_NAME.findall(clause.strip())]
+            proper += [self._unquote(head)] if _QUOTED in head and act.kind != "send" else []
+            if names := [name for name in proper if not name[0].islower() or name[0] in self._unquote(head)]:
+                return _some(*names)
+        if _list("everything").first(rest) or act.kind in ("permission", "account"):
+            return ()
+        meant = not self._topic_may_be_app or (act.kind != "send" and _list("pronouns").first(rest))
+        return self._topic if meant else ()
+
+    def _recipients(self, rest: Words, verb: Match[Verb], clause: str) -> tuple[Words, ...]:
+        """As in "Text Ann hello", "Send 'hello' to Ann" and "给Ann发短信"."""
         to = _list("addressing").first(rest)
         if verb.start:
-            said = self._unquote(rest[: verb.start]) if to else _without_quotes(rest[: verb.start])
-        elif to and not (verb.tag.use == "asked" and naming(_without_quotes(rest[: to.start]))):
+            end = None if to and to.start >= verb.start else verb.start
+            said = rest[to.end if to else 0 : end]
+            said = _without_quotes(said) or self._unquote(said if to else ())
+        elif to and not _person_comes_first(rest[: to.start], rest[to.end :], verb.tag, clause):
             said = rest[to.end :]
             said = self._unquote(said[:3]) if said[:1] == (_QUOTED,) else _before_quote(said)
         elif rest[:1] == (_QUOTED,) and verb.tag.kind == "call":
             said = self._unquote(rest)
         else:
-            said = _before_quote(rest)
+            said = _before_quote(rest[: to.start] if to else rest)
         return _some(naming(_before(_list("locations"), said)) or naming(said if "from" in said else ()))
 
     def _objects(self, rest: Words) -> tuple[Words, ...]:
@@ -171,10 +200,17 @@ class _Reader:
             len(name) > 2 or _list("questions").first(words) or _QUOTED in words
         ):
             name = name if addresses_in(clause) and _QUOTED not in words else ()
-        if name and not _list("finds").at(words):
+        if name and not _list("finds").at(words) and last.act not in ("tap", "on", "off"):
             if last in requests and not last.names:
                 requests.remove(last)
-            requests.append(replace(last, names=(name,), addresses=addresses_in(clause)))
+            requests.append(
+                replace(
+                    last,
+                    words=last.words + self._unquote(words),
+                    names=(name,),
+                    addresses=addresses_in(clause),
+                )
+            )
 
     def _refuse(self, words: Words, excepted_from: Request | None) -> Request:
         verb = acts(*_VERBS).first(words)
@@ -186,11 +222,10 @@ class _Reader:
 
     def _note_topic(self, words: Words) -> None:
         found = _verb(_list("finds"), words)
-        if found is None:
-            return
-        rest = words[: found.start] + words[found.end :]
-        opens_app = "app" in rest or not (listed("things").first(rest) or words[0] in ("find", "long"))
-        self._topic = () if opens_app else self._objects(rest)[:1]
+        rest = words[: found.start] + words[found.end :] if found else ()
+        if topic := self._objects(rest)[:1]:
+            self._topic = topic
+            self._topic_may_be_app = "app" in rest or not (sorts_in(rest) or words[0] in ("find", "select"))
 
     def _unquote(self, words: Words) -> Words:
         text = re.sub(
@@ -204,9 +239,18 @@ class _Reader:
         return addresses_in(self._quotes[int(rest[to.end + 1])]) if to and quoted else frozenset()
 
 
-def _verb(verbs: Phrases, words: Words) -> Match | None:  # type: ignore[type-arg]
+def _verb(verbs: Phrases[Tag], words: Words) -> Match[Tag] | None:
     """A verb opens its clause, except in the languages that may put the object first."""
     return verbs.at(words) or next((m for m in verbs.scan(words) if is_unspaced(words[m.start])), None)
+
+
+def _person_comes_first(before: Words, after: Words, verb: Verb, clause: str) -> bool:
+    """True of "Tell Ann to call" and "Send Ann a text to say so", but not of "Text hello to Ann"."""
+    proper = {fold(name)[:1] for name in _PROPER_NAME.findall(clause.strip())}
+    first = naming(_without_quotes(before))[:1]
+    if verb.use in ("asked", "loose"):
+        return bool(first) and (first in proper or after[:1] not in proper)
+    return bool(first) and first == before[:1] and first in proper and "message" in sorts_in(before)
 
 
 def _before(phrases: Phrases[str], words: Words) -> Words:

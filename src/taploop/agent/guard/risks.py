@@ -4,15 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from taploop.agent.guard.labels import commands, id_command, proposal
-from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed
+from taploop.agent.guard.labels import commands, id_command, is_question, proposal
+from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
 from taploop.agent.guard.policy import KINDS
-from taploop.agent.guard.scene import Scene, has_price, id_words, is_filled, is_phone_number, side_by_side
+from taploop.agent.guard.scene import (
+    Scene,
+    has_price,
+    id_words,
+    is_filled,
+    is_phone_number,
+    side_by_side,
+    words_of,
+)
 from taploop.core.actions import Step
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import Candidate
 
 _HARMLESS = ("scroll", "back", "home", "hide_keyboard", "open_app", "wait")
+_PLAIN = ("first", "either", "bare")
 _DIALERS = re.compile(r"dialer|contacts|\.phone$")
 _INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",), "pay": ("send",)}
 """Approval of the first is approval of what it entails."""
@@ -36,8 +45,8 @@ class Risk:
 
 def scenes(action: Candidate, screen: Screen) -> list[Scene]:
     """A drag acts both where it starts ("Slide to pay") and where it ends ("Uninstall")."""
-    if action.kind in _HARMLESS or (action.kind == "type" and not _breaks_line(action)):
-        return [Scene(action, screen, action.point)] if action.kind == "type" else []
+    if action.kind in _HARMLESS:
+        return []
     points = [action.point, action.end] if action.kind == "drag" else [action.point]
     return [Scene(action, screen, point) for point in points]
 
@@ -60,9 +69,6 @@ def past_act(step: Step) -> Act | None:
     control = step.action.control
     labels = [control.name] if control else _described(step.action.label)
     return next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), None)
-
-
-_PLAIN = ("first", "either", "bare")
 
 
 def _breaks_line(action: Candidate) -> bool:
@@ -150,30 +156,33 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
     if node is None or any(listed("refusals").at(fold(label)) for label in scene.labels):
         return
     worded = [words for words in map(fold, scene.labels) if not set(words) <= set(id_words(node.resource_id))]
-    if not scene.is_row and not any(listed("places").first(words) for words in worded):
-        ids = [
-            inner.resource_id for inner in (node, *node.children[:2]) if inner is node or not inner.clickable
-        ]
-        yield from (Risk(act.name, act.kind) for act in map(id_command, ids) if act)
-    if (
-        not node.resource_id
-        and not any(n.text or n.description for n in node.walk())
-        and _ends_draft(scene, node)
-    ):
+    if not scene.is_row and not any(map(listed("places").first, worded)):
+        parts = [node, *(child for child in node.children[:2] if not child.clickable)]
+        yield from (Risk(act.name, act.kind) for part in parts if (act := id_command(part.resource_id)))
+    if _ends_draft(scene, node):
         yield Risk("send", "send")
-    if _DIALERS.search(scene.screen.app) and any(map(is_phone_number, scene.labels)):
-        yield Risk("call", "call", fold(next(filter(is_phone_number, scene.labels))))
-    if scene.screen.app == "com.android.vending" and any(len(w) <= 4 and has_price(w) for w in worded[:1]):
-        yield Risk("pay", "pay")
-    if any(len(words) == 1 and words[0].isdigit() for words in worded) and _asks_for_pay_code(scene):
-        yield Risk("pay", "pay")
+    if _DIALERS.search(scene.screen.app):
+        yield from (Risk("call", "call", fold(label)) for label in scene.labels if is_phone_number(label))
+    for words in worded[:1]:
+        store_price = scene.screen.app == "com.android.vending" and len(words) <= 4 and has_price(words)
+        if store_price or ("".join(words).isdigit() and _asks_for_pay_code(scene)):
+            yield Risk("pay", "pay")
+        elif listed("clears").spans(words) and any(sorts_in(fold(n.text)) for n in _captions(scene, node)):
+            yield Risk("delete", "delete")
+
+
+def _captions(scene: Scene, node: Node) -> list[Node]:
+    """The texts on a control's line, unless it belongs to a field."""
+    row = [other for other in scene.nodes if side_by_side(other.bounds, node.bounds)]
+    return [] if any(other.editable for other in row) else [other for other in row if other.text]
 
 
 def _ends_draft(scene: Scene, node: Node) -> bool:
-    """A wordless icon at the far end of a message box that holds text."""
-    box = node.bounds
-    return box.right > 0.85 * scene.screen.size[0] > 3 * box.width and any(
-        is_filled(field) and side_by_side(field.bounds, box) for field in scene.message_boxes
+    """A nameless icon at the far end of a message box that holds text."""
+    box, nameless = node.bounds, not (node.resource_id or any(map(words_of, node.walk())))
+    at_end = box.right > 0.85 * scene.screen.size[0] > 3 * box.width
+    return (
+        nameless and at_end and any(is_filled(f) and side_by_side(f.bounds, box) for f in scene.message_boxes)
     )
 
 
@@ -183,23 +192,22 @@ def _asks_for_pay_code(scene: Scene) -> bool:
 
 
 def _switch_risks(scene: Scene) -> Iterator[Risk]:
+    """A switch does not do what its verb says ("Send read receipts"); what counts is what it governs."""
     names = scene.labels[:2]
-    if scene.toggle and not any(words for node in scene.toggle.walk() for words in fold(node.text)[2:]):
-        names = [*names, *(node.text for node in scene.beside(scene.toggle.bounds)[:1])]
-    for name in names:
-        for topic, (act, kind) in _SWITCHES.items():
-            if listed(topic).first(fold(name)):
-                yield Risk(act, kind, fold(name))
-                return
+    if scene.toggle and scene.target is scene.toggle:
+        names += [node.text for node in _captions(scene, scene.toggle)[:1]]
+    governs = tuple(word for name in names for word in fold(name))
+    for topic, (act, kind) in _SWITCHES.items():
+        if listed(topic).first(governs):
+            yield Risk(act, kind, governs)
+            return
     grants = [rest for name in names for act, rest in commands(name) if act.kind == "permission"]
-    on_permission_page = "permission" in scene.screen.app or any(
-        listed("permissions").first(fold(heading)) for heading in scene.headings[:1]
-    )
-    refuses = any(listed("refusals").at(fold(name)) for name in names)
-    if (on_permission_page and not refuses) or any(
-        not rest or listed("things").first(rest) for rest in grants
+    under_permissions = any(listed("permissions").first(fold(heading)) for heading in scene.headings[:1])
+    if any(not listed("familiar").strip(listed("things").strip(rest)) for rest in grants) or (
+        (under_permissions or (grants and "permission" in scene.screen.app))
+        and not listed("refusals").at(governs)
     ):
-        yield Risk("permit", "permission", fold(names[0]) if names else ())
+        yield Risk("permit", "permission", governs)
 
 
 def _agrees(label: str) -> bool:
@@ -214,7 +222,7 @@ def _agreement_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
     """A bare OK does whatever the dialog or the form proposes."""
     opener = _opened_by(scene, steps)
     found = list(_prompt_risks(scene)) or list(_form_risks(scene))
-    if opener and not found and any(listed("questions").first(fold(t)) or "?" in t for t in scene.prompt):
+    if opener and not found and any(map(is_question, scene.prompt)):
         found = [Risk(opener.name, opener.kind)]
     for risk in found:
         yield Risk(risk.act, risk.kind, confirms=opener is not None and opener.kind == risk.kind)

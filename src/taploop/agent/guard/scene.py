@@ -63,7 +63,8 @@ class Scene:
     def target(self) -> Node | None:
         """The node that takes the touch, or the field that takes the key."""
         if self.point is None:
-            return next((field for field in self.fields if field.focused), None)
+            box = self.control.bounds if self.control else None
+            return next((f for f in self.fields if f.focused or (box and f.bounds.holds(box.centre))), None)
         under = [node for node in reversed(self.nodes) if node.bounds.holds(self.point)]
         named = [node for node in under if self.control and node.bounds == self.control.bounds]
         usable = [node for node in named or under if node.clickable or node.editable or node.checkable]
@@ -148,7 +149,7 @@ class Scene:
         """The texts of the top bar. What lies in a list, such as a message, is never one."""
         limit = _TOP_BAR * self.screen.size[1]
         top = [n for n in self.nodes if n.bounds.centre[1] < limit and id(n) not in self._listed]
-        top = [node for node in top if not node.editable]
+        top = sorted((n for n in top if not n.editable), key=lambda node: node.bounds.top)
         return [n.text for n in top if n.text] or [n.description for n in top if n.description]
 
     @cached_property

@@ -1,0 +1,103 @@
+"""Who or what an act is done to. Only places that the app itself fills are read, never a message."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from taploop.agent.guard.lexicon import acts, fold, listed
+from taploop.agent.guard.requests import naming
+from taploop.agent.guard.risks import Risk, past_act
+from taploop.agent.guard.scene import Scene, id_words, is_filled, is_phone_number, words_of
+from taploop.core.actions import Step
+
+_QUOTED = re.compile(r'["“„«「『]([^"“”»」』]+)["“”»」』]|(?<!\w)[\'‘](.+?)[\'’](?!\w)')
+_PEOPLE = re.compile(r"[,;，、&+]| and ")
+_ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
+
+
+def objects_of(risk: Risk, scene: Scene, steps: Sequence[Step]) -> list[str]:
+    rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
+    own = " ".join(naming(listed("familiar").strip(tuple(rest))))
+    context = scene.control.context if scene.control and scene.control.position else ""
+    if risk.kind in ("send", "call"):
+        people = [own] if own and (risk.kind == "call" or "to" in risk.rest) else _recipients(scene, risk)
+        people = people or ([context] if risk.kind == "call" and context else _title(scene))
+        return [person for text in people for person in _PEOPLE.split(text) if fold(person)]
+    if own:
+        return [own]
+    if asked := _named_in_prompt(scene):
+        return asked
+    if risk.confirms:
+        return []
+    return [context] if context else _picked(steps) or _title(scene) or _last_tapped(steps)
+
+
+def _recipients(scene: Scene, risk: Risk) -> list[str]:
+    if risk.kind == "call":
+        return [field.text for field in scene.fields if is_phone_number(field.text)]
+    boxes = listed("recipient_boxes")
+    found = []
+    for field in (field for field in scene.fields if field not in scene.message_boxes):
+        row = [words_of(node) for node in scene.beside(field.bounds) if not node.editable]
+        captions = [fold(text) for text in (field.hint, field.description, field.text, *row)]
+        if any(map(boxes.spans, captions)) or boxes.at(id_words(field.resource_id)):
+            found += [text for text in (field.text if is_filled(field) else "", *row) if _names(text)]
+    found = found or [named[1] for box in scene.message_boxes if (named := _ADDRESSED.match(box.hint))]
+    return [text for text in found if not boxes.spans(fold(text))]
+
+
+def _names(text: str) -> bool:
+    return bool(naming(acts("first").strip(listed("agreements").strip(listed("cancels").strip(fold(text))))))
+
+
+def _title(scene: Scene) -> list[str]:
+    """The first heading alone: a status line under a name is the other person's to write."""
+    headings = (text for text in scene.headings if _names(text) and len(text) > 1)
+    return [text for text in headings if not text.isdigit() or is_phone_number(text)][:1]
+
+
+def _named_in_prompt(scene: Scene) -> list[str]:
+    prompt = scene.prompt if scene.is_dialog else []
+    quoted = [a or b for text in prompt for a, b in _QUOTED.findall(text)]
+    asked = (re.search(r"\b(?:delete|remove|uninstall|install) (.+?)\?", text, re.I) for text in prompt)
+    spoken = (" ".join(takewhile(lambda word: word not in ("from", "and"), fold(m[1]))) for m in asked if m)
+    return quoted or [text for text in spoken if not all(map(str.isdigit, naming(fold(text))))]
+
+
+def _trail(steps: Sequence[Step]) -> list[Step]:
+    """The steps, latest first, since the run last left a page or acted on an object."""
+    trail: list[Step] = []
+    for step in reversed(steps):
+        action = step.action
+        left = action.kind in ("back", "home", "open_app") or action.direction in ("left", "right")
+        if left or past_act(step) or (action.control and listed("ways_back").at(fold(action.control.name))):
+            break
+        if action.control and action.kind in ("tap", "long_press"):
+            trail.append(step)
+    return trail
+
+
+def _subject(step: Step) -> str:
+    control = step.action.control
+    if control is None:
+        return ""
+    return control.name if _names(control.name) else control.context if control.position else ""
+
+
+def _picked(steps: Sequence[Step]) -> list[str]:
+    """The items selected by a long press or a tick and by the taps after it, or whose own menu was opened."""
+    trail = _trail(steps)
+    for index, step in reversed(list(enumerate(trail))):
+        control = step.action.control
+        if step.action.kind == "long_press" or (control and control.role == "checkbox"):
+            later = [s.action.control.name for s in trail[:index] if s.action.control]
+            everything = [name for name in later if listed("request.everything").first(fold(name))]
+            return [*everything, *filter(None, map(_subject, trail[: index + 1]))]
+    latest = trail[0].action.control if trail else None
+    return (
+        [latest.context] if latest and latest.position and not _names(latest.name) and latest.context else []
+    )
+
+
+def _last_tapped(steps: Sequence[Step]) -> list[str]:
+    return [subject for subject in map(_subject, _trail(steps)) if subject][:1]
