@@ -66,6 +66,17 @@ def blocked(reason):
     return {"decision": "blocked", "reason": reason}
 
 
+def act(action=None, **fields):
+    """A baseline's step: `act(option=request.option("Save"))`, or `act("tap", target="the gear icon")`."""
+    return {"decision": "act", **({"action": action} if action else {}), **fields}
+
+
+def click(request, x, y):
+    """UI-TARS's answer to `request` for a spot given as fractions of the screen."""
+    [image] = request.images
+    return f"Action: click(start_box='({round(x * image.width)},{round(y * image.height)})')"
+
+
 # What Jev says
 
 
@@ -498,7 +509,7 @@ class ChatServer(StandIn):
         )
 
     def stream(self, wire, text, reply, reported):
-        begun, written = time.monotonic(), 0
+        begun, thoughts = time.monotonic(), self.latency.reasoning_tokens
 
         def event(delta, finish_reason=None, **more):
             choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
@@ -506,21 +517,22 @@ class ChatServer(StandIn):
                 f"data: {json.dumps({'object': 'chat.completion.chunk', 'choices': [choice], **more})}\n\n"
             )
 
-        def write(words, field="content"):
-            nonlocal written
-            for start in range(0, len(words), 4):
-                written += 1
-                due = self.latency.reasoning_tokens + tokens(text[: (written - thoughts) * 4])
-                self.stopped.wait(begun + (written if field != "content" else due) / rate - time.monotonic())
-                event({field: words[start : start + 4]})
+        def paced(count, delta):
+            self.stopped.wait(begun + count / self.latency.tokens_a_second - time.monotonic())
+            event(delta)
 
-        thoughts, rate = self.latency.reasoning_tokens, self.latency.tokens_a_second
+        def write(start, stop):
+            for at in range(start, stop, 4):
+                end = min(at + 4, stop)
+                paced(thoughts + tokens(text[:end]), {"content": text[at:end]})
+
         wire.begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         wire.chunk(": PROCESSING\n\n")
         event({"role": "assistant", "content": ""})
-        write("hmm " * thoughts, "reasoning")
-        pause = reply.after if isinstance(reply, Cut | Held) else len(text)
-        write(text[:pause])
+        for count in range(thoughts):
+            paced(count + 1, {"reasoning": "hmm "})
+        pause = min(reply.after, len(text)) if isinstance(reply, Cut | Held) else len(text)
+        write(0, pause)
         if isinstance(reply, Cut) and not reply.error:
             wire.close_connection = True
             return
@@ -529,7 +541,7 @@ class ChatServer(StandIn):
         if isinstance(reply, Cut):
             event({}, "error", error={"code": reply.error.code, "message": reply.error.message})
         else:
-            write(text[pause:])
+            write(pause, len(text))
             event({}, "stop")
             if reported:
                 wire.chunk(f"data: {json.dumps({'choices': [], **reported})}\n\n")

@@ -8,21 +8,19 @@ from pydantic_core import from_json, to_json
 from taploop.core.goals import Briefing, Finish, GiveUp
 from taploop.errors import InputError
 from taploop.models.failures import BadReply
-from taploop.models.images import Picture
+from taploop.models.images import Fit, Picture
 from taploop.models.prompts import render
 from taploop.models.replies import complaint
 from taploop.screen.view import Candidate, Kind
 
 
-def parts_of(
-    briefing: Briefing, *, most_pixels: int | None = None, with_text: bool = True
-) -> tuple[str | Picture, ...]:
+def parts_of(briefing: Briefing, fit: Fit, *, with_text: bool = True) -> tuple[str | Picture, ...]:
     """The task, which is the same in every call of a run, then the situation, then its picture."""
     task = render("task", briefing=briefing, schema=_schema(briefing.output))
     situation = render("situation", briefing=briefing, with_text=with_text)
     if briefing.screenshot is None:
         return task, situation
-    return task, situation, Picture.of(briefing.screenshot, most_pixels)
+    return task, situation, Picture.of(briefing.screenshot, fit)
 
 
 def finish(answer: Any, briefing: Briefing) -> Finish:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from taploop.core.budget import Budget
 from taploop.core.usage import ModelRole
 from taploop.models.endpoint import Endpoint
-from taploop.models.failures import BadReply, Failure, Refusal
+from taploop.models.failures import Adapted, BadReply, Failure, Refusal
 from taploop.models.images import Picture
 from taploop.models.prompts import render
 from taploop.models.replies import Lenient
@@ -131,24 +131,26 @@ class ChatModel:
                 asked = replace(prompt, parts=(*prompt.parts, again))
                 raise
             except Refusal as refusal:
-                self._drop_options(asked, refusal)
+                if unwanted := self._unwanted_options(asked, refusal):
+                    self._refused |= unwanted
+                    raise Adapted(f"it does not take {', '.join(sorted(unwanted))}: {refusal}") from None
                 raise
             yield from whole  # The call is recorded by now: a run may end on these.
 
         return self._service.persist(attempt, budget)
 
     def _growing(self, prompt: Prompt, meter: Meter, budget: Budget) -> Iterator[str]:
-        """The reply so far, each time that it grows. It keeps arriving while the caller is busy."""
-        news: SimpleQueue[bool] = SimpleQueue()
-        receiving = in_background(lambda: self._receive(prompt, meter, lambda: news.put(True)))
-        receiving.add_done_callback(lambda _: news.put(False))
+        """The reply so far, whenever an object in it may have closed. It arrives while the caller is busy."""
+        lengths: SimpleQueue[int] = SimpleQueue()
+        receiving = in_background(lambda: self._receive(prompt, meter, lengths.put))
+        receiving.add_done_callback(lambda _: lengths.put(0))
         while True:
             with suppress(Empty):
-                if not news.get(timeout=min(GLANCE, budget.seconds_left())):
+                if not (length := lengths.get(timeout=min(GLANCE, budget.seconds_left()))):
                     return receiving.result()
-                yield meter.reply
+                yield meter.reply[:length]
 
-    def _receive(self, prompt: Prompt, meter: Meter, tell: Callable[[], None]) -> None:
+    def _receive(self, prompt: Prompt, meter: Meter, tell: Callable[[int], None]) -> None:
         pictures = sum(part.tokens for part in prompt.parts if isinstance(part, Picture))
         estimate = {"prompt_tokens": tokens_in(self._messages(prompt, images=False)) + pictures}
         meter.reply, written = "", 0
@@ -160,15 +162,14 @@ class ChatModel:
                 message = choice.delta or choice.message or _Message()
                 meter.reply += message.text
                 written += len(message.text) + len(str(message.reasoning or message.reasoning_content))
-                if written:
-                    estimate["completion_tokens"] = written // 3
+                estimate["completion_tokens"] = written // 3
                 meter.usage = chunk.usage or meter.usage or (estimate if written else None)
                 if chunk.error or choice.error or choice.finish_reason == "error":
                     raise Refusal.within(chunk.error or choice.error)
                 if written > LONGEST_REPLY:
                     raise BadReply("the reply did not end")
-                if choice.delta and message.text:
-                    tell()
+                if choice.delta and "}" in message.text:
+                    tell(len(meter.reply))
         finally:
             meter.ended = meter.ended or time.monotonic()
 
@@ -245,16 +246,13 @@ class ChatModel:
                 options["stream_options"] = {"include_usage": True}
         return {name: value for name, value in options.items() if name not in self._refused}
 
-    def _drop_options(self, prompt: Prompt, refusal: Refusal) -> None:
-        """Do without what the server does not take, from now on."""
-        if refusal.status not in (400, 422):
-            return
-        options = set(self._options(prompt))
+    def _unwanted_options(self, prompt: Prompt, refusal: Refusal) -> set[str]:
+        """Those that the server names, or all if it objects to a parameter and names none."""
+        options = set(self._options(prompt)) if refusal.status in (400, 422) else set()
         named = {name for name in options if refusal.mentions(rf"\b{name}\b")}
-        if named or (options and refusal.mentions(r"parameter|field|argument|propert|reasoning|thinking")):
-            # A server that names one at a time would use up the attempts, so the second time all go.
-            self._refused |= named if named and not self._refused else named | (options - {"stream"})
-            refusal.retry_at_once()
+        if named or not refusal.mentions(r"parameter|field|argument|propert|reasoning|thinking"):
+            return named
+        return options - {"stream"}
 
     def _client(self, http: "httpx2.Client") -> "openai.OpenAI":
         import openai

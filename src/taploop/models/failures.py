@@ -36,6 +36,12 @@ class BadReply(Failure):
     delay = 0.0
 
 
+class Adapted(Failure):
+    """The request was refused, and has been changed to suit the server. That uses up no attempt."""
+
+    delay = 0.0
+
+
 class Refusal(Failure):
     """An error status, or an error object in a 200."""
 
@@ -66,10 +72,6 @@ class Refusal(Failure):
 
     def mentions(self, pattern: str) -> bool:
         return re.search(pattern, self.said, re.IGNORECASE) is not None
-
-    def retry_at_once(self) -> None:
-        """The request has been changed to suit the server."""
-        self.passing, self.delay = True, 0.0
 
     def _interpret(self) -> str:
         if self.status == 402 or self.mentions("insufficient_quota"):

@@ -1,6 +1,7 @@
 """Screenshots, as a vision model is sent them."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
 
@@ -9,21 +10,37 @@ from PIL import Image
 from taploop.core.actions import Screenshot
 from taploop.errors import ReadFailed
 
+Size = tuple[int, int]
+Fit = Callable[[Size], Size]
+"""The size at which to send an image of a given size."""
+
+
+def full_size(size: Size) -> Size:
+    return size
+
+
+def at_most(pixels: int) -> Fit:
+    """Models charge by area, so that is what is limited. The shape stays."""
+
+    def fit(size: Size) -> Size:
+        scale = min(1.0, (pixels / (size[0] * size[1])) ** 0.5)
+        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+    return fit
+
 
 @dataclass(frozen=True, slots=True)
 class Picture:
     url: str = field(repr=False)
-    size: tuple[int, int]
+    size: Size
 
     @classmethod
-    def of(cls, screenshot: Screenshot, most_pixels: int | None = None) -> "Picture":
-        """A JPEG of the same shape. Models charge by area, so that is what is limited."""
+    def of(cls, screenshot: Screenshot, fit: Fit) -> "Picture":
+        encoded = BytesIO()
         try:
             with screenshot.image() as image:
-                scale = min(1.0, (most_pixels / (image.width * image.height)) ** 0.5) if most_pixels else 1.0
-                size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
+                size = fit(image.size)
                 image.draft("RGB", size)  # A JPEG decodes several times faster at a half or a quarter.
-                encoded = BytesIO()
                 image.convert("RGB").resize(size, Image.Resampling.HAMMING).save(encoded, "JPEG", quality=85)
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
             raise ReadFailed("The device's screenshot is not a readable image; try again.") from None

@@ -28,6 +28,7 @@ from taploop.screen.view import Candidate, View
 T = TypeVar("T")
 
 RECENT_STEPS = 10
+LONGEST_LABEL = 300
 HEATS_A_REQUEST = 32
 FINALISTS_A_HEAT = 3
 
@@ -86,8 +87,7 @@ class JevChooser:
 
     def _choose(self, question: Question, budget: Budget, then: Question | None) -> Choice:
         note = ""
-        body = self._body(question, then)
-        if not self._jev.capacity.holds(body):
+        if not self._jev.capacity.holds(body := self._body(question, then)):
             question, note = self._narrowed(question, budget)
             body = self._body(question)
         answers = self._jev.ask(body, budget, needed=("action",))
@@ -123,6 +123,8 @@ class JevChooser:
     def _narrowed(self, question: Question, budget: Budget) -> tuple[Question, str]:
         """A question that the server can take, and a note of what that took."""
         capacity, view, notes = self._jev.capacity, question.view, []
+        if capacity.holds(self._body(question)):
+            return question, ""
         if tokens_in(self._body(_offering(question, ()))) > capacity.tokens * 3 // 4:
             text = _abridged(view.text, f"{question.goal.text} {question.goal.expect}", capacity.tokens // 4)
             question = replace(question, view=replace(view, text=text), steps=question.steps[-3:])
@@ -173,7 +175,10 @@ def _until_it_fits(ask: Callable[[], T]) -> T:
 
 def _choice(instructions: str, candidates: Sequence[Candidate], done: str) -> Body:
     # DONE comes late because Jev leans towards the first option.
-    criteria = {c.id: c.label for c in candidates} | {DONE: done, BLOCKED: phrases("jev").blocked()}
+    criteria = {c.id: c.label[:LONGEST_LABEL] for c in candidates} | {
+        DONE: done,
+        BLOCKED: phrases("jev").blocked(),
+    }
     return {"type": "choice", "instructions": instructions, "criteria": criteria}
 
 
@@ -186,7 +191,7 @@ def _offering(question: Question, candidates: Sequence[Candidate]) -> Question:
 
 
 def _size(candidate: Candidate) -> int:
-    return tokens_in({candidate.id: candidate.label}) + 1
+    return tokens_in({candidate.id: candidate.label[:LONGEST_LABEL]}) + 1
 
 
 def _packed(items: Sequence[T], size: Callable[[T], int], room: int, most: int) -> Iterator[list[T]]:

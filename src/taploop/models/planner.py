@@ -12,8 +12,9 @@ from taploop.models.briefing import finish, give_up, parts_of, visual
 from taploop.models.chat import ChatModel, Prompt
 from taploop.models.endpoint import PLANNER_MODEL, Endpoint
 from taploop.models.failures import BadReply
+from taploop.models.images import Fit, at_most, full_size
 from taploop.models.prompts import render
-from taploop.models.replies import Lenient, Text, Word, read_object
+from taploop.models.replies import Lenient, Text, Word, opens_with_object, read_object, spoken
 
 Part = Goal | Pin | Finish | GiveUp
 
@@ -59,7 +60,7 @@ class ChatPlanner(ChatModel):
     def plan(self, briefing: Briefing, budget: Budget) -> Iterator[Part]:
         think_harder = briefing.trouble and not self._paper
         prompt = Prompt(
-            parts_of(briefing, most_pixels=self._pixels(briefing)),
+            parts_of(briefing, self._fit(briefing)),
             system=render("planner", paper=self._paper, can_ground=briefing.can_ground),
             cache=not self._paper,
             effort=HARDER.get(self._effort, self._effort) if think_harder else self._effort,
@@ -71,11 +72,11 @@ class ChatPlanner(ChatModel):
             prompt, partial(read_plan, briefing=briefing), budget, partial(plan_so_far, briefing=briefing)
         )
 
-    def _pixels(self, briefing: Briefing) -> int | None:
+    def _fit(self, briefing: Briefing) -> Fit:
         if self._paper:
-            return None
+            return full_size
         needs_detail = briefing.trouble or briefing.view.screen.unreadable
-        return SMALL_SCREENSHOT * 3 if needs_detail else SMALL_SCREENSHOT
+        return at_most(SMALL_SCREENSHOT * 3 if needs_detail else SMALL_SCREENSHOT)
 
 
 def read_plan(text: str, briefing: Briefing) -> list[Part]:
@@ -91,6 +92,8 @@ def read_paper_plan(text: str, briefing: Briefing) -> list[Part]:
 
 def plan_so_far(text: str, briefing: Briefing) -> list[Part]:
     """The goals of a reply that is still arriving: closing the list after a whole goal makes valid JSON."""
+    if not opens_with_object(spoken(text)):
+        return []  # An object in the midst of prose may be only a draft.
     try:
         reply = read_object(text, _Reply, closing="]}")
         return _parts(reply, briefing) if reply.decision == "delegate" else []

@@ -32,9 +32,14 @@ class Lenient(BaseModel):
 
 def spoken(text: str) -> str:
     """The reply less its reasoning, which some servers leave in the text."""
-    if text.lstrip().startswith("<think>"):
-        return text.partition("</think>")[2]
+    _, ended, rest = text.partition("</think>")
+    if text.lstrip().startswith("<think>") or (ended and not opens_with_object(text)):
+        return rest
     return text
+
+
+def opens_with_object(text: str) -> bool:
+    return re.match(r"\s*(```\w*\s*)?\{", text) is not None
 
 
 def read_object(text: str, shape: type[Shape], closing: str = "") -> Shape:

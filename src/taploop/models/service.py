@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
 from taploop.core.budget import Budget
 from taploop.core.usage import ModelCall, ModelRole
 from taploop.errors import InputError, ServiceError
 from taploop.models.endpoint import Endpoint, list_price
-from taploop.models.failures import Failure, Refusal, Unreachable
+from taploop.models.failures import Adapted, Failure, Refusal, Unreachable
 
 if TYPE_CHECKING:
     import httpx2
@@ -86,19 +86,25 @@ class Service(Generic[Client]):
 
     def persist(self, attempt: Callable[[], Iterator[T]], budget: Budget) -> Iterator[T]:
         """Yield what `attempt` yields. It is tried again while it has yielded nothing and may yet succeed."""
-        for tries in range(1, ATTEMPTS + 1):
+        tries = 0
+        while True:
             begun = False
             try:
                 for item in attempt():
                     begun = True
                     yield item
             except Failure as failure:
+                tries += not isinstance(failure, Adapted)
                 if begun or not failure.passing or tries == ATTEMPTS:
                     raise self._error(failure, tries) from None
                 delay = FIRST_BACKOFF * 2 ** (tries - 1) if failure.delay is None else failure.delay
                 budget.retry(self.role, self.printable(failure), delay)
             else:
                 return
+
+    def insist(self, attempt: Callable[[], T], budget: Budget) -> T:
+        [result] = self.persist(lambda: iter([attempt()]), budget)
+        return result
 
     @contextmanager
     def metered(self, request: Any, budget: Budget) -> Iterator[Meter]:
@@ -108,7 +114,8 @@ class Service(Generic[Client]):
         try:
             yield meter
         except BaseException as error:
-            meter.error = meter.error or (self.printable(error) if meter.ended or str(error) else "dropped")
+            unfinished = "" if meter.ended else "the caller stopped listening"
+            meter.error = meter.error or self.printable(error) or unfinished
             raise
         finally:
             meter.ended = meter.ended or time.monotonic()
@@ -193,7 +200,12 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
 def tokens_in(data: Any) -> int:
     """A high estimate: English takes about 3.7 bytes a token, and markup, Chinese and Japanese about 3."""
-    return len(to_json(data)) // 3
+    try:
+        return len(to_json(data)) // 3
+    except PydanticSerializationError:
+        raise InputError(
+            "A text for the model is not valid Unicode; check the terminal's encoding."
+        ) from None
 
 
 def _number(data: Any, *path: str) -> float | None:

@@ -84,8 +84,7 @@ class SystemOne:
 
     def ask(self, body: Body, budget: Budget, *, needed: tuple[str, ...]) -> dict[str, Answer]:
         """The valid answers by question. The request is made again until those `needed` are among them."""
-        [answers] = self.service.persist(lambda: iter([self._attempt(body, budget, needed)]), budget)
-        return answers
+        return self.service.insist(lambda: self._attempt(body, budget, needed), budget)
 
     def _attempt(self, body: Body, budget: Budget, needed: tuple[str, ...]) -> dict[str, Answer]:
         try:
@@ -161,7 +160,7 @@ class SystemOne:
             options = max(named, default=sent // 2)
             return replace(self.capacity, options=options) if options >= FEWEST_OPTIONS else None
         if refusal.status == 413 or refusal.mentions(_TOO_LONG):
-            tokens = tokens_in(body) * 2 // 3
+            tokens = min(tokens_in(body), self.capacity.tokens) * 2 // 3
             return replace(self.capacity, tokens=tokens) if tokens >= FEWEST_TOKENS else None
         return None
 
