@@ -24,6 +24,10 @@ PRESS = _any(rf"(?:{_PRESS}|open|launch|go|save|submit|send|confirm)\b")
 FIND = _any(r"(?:find|locate|look for)\b")
 ON_IT = _any(rf"(?P<verb>{_PRESS}|open|select|choose|enable|disable|check)(?: on)? it{_STOP}")
 NEGATED = _any(r"(?:do not|don['’]?t|never(?! mind))\b", "不要|别")
+UNWANTED = _any(
+    r"\b(?:no|not|never|stop|hide|silence|mute|off|out|without|remove|clear|prevent|block)\b|n['’]t\b",
+    r"[不别关停]|取消|隐藏|ない|オフ",
+)
 
 # Steps that name no control.
 
@@ -179,7 +183,7 @@ STATES = {
         "on", "enable|activate|tick", "enabled|checked|ticked|selected", "开启|启用|勾选", "オン|有効"
     ),
 }
-PICK = _any(r"(?:select|choose|pick|check|use) (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)")
+PICK = _any(r"(?:select|choose|pick|check|use)(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)")
 OPEN = _any(
     r"(?:open(?: up)?|(?P<launch>launch)|(?:start|run|go to|switch to)(?=.* app(?:lication)?$))"
     r" (?:the )?(?:(?P<called>app (?:called |named )?)(?=(?-i:[A-Z\ue000])))?"
@@ -207,17 +211,24 @@ PURPOSE = _any(
     r"|switch|turn|enable|disable|send|share|play|choose|input|type|log|sign|submit|finish|complete)\b"
 )
 NEAR = _any(
-    r"\b(?:next to|beside|near|(?:to|on) the (?:left|right) (?:side )?of|under(?:neath)?|below|above)"
-    r" (?!(?:the )?(?:screen|page))(?P<near>.+)",
-    r"^(?P<near2>.+?)(?:[左右旁]边|[左右]侧|[上下]面)的",
+    r"(?<=\S) (?P<relation>next to|besides?|near|under(?:neath)?|below|beneath|above|before|after"
+    r"|(?:(?:to|on|at) )?(?:the )?(?:immediate )?(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to)) (?P<near>.+)",
+    r"^(?P<near2>.+?)(?P<relation2>[左右旁]边|[左右]侧|[上下][面方])的",
 )
+BESIDE: dict[Direction, re.Pattern[str]] = {
+    "left": _any("left|before|左"),
+    "right": _any("right|after|右"),
+    "up": _any("above|上"),
+    "down": _any("under|below|beneath|下"),
+}
 _SIDE = r"(?:top|bottom|upper|lower|left|right|middle|cent(?:er|re))"
 _AREA = r"(?:corner|side|hand|edge|part|row|(?:nav(?:igation)? |tool|tab |menu )?bar|navigation|menu)"
 PLACE = _any(
     rf"\b(?:located )?(?:at|in|on|from) (?:the )?(?:very |far )?{_SIDE}(?:[- ]{_SIDE})?(?:[- ]{_AREA})*"
-    r"(?: of (?:the )?(?:\w+ )?(?:screen|page|app|interface))?(?= *$|,| of | in | on )",
+    r"(?: of (?:the )?(?:\w+ )?(?:screen|(?:web)?page|app|interface))?(?= *$|,| in | on | at )",
     r"\b(?:top|bottom|upper|lower)[- ](?:left|right)(?: corner)?\b|\b(?:top|bottom|left|right)-?most\b",
-    r"(?<=the )(?:bottom|upper|lower|middle)\b|(?:[左右][上下]角?|[顶底]部|中间|[左右]侧)(?:的|那个|の)?",
+    r"(?<=the )(?:bottom|upper|lower|middle)\b(?! of)",
+    r"(?:[左右][上下]角?|[顶底]部|中间|^[左右]侧)(?:的|那个|の)?",
 )
 ACROSS = {-1: _any("left|左"), 1: _any("right|右"), 0: _any("middle|cent|中")}
 DOWN = {-1: _any("top|upper|上|顶"), 1: _any("bottom|lower|下|底")}
@@ -227,8 +238,9 @@ ORDINALS = {
     **dict.fromkeys(("last", "final", "最后", "最後"), -1),
 }
 ORDINAL = _any(
-    rf"(?<!\d )\b(?a:({'|'.join(_COUNTED)}|last|final))\b(?! name)",
+    rf"(?<!\d )\b(?a:({'|'.join(_COUNTED)}|last|final))\b(?! ?name)",
     r"\b(\d{{1,3}})(?:st|nd|rd|th)\b(?= \w)",
     r"第([一二三四五六七八九十]|\d{1,3})[个条项张行]|(最后)一[个条项张行]|(最後)の|(\d{1,3})番目の",
 )
+COUNTED_FROM = _any(r"\bfrom (?:the )?(?:top|left|(?P<end>bottom|right))(?: side)?$")
 EVERY = _any(rf"\b(?:both|each|every|all(?: the)?) (?:\w+ )?(?:{_BOX}|(?:check|text) ?box(?:es)?|boxes)\b")

@@ -26,6 +26,8 @@ class Intent:
     verb: Verb = "tap"
     target: str = ""
     """The words for the control, less the verb and the words for where it is."""
+    wording: str = ""
+    """`target` with those words left in, for they may be part of a name."""
     text: str | None = None
     """The text to type or the value to set, exactly as written."""
     guessed: bool = False
@@ -47,12 +49,18 @@ class Intent:
     """Across and down the screen: -1 for left or top, 0 for the middle, 1 for right or bottom."""
     near: str = ""
     """The words for a neighbour, as in "next to Wi-Fi"."""
+    side: Direction | None = None
+    """Where the control lies, seen from that neighbour."""
     every: bool = False
     """It is meant for each control that fits, as in "both fields"."""
 
     @property
     def holds(self) -> bool:
         return self.verb == "hold"
+
+    @property
+    def located(self) -> bool:
+        return self.ordinal is not None or self.place != (None, None) or bool(self.near)
 
 
 def goals_of(step: str) -> tuple[Goal, ...]:
@@ -219,26 +227,32 @@ def _named(match: re.Match[str], said: str) -> str:
 
 def _aimed(intent: Intent, words: str) -> Intent:
     """Take the words for a place, an order and a neighbour out of those for the control."""
-    across = down = ordinal = None
-    near = ""
+    wording, near = words.strip(), ""
+    across = down = ordinal = side = None
     if match := grammar.PURPOSE.search(hide_quotes(words)):
         words = words[: match.start()]
-    if match := grammar.NEAR.search(hide_quotes(words)):
-        near = _group(match, words, "near") or _group(match, words, "near2")
-        words = words[: match.start()] + " " + words[match.end() :]
     for match in reversed(list(grammar.PLACE.finditer(hide_quotes(words)))):
         across = next((x for x, pattern in grammar.ACROSS.items() if pattern.search(match[0])), across)
         down = next((y for y, pattern in grammar.DOWN.items() if pattern.search(match[0])), down)
+        words = words[: match.start()] + " " + words[match.end() :]
+    if match := grammar.NEAR.search(hide_quotes(words)):
+        near = _group(match, words, "near") or _group(match, words, "near2")
+        relation = match["relation"] or match["relation2"]
+        side = next((side for side, pattern in grammar.BESIDE.items() if pattern.search(relation)), None)
         words = words[: match.start()] + " " + words[match.end() :]
     if match := grammar.ORDINAL.search(hide_quotes(words)):
         word = next(filter(None, match.groups())).casefold()
         ordinal = int(word) if word.isdecimal() else grammar.ORDINALS[word]
         words = words[: match.start()] + " " + words[match.end() :]
+    if ordinal is not None and (match := grammar.COUNTED_FROM.search(hide_quotes(wording))):
+        ordinal, across, down = -ordinal if match["end"] else ordinal, None, None
     return replace(
         intent,
         target=" ".join(words.split()),
         ordinal=ordinal,
         place=(across, down),
-        near=near,
+        near=near.strip(),
+        side=side,
+        wording=wording,
         every=bool(grammar.EVERY.search(hide_quotes(words))),
     )

@@ -9,7 +9,9 @@ _WORD = re.compile(rf"[{_CJK}]+|\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
 _UNSPACED = re.compile(rf"[{_CJK}]")
 _ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed)|(?<=\w{2}[^s])s)$")
 _FINAL = re.compile(r"(?<=\w{3})(?:ie|[eyi])$|(?<=\w{2}([bdgmnpt]))\1$")
-_JOINED = re.compile(r"\b(?:wi-fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out))\b")
+_JOINED = re.compile(
+    r"\b(?:wi[-‐ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down|text box)\b"
+)
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?:s\b|(?=t\b))")
 
 
@@ -18,7 +20,7 @@ def words(text: str) -> tuple[str, ...]:
     """Stems in lower case. Scripts that have no spaces are cut into overlapping pairs of characters."""
     folded = _APOSTROPHE.sub("", unicodedata.normalize("NFKC", text).casefold())
     found: list[str] = []
-    for word in _WORD.findall(_JOINED.sub(lambda match: re.sub("[- ]", "", match[0]), folded)):
+    for word in _WORD.findall(_JOINED.sub(lambda match: re.sub("[-‐ ]", "", match[0]), folded)):
         if unspaced(word):
             found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
         else:
@@ -38,14 +40,14 @@ FILLER = frozenset(
     words(
         "a an the to of in on at for from with by into as and or is are be it its this that these those "
         "my me i your you please one named called labeled labelled titled says there here which so "
-        "him her them 的 了 を の に"
+        "him her them has have having present shown displayed located placed 的 了 を の に"
     )
 )
 """Words that say nothing about which control is meant."""
 KINDS = frozenset(
     words(
         "button btn icon tab option item entry row link field box bar input textbox checkbox switch toggle "
-        "radio slider section page screen interface symbol sign key card element control widget dropdown app "
+        "radio slider section page webpage screen interface symbol sign key card element control widget dropdown app "
         "按钮 图标 标签 选项 开关"
     )
 )

@@ -1,5 +1,6 @@
 """Words that mean the same on a screen: what icons look like, what they do, and what apps call them."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
@@ -7,29 +8,29 @@ from taploop.core.words import words
 
 # One meaning a line. The encoder knows English paraphrases, but not icons, Chinese or Japanese.
 _MEANINGS = """
-more options, more, overflow, three dots, 3 dots, dots, dot menu, ellipsis, kebab,
+more options, more, overflow, three dots, 3 dots, three vertical dots, dots, dot menu, ellipsis, kebab,
     more actions, menu, 更多, 菜单, その他, メニュー
 menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar,
     side menu, navigation, nav, 菜单, 侧边栏, メニュー
 back, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
     转到上一层级, 戻る, 上へ移動
-close, x, ×, cross, dismiss, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
+close, x, ×, cross, dismiss, cancel, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
 cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
-ok, okay, confirm, done, yes, apply, finish, check mark, checkmark, tick, got it, 确定,
+ok, okay, confirm, done, yes, apply, finish, check, checkmark, tick, got it, 确定,
     确认, 完成, 好的, 完了, はい, 決定
 accept, agree, allow, permit, grant, consent, 同意, 接受, 允许, 許可
 deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
-save, floppy disk, 保存
+save, floppy disk, check mark, checkmark, tick, 保存
 search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查找, 搜一下, 検索
 settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
-add, +, plus, new, create, compose, fab, floating, another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
+add, +, plus, new, create, compose, fab, floating action, another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
 delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, del, 删除, 移除, 清除, 清空, 削除, 消去
 edit, pencil, pen, modify, rename, 编辑, 修改, 重命名, 編集
 share, 分享, 共有
 send, paper plane, submit, post, 发送, 提交, 送信
 favorite, favourite, fav, star, bookmark, heart, wishlist, collect, 收藏, お気に入り
 like, heart, thumbs up, upvote, 点赞, 喜欢, いいね
-profile, account, avatar, me, user, person, personal, mine, 我的, 个人, 头像, 账号, アカウント, プロフィール
+profile, account, avatar, me, user, signed in as, person, personal, mine, 我的, 个人, 头像, 账号, アカウント, プロフィール
 home, house, homepage, main page, 首页, 主页, ホーム
 notification, bell, alert, 通知
 message, chat, sms, speech bubble, conversation, inbox, 消息, 短信, 信息, 聊天, メッセージ
@@ -69,10 +70,19 @@ username, user name, user id, login, account, 用户名, ユーザー名
 last name, surname, family name, 姓氏
 first name, given name, forename, 名字
 name, title, label, subject, 名称, 标题, 名前, タイトル
-help, question mark, faq, support, 帮助, ヘルプ
+help, question mark, faq, frequently asked questions, support, 帮助, ヘルプ
 info, information, about, details, properties, 关于, 详情, 情報, 詳細
 history, recent, log, 历史, 记录, 最近, 履歴
 location, gps, map, pin, place, 位置, 定位, 地图, 地図
+time, hour, 时间, 時刻
+price, cost, amount, 价格, 金额
+link, url, website, address, 网址, 链接
+shop, store, mall, market, 商店, 商城
+explore, discover, browse, compass, 发现
+rate, rating, review, 评分
+extension, add on, addon, plugin, 插件
+increase, plus, +, raise, louder, bigger, larger, zoom in, 增加
+decrease, minus, reduce, lower, quieter, smaller, zoom out, 减少
 calendar, date, 日历, 日期, カレンダー
 alarm, clock, 闹钟, 时钟, アラーム, 時計
 expand, dropdown, down arrow, show more, see more, see all, view all, unfold, chevron, 展开
@@ -113,13 +123,62 @@ emoji, smiley, sticker, emoticon, 表情
 9, nine
 10, ten
 """
+SYNONYMS = [line.split(", ") for line in _MEANINGS.strip().replace("\n    ", " ").splitlines()]
+_SHAPES = {
+    "email": r"\w@\w+\.\w",
+    "time": r"\b\d{1,2}:\d\d\b",
+    "date": r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d|\b\d{1,4}[./-]\d\d?[./-]\d{2}",
+    "price": r"[$€£¥₹] ?\d",
+    "url": r"https?://|\bwww\.",
+}
+OPPOSITES = [
+    pair.split("/")
+    for pair in re.split(
+        r",\s+",
+        """on/off, enable/disable, show/hide, add/remove, login/logout, signin/signout, signin/signup,
+        next/previous, import/export, upload/download, ascending/descending, increase/decrease, start/stop,
+        lock/unlock, mute/unmute, follow/unfollow, subscribe/unsubscribe, install/uninstall, block/unblock,
+        connect/disconnect, like/dislike, accept/decline, allow/deny, allow/dont, save/dont, undo/redo,
+        open/close, expand/collapse, include/exclude, read/unread, pin/unpin, select/deselect, buy/sell,
+        archive/unarchive, agree/disagree, light/dark, yes/no, 开启/关闭, 上一/下一, 导入/导出, 登录/退出""",
+    )
+]
+LOOKS = frozenset(
+    words(
+        "red green blue yellow orange pink purple black white grey gray coloured colored small little big "
+        "large round circle circular square shaped vertical horizontal arrow logo image picture text word "
+        "letter number digit list menu mode category setting view web main specific corresponding desired"
+    )
+)
+"""Words for how a control looks or what sort it is. They name it only if a control on the screen has them."""
+
+
+def opposed(said: tuple[str, ...], name: tuple[str, ...]) -> bool:
+    """Whether one says a word, and the other says its opposite instead."""
+    only_said, only_name = set(said).difference(name), set(name).difference(said)
+    return any(not _opposites().get(word, set()).isdisjoint(only_name) for word in only_said)
+
+
+def shapes(text: str) -> frozenset[int]:
+    """The meanings of a text's form: an address is an email, and 7:30 is a time."""
+    kinds = " ".join(kind for kind, pattern in _SHAPES.items() if re.search(pattern, text))
+    return frozenset().union(*meanings(kinds).values())
+
+
+@cache
+def _opposites() -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for one, other in (words(" ".join(pair)) for pair in OPPOSITES):
+        found[one].add(other)
+        found[other].add(one)
+    return dict(found)
 
 
 @cache
 def _phrases() -> dict[str, list[tuple[tuple[str, ...], int]]]:
     by_first_word = defaultdict(list)
-    for meaning, line in enumerate(_MEANINGS.strip().replace("\n    ", " ").splitlines()):
-        for phrase in map(words, line.split(", ")):
+    for meaning, synonyms in enumerate(SYNONYMS):
+        for phrase in map(words, synonyms):
             by_first_word[phrase[0]].append((phrase, meaning))
     return dict(by_first_word)
 

@@ -2,233 +2,207 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
+from itertools import pairwise
 
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
-from taploop.core.words import FILLER, words
+from taploop.core.words import FILLER, KINDS, words
+from taploop.models.local import geometry
+from taploop.models.local.concepts import LOOKS, opposed
 from taploop.models.local.embedder import Embedder
-from taploop.models.local.matching import Phrase, phrase
-from taploop.screen.tree import Rect
+from taploop.models.local.geometry import Features
+from taploop.models.local.matching import Phrase, id_words, own_words, phrase
 from taploop.screen.view import Control, View
 
-Features = dict[str, float]
-
-EMBEDDED = 48
+EMBEDDED = 40
 """Only this many controls, those closest in words, are encoded: it bounds the time of a decision."""
+EMBEDDED_IN_FULL = 8
 _ROLES = {
-    "field": words("field box bar input textbox 输入框"),
+    "field": words("field box bar input textbox textarea 输入框"),
     "tab": words("tab 标签"),
     "switch": words("switch toggle 开关"),
-    "checkbox": words("checkbox box"),
-    "radio": words("radio option"),
+    "checkbox": words("checkbox"),
+    "radio": words("radio"),
     "slider": words("slider"),
     "picker": words("dropdown picker"),
-    "image": words("icon image picture photo thumbnail 图标"),
 }
+_ICON = words("icon symbol arrow logo 图标")
+_HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
 
 
 def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: Embedder) -> list[Features]:
     """A row for each control, and a last one for "none of these"."""
-    rows = _wording(intent, controls)
-    _add_meaning(rows, intent, controls, embedder)
+    intent = _as_meant(intent, controls)
+    target = _target(intent, controls)
+    rows = _wording(intent, target, controls)
     for row, control in zip(rows, controls, strict=True):
-        row |= _kind(intent, control, len(controls)) | _place(intent, control.bounds, view.screen.size)
-    _add_order(rows, intent, controls)
-    _add_nearness(rows, intent, controls, view)
+        row |= _kind(intent, control, len(controls), view)
+    if target.keys:
+        _add_meaning(rows, intent, controls, embedder)
+    geometry.add_row(rows, target, controls, view)
+    geometry.add_place(rows, intent, controls, view)
+    geometry.add_neighbour(rows, intent, controls, view)
+    geometry.add_order(rows, intent, controls)
     for name in ("similar", "any_loose"):
-        best = max((row[name] for row in rows), default=0.0)
-        for row in rows:
-            row[f"best_{name}"] = math.exp((row[name] - best) * 12) if best else 0.0
+        best = max(row.get(name, 0.0) for row in rows)
+        for row in rows if best > 0 else ():
+            row[f"best_{name}"] = math.exp((row.get(name, 0.0) - best) * 12)
     none = {
         "none": 1.0,
         "none_literal": intent.target != intent.said,
         "none_quoted": bool(quotes(intent.target)),
-        "none_crowd": math.log(1 + len(controls)),
-        "none_long": math.log(1 + len(phrase(intent.target).keys)),
+        "none_crowd": math.log(len(controls)),
+        "none_long": math.log(1 + len(target.keys)),
+        "none_wordless": not target.keys and intent.located,
+        "none_located": intent.located,
     }
     return [*rows, none]
 
 
-def id_words(control: Control) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", control.resource_id.rpartition("/")[2])
+def _as_meant(intent: Intent, controls: Sequence[Control]) -> Intent:
+    """The words for a place or an order may be part of a name, as in "Last modified" and "Near me"."""
+    whole = words(intent.wording)
+    taken = set(whole) - set(words(intent.target)) - set(words(intent.near)) - FILLER
+    pairs = {pair for pair in pairwise(whole) if taken.intersection(pair) and pair[0] not in FILLER}
+    names = (phrase(control.name) for control in controls if taken)
+    if any(name.keys == phrase(intent.wording).keys or pairs & set(pairwise(name.words)) for name in names):
+        return replace(intent, target=intent.wording, ordinal=None, place=(None, None), near="", side=None)
+    return intent
 
 
-def _wording(intent: Intent, controls: Sequence[Control]) -> list[Features]:
-    owns = [phrase(f"{c.name} {c.detail} {c.value or ''}") for c in controls]
-    counts = Counter(word for own in owns for word in set(own.words))
+def _target(intent: Intent, controls: Sequence[Control]) -> Phrase:
+    """The target, less the words for a kind or a look that no control has as its own."""
+    target = phrase(intent.target)
+    idle = {key for key in target.keys if key in LOOKS and key not in target.senses} | KINDS | FILLER
+    kept = tuple(key for key in target.keys if key not in idle)
+    names = [phrase(control.name) for control in controls]
+    if kept:
+        kept = tuple(key for key in target.keys if key in kept or any(name.holds(key) for name in names))
+    elif not intent.located:
+        kept = target.keys
+    return replace(target, keys=kept)
+
+
+def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> list[Features]:
+    counts = Counter(word for control in controls for word in set(own_words(control).words))
 
     def rarity(word: str) -> float:
         return float(counts[word] ** -0.5) if counts[word] else 0.7
 
-    target, said = phrase(intent.target), phrase(intent.said)
+    said = phrase(intent.said if intent.target == intent.said else intent.said.replace(intent.near, ""))
+    head = phrase(_HEAD_ENDS.split(intent.target)[0] if _HEAD_ENDS.search(intent.target) else "")
     quoted = [phrase(quote) for quote in quotes(intent.target)]
     numbers = [word for word in target.keys if word[0].isdigit()]
     rows = []
-    for control, own in zip(controls, owns, strict=True):
-        name, identifier = phrase(control.name), phrase(id_words(control))
-        everything = phrase(
-            f"{control.name[:80]} {id_words(control)} {control.context[:60]} {control.detail}"
-        )
+    for control in controls:
+        name, own, identifier = phrase(control.name), own_words(control), phrase(id_words(control))
+        around = phrase(f"{control.name[:80]} {id_words(control)} {control.context[:60]} {control.detail}")
         in_name, named = target.share_in(name, rarity), name.share_in(target)
-        in_name_loose, named_loose = target.loose_share_in(name, rarity), name.loose_share_in(said)
-        any_loose = target.loose_share_in(everything, rarity)
+        in_name_loose, named_loose = target.loose_share_in(name, rarity), name.loose_share_in(target)
+        any_loose, in_id = target.loose_share_in(around, rarity), target.loose_share_in(identifier, rarity)
+        own_loose = max(in_id, target.loose_share_in(own, rarity))
         rows.append({
             "exact": bool(name.words) and (name.keys == target.keys or name.words == said.words),
-            "verbatim": _verbatim(control.name, intent.said),
+            "verbatim": _verbatim(control.name, intent.target),
             "in_name": in_name,
             "named": named,
-            "both_ways": in_name_loose * named_loose,
             "in_name_loose": in_name_loose,
             "named_loose": named_loose,
+            "both_ways": in_name_loose * named_loose,
+            "name_said": name.loose_share_in(said),
             "in_own": target.share_in(own, rarity),
-            "all_in_own": target.share_in(own) == 1,
-            "in_id": target.loose_share_in(identifier, rarity),
-            "id_said": identifier.loose_share_in(said),
+            "own_loose": own_loose,
+            "all_in_own": own_loose >= 0.8,
+            "detail_named": phrase(control.detail).share_in(target),
+            "in_id": in_id,
+            "id_said": identifier.loose_share_in(target),
             "any_loose": any_loose,
             "all_loose": any_loose >= 0.8,
-            "run": _longest_run(name, said),
-            "verb": bool(said.words) and intent.target == intent.said and _leads(said, name),
-            "differs": 0 < named < 1 and in_name_loose < 0.8 and named_loose < 0.8,
+            "same_meaning": bool(target.meanings & name.meanings),
+            "head": head.loose_share_in(name),
+            "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
+            "verb": intent.target == intent.said and _leads(said, name),
+            "differs": named > 0 and in_name_loose < 0.8 and named_loose < 0.8,
+            "odd_one_out": _odd_one_out(target, name),
+            "opposite": opposed(said.words, name.words) and control.checked is None,
             "quote": any(quote.words == name.words for quote in quoted),
-            "quote_missing": any(quote.loose_share_in(everything) < 0.8 for quote in quoted),
-            "number_missing": any(not (own.holds(n) or everything.holds(n)) for n in numbers),
+            "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in quoted),
+            "number_missing": any(max(own.nearly_holds(n, target), around.holds(n)) < 0.8 for n in numbers),
             "wordy": math.log(1 + len(name.words)),
         })  # fmt: skip
     return rows
 
 
-def _verbatim(name: str, said: str) -> bool:
+def _verbatim(name: str, target: str) -> bool:
     """The very characters, which tell "ok" from "OK" and "Photo" from "Photos"."""
-    return (
-        bool(name)
-        and name in said
-        and bool(re.search(rf"(?<![A-Za-z\d]){re.escape(name)}(?![A-Za-z\d])", said))
-    )
+    if not name or name not in target:
+        return False
+    return bool(re.search(rf"(?<![A-Za-z\d]){re.escape(name)}(?![A-Za-z\d])", target))
 
 
 def _leads(said: Phrase, name: Phrase) -> bool:
     """A free sentence starts with what it wants done: "copy the last message"."""
-    verb = said.words[0]
-    return verb not in FILLER and name.nearly_holds(verb, said.senses.get(verb, frozenset())) >= 0.8
+    return bool(said.words) and said.words[0] not in FILLER and name.nearly_holds(said.words[0], said) >= 0.8
 
 
-def _longest_run(name: Phrase, said: Phrase) -> float:
-    pairs = set(zip(said.words, said.words[1:], strict=False))
-    return min(3, sum(pair in pairs for pair in zip(name.words, name.words[1:], strict=False))) / 3
+def _odd_one_out(target: Phrase, name: Phrase) -> bool:
+    """The same words but for one, which is then the word that matters: "Dark red" for "Dark blue"."""
+    if len(target.keys) != len(name.keys) or len(name.keys) < 2:
+        return False
+    odd = [key for key, other in zip(target.keys, name.keys, strict=True) if key != other]
+    return len(odd) == 1 and name.nearly_holds(odd[0], target) < 0.8
 
 
 def _add_meaning(
     rows: list[Features], intent: Intent, controls: Sequence[Control], embedder: Embedder
 ) -> None:
-    for row in rows:
-        row |= {"similar": 0.0, "similar_said": 0.0, "similar_detail": 0.0, "very_similar": 0.0}
-    order = sorted(range(len(rows)), key=lambda i: (-rows[i]["any_loose"], rows[i]["wordy"]))
-    target, said = embedder.embed([intent.target or intent.said, intent.said])
-    for rank, i in enumerate(order[:EMBEDDED]):
-        control = controls[i]
+    order = sorted(
+        range(len(rows)), key=lambda i: (-rows[i]["any_loose"], rows[i]["passive"], rows[i]["wordy"])
+    )
+    target, said = embedder.embed([intent.target, intent.said])
+    for rank, i in enumerate(order):
+        row, control = rows[i], controls[i]
         name = control.name[:80] or id_words(control)
-        if not _readable(name) or not _readable(intent.said):
-            continue
-        extra = (control.detail or control.context)[:60] if rank < EMBEDDED // 3 else ""
-        short, full = embedder.embed([name, f"{name}, {extra}" if extra else name])
-        similar = float(np.dot(target, short))
-        rows[i] |= {
-            "similar": similar,
-            "similar_said": float(np.dot(said, short)),
-            "similar_detail": float(np.dot(target, full)),
-            "very_similar": max(0.0, similar - 0.5),
-        }
+        if name and not (_readable(name) and _readable(intent.target)):
+            row |= {"unread": 1.0, "unread_loose": row["own_loose"], "unread_named": row["named_loose"]}
+        elif name and rank < EMBEDDED:
+            extra = (control.detail or control.context)[:60] if rank < EMBEDDED_IN_FULL else ""
+            short, full = embedder.embed([name, f"{name}, {extra}" if extra else name])
+            similar = float(target @ short)
+            row |= {
+                "similar": similar,
+                "similar_said": float(said @ short),
+                "similar_in_full": float(target @ full),
+                "very_similar": max(0.0, similar - 0.5),
+            }
 
 
 def _readable(text: str) -> bool:
     """The encoder knows English. To it, any two Chinese texts look alike."""
-    return bool(text) and sum(character < "\u0250" for character in text) > len(text) / 2
+    return sum(character < "\u0250" for character in text) > len(text) / 2
 
 
-def _kind(intent: Intent, control: Control, rivals: int) -> Features:
-    said = phrase(intent.said)
+def _kind(intent: Intent, control: Control, rivals: int, view: View) -> Features:
+    asked = set(words(intent.target))
     typing = intent.verb in ("type", "set")
-    takes_text = control.role in ("field", "slider", "picker")
+    switching = intent.state is not None and not intent.picks
+    small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
     return {
-        "role": any(said.holds(word) for word in _ROLES.get(control.role, ())),
-        "stateful": intent.state is not None and control.checked is not None,
-        "field_typed": typing and takes_text,
-        "field_alone": typing and takes_text and rivals == 1,
+        "role": not typing and not asked.isdisjoint(_ROLES.get(control.role, ())),
+        "icon": small and not asked.isdisjoint(_ICON),
+        "stateful": switching and control.checked is not None,
+        "stateless": switching and control.checked is None,
+        "field_typed": typing,
+        "field_alone": typing and rivals == 1,
+        "field_alone_unnamed": typing and rivals == 1 and not control.name,
         "field_focused": typing and control.focused,
-        "field_empty": typing and takes_text and not control.value,
-        "field_tapped": not typing and takes_text,
+        "field_masked": control.password
+        and bool(phrase(intent.target).meanings & phrase("password").meanings),
+        "field_tapped": not typing and control.role == "field",
         "passive": control.role == "text",
+        "unnamed": not control.name,
         "selected": control.selected,
     }
-
-
-def _place(intent: Intent, bounds: Rect, size: tuple[int, int]) -> Features:
-    """How far the control lies from the side that was named, as a share of the screen."""
-    gaps = [
-        abs(centre / max(1, length) - (side + 1) / 2)
-        for side, centre, length in zip(intent.place, bounds.centre, size, strict=True)
-        if side is not None
-    ]
-    gap = max(gaps, default=0.0)
-    return {
-        "place_gap": sum(gaps),
-        "in_place": bool(gaps) and gap < 0.25,
-        "in_corner": math.exp(-6 * sum(gaps)) if len(gaps) == 2 else 0.0,
-    }
-
-
-def _add_order(rows: list[Features], intent: Intent, controls: Sequence[Control]) -> None:
-    """Mark the nth of the controls that the words fit, or else the nth of the screen's main list."""
-    if intent.ordinal is None:
-        return
-    said = phrase(intent.said)
-    skipped = set(said.words) - set(phrase(intent.target).words) - FILLER
-    if any(
-        row["run"] and row["named_loose"] >= 0.6 and skipped & set(phrase(control.name).words[:-1])
-        for row, control in zip(rows, controls, strict=True)
-    ):
-        return  # The word is part of a name, as in "Last modified".
-    best = max((row["any_loose"] for row in rows), default=0.0)
-    fitting = [i for i, row in enumerate(rows) if row["any_loose"] >= max(0.45, best - 0.15)]
-    if len(fitting) < 2 and best < 0.8:
-        fitting = [i for i, row in enumerate(rows) if row["role"]] or list(range(len(rows)))
-        name = "nth_of_list"
-    else:
-        name = "nth"
-    groups = defaultdict(list)
-    for i in fitting:
-        control = controls[i]
-        twin = control.name if control.position and name == "nth" else control.bounds.width // 24
-        groups[control.role, control.resource_id, twin].append(i)
-    peers = max(
-        groups.values(), key=lambda g: (len(g) > 1, sum(controls[i].bounds.area for i in g)), default=[]
-    )
-    if len(peers) < 2:
-        peers = fitting
-    peers.sort(key=lambda i: (controls[i].bounds.top // 16, controls[i].bounds.left))
-    at = intent.ordinal - 1 if intent.ordinal > 0 else len(peers) + intent.ordinal
-    for place, i in enumerate(peers):
-        rows[i][name if place == at else "not_nth"] = 1.0
-
-
-def _add_nearness(rows: list[Features], intent: Intent, controls: Sequence[Control], view: View) -> None:
-    if not intent.near:
-        return
-    near = phrase(intent.near)
-    fits = [near.loose_share_in(phrase(f"{c.name} {c.detail}")) for c in view.controls]
-    best = max(fits, default=0.0)
-    anchors = [c for c, fit in zip(view.controls, fits, strict=True) if fit == best >= 0.5][:8]
-    height = max(1, view.screen.size[1])
-    for row, control in zip(rows, controls, strict=True):
-        gaps = [_gap(control.bounds, anchor.bounds) / height for anchor in anchors]
-        row["near"] = math.exp(-30 * min(gaps, default=math.inf))
-        row["near_words"] = near.loose_share_in(phrase(f"{control.context} {control.name}"))
-
-
-def _gap(a: Rect, b: Rect) -> float:
-    """Things on one line are close however wide the screen is."""
-    return abs(a.centre[1] - b.centre[1]) + max(0, a.left - b.right, b.left - a.right) / 10

@@ -1,12 +1,14 @@
 """How far the words of one text are found in another."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 
 from taploop.core.words import keywords, unspaced, words
-from taploop.models.local.concepts import meanings
+from taploop.models.local.concepts import meanings, shapes
+from taploop.screen.view import Control
 
 MAX_CHARACTERS = 240
 
@@ -22,11 +24,11 @@ class Phrase:
     def holds(self, word: str) -> bool:
         return word in self.words
 
-    def nearly_holds(self, word: str, senses: frozenset[int]) -> float:
+    def nearly_holds(self, word: str, source: "Phrase") -> float:
         """1 for the word itself, and less for its synonym, a slip of spelling or a compound."""
         if word in self.words:
             return 1.0
-        if senses & self.meanings:
+        if not self.meanings.isdisjoint(source.senses.get(word, ())):
             return 0.9
         if unspaced(word):
             return sum(character in self.joined for character in word) / len(word) * 0.6
@@ -41,7 +43,7 @@ class Phrase:
     def loose_share_in(self, other: "Phrase", weight: Callable[[str], float] = lambda _: 1.0) -> float:
         if not (self.keys and other.words):
             return 0.0
-        held = (weight(key) * other.nearly_holds(key, self.senses.get(key, frozenset())) for key in self.keys)
+        held = (weight(key) * other.nearly_holds(key, self) for key in self.keys)
         return sum(held) / sum(map(weight, self.keys))
 
 
@@ -50,10 +52,19 @@ def phrase(text: str) -> Phrase:
     text = text[:MAX_CHARACTERS]
     senses = meanings(text)
     return Phrase(
-        words(text), keywords(text), senses, frozenset().union(*senses.values()), "".join(words(text))
+        words(text), keywords(text), senses, shapes(text).union(*senses.values()), "".join(words(text))
     )
 
 
+def own_words(control: Control) -> Phrase:
+    return phrase(f"{control.name} {control.detail} {control.value or ''}")
+
+
+def id_words(control: Control) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", control.resource_id.rpartition("/")[2])
+
+
+@lru_cache(8192)
 def _alike(a: str, b: str) -> bool:
     if len(b) < 4 or a[0] != b[0]:
         return False

@@ -3,7 +3,8 @@
 from functools import partial
 
 from taploop.core.goals import Choice, Question
-from taploop.core.grammar import NEGATED
+from taploop.core.grammar import NEGATED, UNWANTED
+from taploop.core.intent import Intent
 from taploop.core.progress import Stage, names, stages, state_of
 from taploop.core.words import words
 from taploop.models.local.options import BLOCKED, DONE, Move, Options
@@ -68,8 +69,16 @@ def _press(turn: Turn, control: Control) -> Move:
     state = (control.checked or control.selected) if intent.picks else state_of(control)
     if intent.state is not None and state == intent.state:
         return DONE
+    if control.checked and _wishes_for(intent, control):
+        return DONE
     move = turn.options.on(control, "long_press" if intent.holds else "tap")
     return move or (DONE if control.selected and not intent.holds else BLOCKED)
+
+
+def _wishes_for(intent: Intent, control: Control) -> bool:
+    """A tap would undo "I want it to vibrate" where the switch is on. A bare label still means a tap."""
+    free = intent.target == intent.said and words(intent.said) != words(control.name)
+    return free and not UNWANTED.search(intent.said)
 
 
 def _switch_behind_row(turn: Turn) -> Candidate | None:

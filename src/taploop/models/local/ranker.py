@@ -42,7 +42,25 @@ class Ranker:
         scores = np.array([self._score(row) for row in describe(intent, controls, view, self.embedder)])
         odds = np.exp(scores - scores.max())
         *shares, absent = map(float, odds / odds.sum())
-        return Ranking(tuple(sorted(zip(controls, shares, strict=True), key=lambda pair: -pair[1])), absent)
+        ranked = sorted(zip(controls, shares, strict=True), key=lambda pair: -pair[1])
+        return Ranking(_pooled(ranked, any_twin=bool(intent.app) and not intent.located), absent)
 
     def _score(self, row: Features) -> float:
-        return sum(self.weights[name] * value for name, value in row.items())
+        return sum(self.weights.get(name, 0.0) * value for name, value in row.items())
+
+
+def _pooled(ranked: list[tuple[Control, float]], any_twin: bool) -> tuple[tuple[Control, float], ...]:
+    """The likeliest control takes the shares of its other parts, such as a search box's own icon."""
+    best = ranked[0][0]
+    parts = [(any_twin and c.name == best.name != "") or _one_thing(best, c) for c, _ in ranked]
+    pool = sum(share for (_, share), part in zip(ranked, parts, strict=True) if part)
+    return ((best, pool), *(pair for pair, part in zip(ranked, parts, strict=True) if not part))
+
+
+def _one_thing(a: Control, b: Control) -> bool:
+    if a is b or (a.name != b.name and (a.role == b.role or "text" not in (a.role, b.role))):
+        return a is b
+    if a.bounds.holds(b.bounds.centre) or b.bounds.holds(a.bounds.centre):
+        return True
+    on_one_line = a.bounds.top <= b.bounds.centre[1] < a.bounds.bottom
+    return a.name == b.name != "" and a.role != b.role and on_one_line

@@ -62,7 +62,7 @@ class Turn:
         intent = self.intent
         if self.sent("scroll", "hide_keyboard"):
             return ranking.absent >= ABSENT / 2
-        if intent.ordinal or intent.place != (None, None) or _PICTURED.search(intent.said):
+        if (intent.located and not intent.near) or _PICTURED.search(intent.said):
             return False  # Whoever wrote that was looking at the control.
         return ranking.absent >= (ABSENT if intent.target != intent.said else 0.85)
 

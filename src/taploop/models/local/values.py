@@ -5,7 +5,7 @@ from dataclasses import replace
 from taploop.core.goals import Choice
 from taploop.core.intent import Intent
 from taploop.core.progress import is_value, names, shown_value, state_of
-from taploop.core.words import words
+from taploop.core.words import FILLER, KINDS, words
 from taploop.models.local.options import BLOCKED, DONE, Move
 from taploop.models.local.ranker import Ranking
 from taploop.models.local.turn import ABSENT, Turn, called
@@ -13,6 +13,7 @@ from taploop.screen.view import Candidate, Control
 
 MAX_OPENERS = 2
 """Taps on the way to a field, such as a search icon and then its box."""
+_NO_NAME = FILLER | KINDS | frozenset(words("text textarea"))
 _CONFIRM = frozenset(map(words, ("OK", "Save", "Done", "Set", "Apply", "确定", "保存", "完成", "完了")))
 _CANCEL = frozenset(map(words, ("Cancel", "取消", "キャンセル")))
 
@@ -34,7 +35,7 @@ def enter_value(turn: Turn) -> Choice:
     fields = [field for field in options.fields() if not intent.guessed or names(intent.target, field)]
     ready = [field for field in fields if len(fields) == 1 or field.focused]
     opened = tapped and turn.sent("tap")[-1].changed
-    if ready and (opened or intent == replace(intent, target="", ordinal=None, near="")):
+    if ready and (opened or not (intent.located or set(words(intent.target)) - _NO_NAME)):
         move = fill(ready[0])
         return options.ruled(move, f"{called(ready[0])} does not take this value." if move == BLOCKED else "")
     ranking = turn.rank(fields)
@@ -79,7 +80,9 @@ def _opener(turn: Turn, fields: Ranking) -> Ranking | None:
         return None
     others = [control for control in turn.options.touchable() if control not in shown]
     target = "search" if intent.searches else intent.target
-    ranking = turn.rank(others, replace(intent, verb="tap", said=f"tap {target}", target=target))
+    ranking = turn.rank(
+        others, replace(intent, verb="tap", said=f"tap {target}", target=target, wording=target)
+    )
     if not shown:
         return ranking
     control = ranking.sure

@@ -1,0 +1,238 @@
+"""Steps made by rule from a screen's own controls. They teach what a few hundred labelled steps cannot:
+places, order, neighbours, and what a near miss looks like."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from taploop.core.words import keywords, share, words
+from taploop.models.local.concepts import OPPOSITES, SYNONYMS
+from taploop.models.local.options import Options
+from taploop.screen.view import Control, View
+
+VERBS = ("Click {}", "click on {}", "Tap {}", "tap on the {}", "Select {}", "Open {}", "Go to {}", "{}")
+DRESS = ("{}", "{}", "'{}'", "{} button", "{} option", '"{}" button', "{} to see the details")
+SORTS = ("feature", "details", "settings", "mode", "group", "service", "channel", "product", "result")
+ITEMS = ("item", "result", "one", "entry in the list", "product", "video", "post", "option")
+
+
+@dataclass(frozen=True)
+class Made:
+    step: str
+    controls: list[Control]
+    right: list[Control]
+    """Empty if none of them is."""
+
+
+@dataclass
+class Maker:
+    view: View
+    elsewhere: list[str]
+    """The names of controls on other screens."""
+    random: Random
+
+    def __post_init__(self) -> None:
+        options = Options(self.view)
+        self.controls, self.fields = options.touchable(), options.fields()
+        self.named = [c for c in self.controls if 0 < len(keywords(c.name)) <= 6 and c.enabled]
+
+    def steps(self) -> Iterator[Made]:
+        kinds: tuple[Callable[[Control], Made | None], ...] = (
+            self.literal, self.literal, self.partial, self.padded, self.misspelt, self.synonym, self.synonym,
+            self.by_detail, self.by_id, self.placed, self.in_corner, self.unlabelled, self.beside, self.nth,
+            self.twin, self.switched, self.typed, self.absent, self.removed, self.altered, self.opposite,
+        )  # fmt: skip
+        # A heading is seldom what a step means.
+        chances = [0.15 if control.role == "text" else 1 for control in self.named]
+        for kind in kinds if self.named else ():
+            tries = (kind(control) for control in self.random.choices(self.named, chances, k=4))
+            if made := next(filter(None, tries), None):
+                yield made
+
+    def say(self, name: str, right: list[Control], where: str = "") -> Made:
+        name = self.random.choice((name, name.lower()))
+        step = self.random.choice(VERBS).format(
+            self.random.choice(DRESS[:-1] if where else DRESS).format(name)
+        )
+        return Made(step + where, self.controls, right)
+
+    def alike(self, control: Control) -> list[Control]:
+        return [other for other in self.controls if words(other.name) == words(control.name)]
+
+    def holders(self, text: str) -> list[Control]:
+        return [c for c in self.controls if share(text, f"{c.name} {c.detail}") == 1]
+
+    def literal(self, control: Control) -> Made:
+        sort = {"field": " field", "tab": " tab", "switch": " switch"}.get(control.role, " icon")
+        if self.random.random() < 0.3 and (sort != " icon" or self.is_small(control)):
+            return Made(f"click the {control.name.lower()}{sort}", self.controls, [control])
+        return self.say(control.name, [control])
+
+    def partial(self, control: Control) -> Made | None:
+        every = control.name.split()
+        start = self.random.randrange(len(every))
+        part = " ".join(every[start : start + self.random.randint(1, 3)])
+        usable = part != control.name and len(part) > 3 and self.holders(part) == [control]
+        return self.say(part, [control]) if usable else None
+
+    def padded(self, control: Control) -> Made | None:
+        sort = self.random.choice((*SORTS, *control.context.lower().split()[:1]))
+        return Made(f"click the {control.name.lower()} {sort}", self.controls, [control])
+
+    def misspelt(self, control: Control) -> Made | None:
+        at = self.random.randrange(len(control.name))
+        usable = at > 1 and re.fullmatch(r"[A-Za-z ]{7,}", control.name) and self.random.random() < 0.4
+        return self.say(control.name[:at] + control.name[at + 1 :], [control]) if usable else None
+
+    def synonym(self, control: Control) -> Made | None:
+        name = control.name.lower()
+        swaps = [
+            (own, other)
+            for synonyms in SYNONYMS
+            for own in synonyms
+            if own in name and share(name, own) >= 0.5 and share(own, name) == 1
+            for other in synonyms[:7]
+            if other != own and other.isascii() and not self.holders(other)
+        ]
+        if not swaps or control.role == "text":
+            return None
+        own, other = self.random.choice(swaps)
+        said = other if self.is_small(control) else name.replace(own, other)
+        return Made(f"click the {said} {self.random.choice(('icon', 'button'))}", self.controls, [control])
+
+    def by_detail(self, control: Control) -> Made | None:
+        part = control.detail.split(", ")[0]
+        return self.say(part, [control]) if len(part) > 3 and self.holders(part) == [control] else None
+
+    def by_id(self, control: Control) -> Made | None:
+        """As in an app whose icons have no description, only an id."""
+        if not self.is_small(control) or len(control.name.split()) > 2:
+            return None
+        name = self.random.choice(("iv {}", "{} btn", "action bar {}", "home {} layout", "")).format(
+            control.name
+        )
+        other = replace(control, name=name.lower(), resource_id=f"id/{control.name.replace(' ', '_')}_view")
+        return self.swapped(self.say(control.name, [control]), control, other)
+
+    def placed(self, control: Control) -> Made | None:
+        where = self.place(control)
+        return self.say(control.name, [control], f" at the {where}") if where else None
+
+    def in_corner(self, _: Control) -> Made | None:
+        down, across = self.random.choice(("top", "bottom")), self.random.choice(("left", "right"))
+        there = [c for c in self.controls if self.place(c) == f"{down} {across}" and self.is_small(c)]
+        x, y = (1 if across == "right" else -1), (1 if down == "bottom" else -1)
+        last = max(there, key=lambda c: c.bounds.centre[0] * x + c.bounds.centre[1] * y, default=None)
+        sort = self.random.choice(("icon", "button"))
+        return last and Made(f"tap the {sort} in the {down} {across} corner", self.controls, [last])
+
+    def unlabelled(self, control: Control) -> Made | None:
+        """As in an app whose icons have no words at all."""
+        where = self.place(control)
+        if not (self.is_small(control) and " " in where and len(self.alike(control)) == 1):
+            return None
+        name = {"Navigate up": "back"}.get(control.name, control.name.lower())
+        step = f"click the {name} icon" + self.random.choice(("", f" at the {where}"))
+        blank = replace(control, name="", detail="", resource_id="")
+        return self.swapped(Made(step, self.controls, [control]), control, blank)
+
+    def beside(self, anchor: Control) -> Made | None:
+        a = anchor.bounds
+        line = [c for c in self.controls if a.top <= c.bounds.centre[1] < a.bottom and c != anchor]
+        column = [c for c in self.controls if a.left <= c.bounds.centre[0] < a.right and c != anchor]
+        relation, there = self.random.choice((
+            ("to the right of", [c for c in line if c.bounds.centre[0] > a.centre[0]]),
+            ("to the left of", [c for c in line if c.bounds.centre[0] < a.centre[0]]),
+            ("next to", line),
+            ("below", [c for c in column if c.bounds.top >= a.bottom]),
+            ("above", [c for c in column if c.bounds.bottom <= a.top]),
+        ))  # fmt: skip
+        if anchor.role == "switch":
+            return Made(f"tap the switch next to {anchor.name}", self.controls, [anchor])
+        if not there or len(self.alike(anchor)) > 1:
+            return None
+        control = min(
+            there, key=lambda c: sum(abs(p - q) for p, q in zip(c.bounds.centre, a.centre, strict=True))
+        )
+        name = self.random.choice(("button", control.name or "icon"))
+        return Made(f"tap the {name} {relation} {anchor.name}", self.controls, [control])
+
+    def nth(self, control: Control) -> Made | None:
+        def shape(c: Control) -> object:
+            return c.role, c.resource_id, c.bounds.width
+
+        twins = self.alike(control)
+        peers = twins if len(twins) > 1 else [c for c in self.controls if shape(c) == shape(control)]
+        area = self.view.screen.size[0] * self.view.screen.size[1]
+        if len(peers) < 2 or (peers is not twins and sum(c.bounds.area for c in peers) < area / 5):
+            return None
+        peers = sorted(peers, key=lambda c: (c.bounds.top, c.bounds.left))
+        word, at = self.random.choice((("first", 0), ("first", 0), ("second", 1), ("last", -1)))
+        noun = control.name if len(twins) > 1 else self.random.choice(ITEMS)
+        return Made(f"click the {word} {noun}", self.controls, [peers[at]])
+
+    def twin(self, _: Control) -> Made | None:
+        twins = [c for c in self.named if c.position and c.context]
+        control = self.random.choice(twins) if twins else None
+        if not control or sum(c.context == control.context for c in self.alike(control)) > 1:
+            return None
+        form = self.random.choice(("{} {}", "tap {} for {}", "click the {} button of {}"))
+        return Made(form.format(control.name, control.context.split(", ")[0]), self.controls, [control])
+
+    def switched(self, control: Control) -> Made | None:
+        if control.role not in ("switch", "checkbox"):
+            return None
+        name = " ".join(control.name.split()[self.random.randint(0, len(control.name.split()) // 2) :])
+        return Made(f"{self.random.choice(('Turn on', 'Disable'))} {name.lower()}", self.controls, [control])
+
+    def typed(self, _: Control) -> Made | None:
+        named = [field for field in self.fields if field.name and field.role == "field"]
+        if not named:
+            return None
+        field = self.random.choice(named)
+        step = f'Type "x" into the {" ".join(field.name.split()[-2:])} field'
+        others = [other for other in self.fields if other != field][: self.random.randint(1, 4)]
+        if others and self.random.random() < 0.5:  # The field lies below the fold.
+            return Made(step, others, [])
+        return Made(step, self.fields, [field])
+
+    def absent(self, _: Control) -> Made | None:
+        name = self.random.choice(self.elsewhere)
+        shown = any(share(name, c.name) >= 0.6 for c in self.controls)
+        return None if shown else self.say(name, [])
+
+    def removed(self, control: Control) -> Made | None:
+        made = self.say(control.name, [])
+        rest = [other for other in self.controls if other not in self.holders(control.name)]
+        return replace(made, controls=rest) if rest else None
+
+    def altered(self, control: Control) -> Made | None:
+        every = control.name.split()
+        at = self.random.randrange(len(every))
+        other = self.random.choice(self.elsewhere).split()[-1]
+        name = " ".join(
+            [*every[:at], str(int(every[at]) + 7) if every[at].isdecimal() else other, *every[at + 1 :]]
+        )
+        return self.say(name, []) if 1 < len(every) < 4 and not self.holders(name) else None
+
+    def opposite(self, control: Control) -> Made | None:
+        every = control.name.lower().split()
+        swaps = [(a, b) for pair in OPPOSITES for a, b in (pair, pair[::-1]) if a in every]
+        if not swaps or control.checked is not None:
+            return None
+        name = control.name.lower().replace(*self.random.choice(swaps))
+        return self.say(name, self.holders(name))
+
+    def is_small(self, control: Control) -> bool:
+        return control.bounds.width < self.view.screen.size[0] / 5
+
+    def place(self, control: Control) -> str:
+        x, y = (at / length for at, length in zip(control.bounds.centre, self.view.screen.size, strict=True))
+        down = "top" if y < 0.17 else "bottom" if y > 0.8 else ""
+        across = "left" if x < 0.25 else "right" if x > 0.75 else ""
+        return f"{down} {across}".strip() if down else ""
+
+    @staticmethod
+    def swapped(made: Made, control: Control, other: Control) -> Made:
+        return Made(made.step, [other if c is control else c for c in made.controls], [other])
