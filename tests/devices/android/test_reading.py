@@ -224,3 +224,10 @@ def test_a_floating_keyboard_covers_only_its_own_parts(phone, monkeypatch):
 def test_a_lock_screen_that_asks_for_nothing_is_dismissed(connect, phone):
     phone.system.locked, phone.system.awake = True, False
     assert "Notes" in words(connect(phone).read())
+
+
+def test_every_recorded_screen_is_read(shared, phone):
+    device = open_practice(phone)
+    for dump in sorted(shared.glob("screens/*/*.xml")):
+        phone.show(dump.read_bytes())
+        assert device.read().windows, dump

@@ -130,6 +130,18 @@ def test_nothing_is_typed_when_the_tap_brings_up_a_dialog(editor, phone, monkeyp
     assert "nothing was typed" in outcome.detail
 
 
+def test_a_like_field_of_another_app_that_came_to_the_front_gets_nothing(phone):
+    dump = """<hierarchy><node package="%s" class="android.widget.EditText" focused="true"
+        bounds="[0,0][900,200]"/></hierarchy>"""
+    phone.show((dump % "com.bank").encode())
+    device = open_practice(phone)
+    secret = typing(device, "hunter2")
+    phone.show((dump % "com.chat").encode())
+    with pytest.raises(NotSent, match="left the screen"):
+        device.send(secret)
+    assert phone.gestures == []
+
+
 def test_typing_waits_for_a_slow_field_to_take_the_focus(monkeypatch):
     monkeypatch.setattr("taploop.devices.android.device.FOCUS_SECONDS", 60)
     phone = Phone()

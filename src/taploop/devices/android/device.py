@@ -143,9 +143,7 @@ class AndroidDevice:
             case Candidate(kind="open_app") if action.app or (action.text or "").strip():
                 return self._open(action.app, action.text or "")
             case _:
-                raise NotSent(
-                    f"Nothing was sent: this {action.kind} action lacks what a phone needs to do it."
-                )
+                raise NotSent(f"Nothing was sent: a phone cannot do this {action.kind} action.")
         return None
 
     def _type(self, action: Candidate, text: str) -> Outcome:
@@ -156,17 +154,17 @@ class AndroidDevice:
             raise NotSent("Nothing was typed: there is no text field at that place.")
         node: Node | None = field.node
         if remembered and field.node.focused:
-            # The server itself checks that a field of this class and id has the focus. Keys go anywhere.
-            if self.route == "server" and len(field.twins) == 1 and self._route.fill(field.node, text):
+            # The server itself checks that such a field has the focus. Key presses go anywhere.
+            unmistakable = self.route == "server" and len(field.twins) == 1
+            if unmistakable and self._route.fill(field.app, field.node, text):
                 return self._read_back(field, text)
             node = field.on(self.read())
         if node is None:
             raise NotSent("Nothing was typed: the field has left the screen.")
         if node.focused:
             return self._fill(field, node, text)
-        self._route.tap(
-            action.point if action.point and node.bounds.holds(action.point) else node.bounds.centre
-        )
+        point = action.point if action.point and node.bounds.holds(action.point) else node.bounds.centre
+        self._route.tap(point)
         for screen in self._watch(FOCUS_SECONDS):
             if (node := field.on(screen)) and node.focused:
                 try:
@@ -176,14 +174,12 @@ class AndroidDevice:
         return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
     def _fill(self, field: Field, node: Node, text: str) -> Outcome:
-        if not self._route.fill(node, text):
+        if not self._route.fill(field.app, node, text):
             # Some custom fields take only key presses.
             again = field.on(self.read())
             if not (again and again.focused and has_keys(text)):
-                return Outcome(
-                    "mismatch", "the field lost the focus or refused the text, so nothing was typed"
-                )
-            ShellRoute(self._link).fill(again, text)
+                return Outcome("mismatch", "nothing was typed: the field lost the focus or refused it")
+            ShellRoute(self._link).fill(field.app, again, text)
         return self._read_back(field, text)
 
     def _read_back(self, field: Field, text: str) -> Outcome:

@@ -37,7 +37,7 @@ class Reader:
             xml = route.dump()
         except NeverIdle as error:
             return self._unreadable(str(error))
-        if "<node" not in xml:
+        if " bounds=" not in xml:
             system.wake(self._link)
             raise ReadFailed("The phone gave no tree for its screen: try again, or restart the phone.")
         if xml != self._xml:
@@ -71,7 +71,8 @@ class Reader:
         try:
             return parse_xml(xml, keyboard=self._keyboard, size=size)
         except InputError as error:
-            raise ReadFailed(f"The phone's tree cannot be read. {error}") from None
+            fault = str(error).partition(". ")[0]  # The rest is advice about saved files.
+            raise ReadFailed(f"{fault}: try again, or move to another screen.") from None
 
     def _confirmed(self, screen: Screen) -> Screen:
         """Ask the window manager whether the tree is that of the window in front."""

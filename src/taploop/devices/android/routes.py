@@ -48,7 +48,7 @@ class Route(Protocol):
     def check_typable(self, text: str) -> None:
         """Raises `NotSent` for text that `fill` could not type exactly."""
 
-    def fill(self, field: Node, text: str) -> bool:
+    def fill(self, app: str, field: Node, text: str) -> bool:
         """Replace the value of the field, which has the focus. False if it was left untouched."""
 
 
@@ -83,9 +83,9 @@ class ServerRoute:
     def check_typable(self, text: str) -> None:
         pass
 
-    def fill(self, field: Node, text: str) -> bool:
+    def fill(self, app: str, field: Node, text: str) -> bool:
         try:
-            return bool(self._link.rpc("setText", [_focused_selector(field), text]))
+            return bool(self._link.rpc("setText", [_focused_selector(app, field), text]))
         except ServerError as error:
             if error.kind.endswith("UiObjectNotFoundException"):
                 return False
@@ -146,7 +146,7 @@ class ShellRoute:
                 f"of up to {MOST_KEYS} characters."
             )
 
-    def fill(self, field: Node, text: str) -> bool:
+    def fill(self, app: str, field: Node, text: str) -> bool:
         # `input text` reads "%s" as a space and has no escape for it, so no piece holds both characters.
         pieces = filter(None, re.split("(?<=%)(?=s)", text))
         self._input(*self._clearing(field), *(("text", piece.replace(" ", "%s")) for piece in pieces))
@@ -179,16 +179,17 @@ def _unhurried_ms(start: Point, end: Point) -> int:
     return max(300, round(math.dist(start, end)))
 
 
-def _focused_selector(field: Node) -> dict[str, Any]:
+def _focused_selector(app: str, field: Node) -> dict[str, Any]:
     """Matches the field only while it has the focus.
 
     Given an `instance`, the server sets the text without first tapping the field's centre, which the
     keyboard may cover, and says truly whether the field took it.
     """
-    terms: list[tuple[str, int, object]] = [("focused", 0x20000, True), ("instance", 0x1000000, 0)]
-    if field.class_name:
-        terms.append(("className", 0x10, field.class_name))
-    if field.resource_id:
-        terms.append(("resourceId", 0x200000, field.resource_id))
+    names = (
+        ("packageName", 0x80000, app),
+        ("className", 0x10, field.class_name),
+        ("resourceId", 0x200000, field.resource_id),
+    )
+    terms = [("focused", 0x20000, True), ("instance", 0x1000000, 0), *(term for term in names if term[2])]
     selector = {"mask": sum(bit for _, bit, _ in terms), "childOrSibling": [], "childOrSiblingSelector": []}
     return selector | {name: value for name, _, value in terms}
