@@ -68,9 +68,7 @@ def test_a_missing_outcome_drops_the_later_goals_and_goes_back_to_the_planner():
 
 
 def test_opening_and_closing_the_same_thing_is_a_cycle():
-    with driven(jev=lambda r: "Navigate up" if "Dark theme" in r.screen and r.option("Navigate up") else "Display") as (
-        phone, practice, _,
-    ):  # fmt: skip
+    with driven(jev=lambda request: request.option("Navigate up") or "Display") as (phone, practice, _):
         practice.shell("am start -n com.android.settings/.Settings")
         result = phone.do("Find the font")
     assert result.status == "blocked"

@@ -13,13 +13,13 @@ from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, 
 
 
 def dump(*nodes):
-    root = f'<node class="android.widget.FrameLayout" package="a.b" bounds="[0,0][1080,2400]">{"".join(nodes)}</node>'
-    return f'<hierarchy rotation="0">{root}</hierarchy>'
+    root = 'class="android.widget.FrameLayout" package="a.b" bounds="[0,0][1080,2400]"'
+    return f'<hierarchy rotation="0"><node {root}>{"".join(nodes)}</node></hierarchy>'
 
 
 def button(text, top):
-    bounds = f"[0,{top}][1080,{top + 150}]"
-    return f'<node class="android.widget.Button" text="{text}" clickable="true" enabled="true" bounds="{bounds}"/>'
+    flags = 'class="android.widget.Button" clickable="true" enabled="true"'
+    return f'<node {flags} text="{text}" bounds="[0,{top}][1080,{top + 150}]"/>'
 
 
 @pytest.fixture(params=["server", "plain adb"])

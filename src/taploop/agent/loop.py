@@ -8,6 +8,7 @@ from itertools import repeat, zip_longest
 from taploop.agent.decide import Decider, Decision
 from taploop.agent.evidence import evidence
 from taploop.agent.execute import execute
+from taploop.agent.offer import once_each
 from taploop.agent.plan import Plan
 from taploop.agent.run import Ending, Events, Run
 from taploop.agent.visual import ground
@@ -188,7 +189,7 @@ def brief(run: Run, task: Task, trouble: bool, doubt: str | None) -> Events[Brie
         run.watch.capture(),
         run.device.now(),
         history,
-        apps=tuple({app.id: app.name for app in reversed(run.device.apps())}.values())[::-1],
+        apps=tuple(app.name for app in once_each(run.device.apps())),
         secrets=run.secrets.names,
         trouble=trouble,
         can_ground=run.grounder is not None,

@@ -1,7 +1,7 @@
 """What a goal adds to a screen's candidates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from taploop.core.goals import Goal
 from taploop.core.intent import read_step
@@ -29,8 +29,15 @@ def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:
         # ASCII boundaries only: Chinese and Japanese put no space around a name.
         if name in words and re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", words):
             found[name] = app if found.get(name, app).id == app.id else App(app.name)
-    longest_last = sorted(found.values(), key=lambda app: len(app.name))
-    return tuple({app.id or app.name: app for app in longest_last}.values())
+    return once_each(found.values())
+
+
+def once_each(apps: Iterable[App]) -> tuple[App, ...]:
+    """Each app under the first of its names, which is the usual one."""
+    first: dict[str, App] = {}
+    for app in apps:
+        first.setdefault(app.id or app.name, app)
+    return tuple(first.values())
 
 
 def app_id(name: str, apps: Sequence[App]) -> str:

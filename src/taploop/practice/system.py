@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -64,6 +65,8 @@ class System:
         self.locked = self.has_pin = self.folded = self.keyboard = False
         self.tasks = {LAUNCHER: [Page(apps[LAUNCHER].start(self))]}
         self._motions: dict[Part, Motion] = {}
+        self.rests: deque[float] = deque(maxlen=1000)
+        """When each transition ends."""
         self._old_screen: list[Window] = []
         self._reacts_at = 0.0
         self._dice = random.Random(seed)
@@ -260,6 +263,7 @@ class System:
         ends = [motion.end for motion in self._motions.values() if motion.end > start]
         end = max(ends, default=0) or start + self._dice.uniform(*self.latency.transition)
         self._motions[part] = Motion(distance, start, end)
+        self.rests.append(end)
         return end
 
     def _offset(self, part: Part) -> int:
