@@ -68,12 +68,14 @@ CASES = [
              "Dark theme is disabled", "Data saver is off", "Sound and vibration is on", "Save is disabled",
              "Wi-Fi is on and dark theme is off", "Dark theme and Data saver are off", "Volume is 50 percent",
              "Screen timeout is five minutes", "Screen timeout is 300 seconds", "Volume is at least 50%",
-             "Screen timeout is less than an hour", "The Display screen is open", "We are on the Display page",
+             "Screen timeout is less than an hour", "The Display screen is open",
+             "We are on the Display page",
              "there is no error", "Welcome is not shown", 'I do not see "Welcome"', "The keyboard is hidden"],
             ["Dark theme is on", "Dark theme is enabled", "Wi-Fi is not on", "Wi-Fi and Dark theme are on",
              "Screen timeout is 5 seconds", "Volume is more than 50%", "Volume is 5%", "Welcome is shown",
              "The Save button is enabled", "Dark theme is on and Location is on", "An error is displayed"],
-            ["Location is on", "Location is off", "Bluetooth is on", "Bluetooth is enabled", "Light theme is off",
+            ["Location is on", "Location is off", "Bluetooth is on", "Bluetooth is enabled",
+             "Light theme is off",
              "Wi-Fi calling is on", "The Bluetooth screen is open", "Wi-Fi is on and Location is on",
              "Wi-Fi is on or Dark theme is on", "No switch is on", "The login form is not shown",
              "Dark mode is not shown", "It looks nice", "", "is", '""'],
@@ -81,8 +83,10 @@ CASES = [
         (
             PEOPLE,
             ["Ann's number is 555", "Cy's number is 555-010-0100", 'Email is "a.b@example.com"',
-             'The Email field contains "example"', "Nickname is empty", "Email is not empty", "Amount is $1200",
-             "Amount is over 1,000 dollars", "There are at least 3 results", "$1,200 is shown", "Draft not saved"],
+             'The Email field contains "example"', "Nickname is empty", "Email is not empty",
+             "Amount is $1200",
+             "Amount is over 1,000 dollars", "There are at least 3 results", "$1,200 is shown",
+             "Draft not saved"],
             ["Bob's number is 555", 'Email is "ab@example.com"', "Email is ab@example.com", "Nickname is Bo",
              "Amount is $120", "Amount is €1,200", "There are 2 results", "There are more than 12 results"],
             ["Cy's number is 555", "Dee's number is 555", "Bob's age is 777", "Password is empty",
@@ -95,7 +99,21 @@ CASES = [
             ["7:30 PM is shown", "Vibrate for Pills is on"],
             ["The 7:30 PM alarm is on", "Vibrate is on", "All alarms are on"],
         ),
-        (FIVE_SECONDS, ["The timer shows 5 seconds"], ["The timer shows 5 minutes", "5 minutes is shown"], []),
+        (FIVE_SECONDS, ["The timer shows 5 seconds"], ["The timer shows 5 minutes",
+             "5 minutes is shown"], []),
+        (
+            screen(
+                control("radio", "Light", context="Theme", checked=False),
+                control("radio", "Dark", context="Theme", checked=True),
+                control("checkbox", "Show word count", checked=False),
+                control("field", "Search", value="Bob"),
+                control("button", "Model", "Weights: 490 MB | Tokenizer: 11 MB"),
+                control("button", "clip1", "00:07"),
+            ),
+            ["The theme is Dark", "clip1 is 7 seconds long", "clip2 is not listed"],
+            ["Theme is set to Light", "The clip1 file is 7 minutes long"],
+            ["Word count is shown", "Bob is listed", "The model is 11 MB", "A call from Ann is not listed"],
+        ),
         (texts("1 h 5 min"), ["65 minutes is shown"], ["5 minutes is shown"], []),
         (texts("-5", "1.5", "5:30"), ['"-5" is shown'], ['"5" is shown', '"15" is shown'], []),
         (texts("Wrong password"), ["There is an error"], ["No error is shown"], []),
@@ -103,7 +121,12 @@ CASES = [
         (texts("No results found"), ["There are no results"], [], []),
         (texts("Unwelcome"), [], ["Welcome is shown"], []),
         (texts("Loading", busy=True), [], [], ['"Welcome" is not shown', "There is no error"]),
-        (UNSPACED, ['"互联网" is shown', "屏幕上显示网络", "「タイムゾーン」が表示されている", "没有显示蓝牙"], ["蓝牙 is shown"], []),
+        (
+            UNSPACED,
+            ['"互联网" is shown', "屏幕上显示网络", "「タイムゾーン」が表示されている", "没有显示网页"],
+            ["蓝牙 is shown"],
+            ["设置页面 is not shown"],
+        ),
     )
     for holds, statements in ((True, true), (False, false), (None, unsure))
     for statement in statements
@@ -206,7 +229,8 @@ def test_the_veto_is_silent_where_a_goal_may_have_been_met(view, goal):
 
 VIEWS = st.sampled_from([SETTINGS, PEOPLE, ALARMS, FIVE_SECONDS, UNSPACED])
 PIECES = st.sampled_from(
-    [*"Set|is|are|not|on|off|and|shown|to|at least|Volume|Dark theme|Bob's|timer|5|7:30|pm|%|$|1,2.3|.|,".split("|"),
+    ["Set", "is", "are", "not", "on", "off", "and", "shown", "to", "at least", "Volume", "Dark theme",
+     "Bob's", "timer", "5", "7:30", "pm", "%", "$", "1,2.3", "1,2.3,4", ".", ",",
      '"', "'", "「", "\ue000", "\ue0007\ue001", "no", "the screen", "minutes", "9" * 400]
 )  # fmt: skip
 

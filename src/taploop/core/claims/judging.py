@@ -41,7 +41,7 @@ def judge_claim(claim: Claim, reading: Reading) -> Judgement:
 
 
 def _each(claim: Claim, reading: Reading) -> list[Claim]:
-    """ "A and B are on" is two claims, unless the screen has one thing called "A and B"."""
+    """Splits "A and B are on" in two, unless the screen has one thing called "A and B"."""
     subjects = [part for part in _LIST.split(claim.subject) if part]
     if len(subjects) < 2 or claim.subject in claim.quotes:
         return [claim]

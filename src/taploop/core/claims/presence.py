@@ -6,8 +6,19 @@ from taploop.core.claims.evidence import UNSURE, Evidence, Judgement, agreed
 from taploop.core.claims.quantities import besides_quantities, quantities
 from taploop.core.claims.statements import Claim, split_comparison
 from taploop.core.claims.subjects import GRAMMAR, PLACES, ROLES, Reading, core
-from taploop.core.claims.words import DENIALS, affirms, has, plain, said, same, segments, stem, terms, words
-from taploop.screen.view import Control
+from taploop.core.claims.words import (
+    DENIALS,
+    affirms,
+    find,
+    has,
+    plain,
+    said,
+    same,
+    segments,
+    stem,
+    terms,
+    words,
+)
 
 _WRAPPED = re.compile(
     r"(?i)(?:(?:the|an?) )?(?:(?:text|(?<=the )words?|message|label|heading|title"
@@ -21,6 +32,7 @@ _TROUBLE = re.compile(
     r"problem|too (?:short|long|many)|already|stopp\w+|expired|please enter)\b|失败|失敗|无法|できません"
 )
 _REFUSAL = re.compile(r"\b(?:invalid|incorrect|wrong|failed|unable to|could ?n[o']t)\b|失败|失敗")
+_ABOUT_SHOWING = re.compile(r"(?i)(?:show|hide|display) ")
 _PICTORIAL = (
     PLACES
     | ROLES.keys()
@@ -39,6 +51,8 @@ def judge_shown(claim: Claim, reading: Reading) -> Judgement:
         return Judgement(False, (Evidence("keyboard", "closed"),)) if reading.legible else UNSURE
     if core(subject) == {"error"}:
         return _error(reading)
+    if _only_mentioned(subject, reading):
+        return UNSURE
     if (figure := _figure(claim, reading)).holds is not None:
         return figure
     if (whole := _text(subject, claim, reading, literal=False)).holds is not None:
@@ -60,7 +74,7 @@ def judge_open(claim: Claim, reading: Reading) -> Judgement:
         return judge_shown(claim, reading)
     name = " ".join(word for word in claim.subject.split() if not terms(word) & PLACES)
     for title in reading.named(claim.subject, reading.titles) or reading.named(name, reading.titles):
-        if core(title.name) - PLACES <= core(name) or reading.similar:
+        if core(title.name) - PLACES <= core(name):
             return Judgement(True, (Evidence(title.name, "open"),))
     tabs = [control for control in reading.named(name) if control.role == "tab"]
     if tabs and any(c.role == "tab" and c.selected for c in reading.beside(tabs[0])):
@@ -88,14 +102,22 @@ def judge_reworded(claim: Claim, reading: Reading) -> Judgement:
             continue
         if control.checked is not None and core(control.name) <= wanted:
             return Judgement(control.checked, (Evidence(control.name, "on" if control.checked else "off"),))
-        order = [stem(word) for word in words(said(control)) if stem(word) in wanted]
-        in_order = [*dict.fromkeys(order)] == [
-            *dict.fromkeys(stem(w) for w in words(claim.text) if stem(w) in order)
-        ]
         informs = control.role == "text" or control.detail or quantities(control.name)
-        if control.checked is None and in_order and informs and "?" not in said(control):
+        if (
+            control.checked is None
+            and informs
+            and _in_order(claim.text, said(control))
+            and "?" not in said(control)
+        ):
             return Judgement(True, (Evidence(control.name),))
     return UNSURE
+
+
+def _in_order(a: str, b: str) -> bool:
+    """Their common words come in the same order: "Paris to Rome" is not "Rome to Paris"."""
+    common = terms(a) & terms(b)
+    first, second = ([*dict.fromkeys(w for w in map(stem, words(text)) if w in common)] for text in (a, b))
+    return first == second
 
 
 def _text(phrase: str, claim: Claim, reading: Reading, *, literal: bool) -> Judgement:
@@ -104,8 +126,6 @@ def _text(phrase: str, claim: Claim, reading: Reading, *, literal: bool) -> Judg
     texts = [said(control) for control in reading.controls]
     quoted = phrase in claim.quotes
     holding = [text for text in texts if has(text, phrase)]
-    if not quoted and any(c.checked is False and same(c.name, f"show {phrase}") for c in reading.controls):
-        return UNSURE  # "Word count is shown" may speak of that setting, which is off.
     if any(quoted or affirms(line, phrase) for text in holding for line in text.split("\n")):
         return Judgement(True, (Evidence(phrase),))
     if any(has(text, f"no {phrase}") for text in holding):
@@ -119,36 +139,49 @@ def _text(phrase: str, claim: Claim, reading: Reading, *, literal: bool) -> Judg
     return Judgement(False, (Evidence(phrase, "absent"),))
 
 
+def _only_mentioned(subject: str, reading: Reading) -> bool:
+    """The words are just in a "Show word count" setting, or just in the box that searches for them."""
+    holding = [c for c in reading.controls if terms(subject) and terms(subject) <= terms(said(c))]
+    return bool(holding) and all(
+        (c.checked is not None and _ABOUT_SHOWING.match(c.name) and not has(subject, c.name))
+        or (c.role == "field" and "search" in terms(c.name) - terms(subject) and has(c.value or "", subject))
+        for c in holding
+    )
+
+
 def _nearly(phrase: str, texts: list[str]) -> bool:
     """Bare words may be a loose description of something that is there, or a count of things."""
     wanted = terms(phrase)
     counts = re.match(r"\d+ [a-z]", plain(phrase)) or (quantities(phrase) and not re.search(r"\d", phrase))
     logic = wanted & {"or", "all", "only", "both"}
-    return bool(counts or logic) or any(2 * len(wanted & terms(text)) >= len(wanted) for text in texts)
+    needed = len(wanted) / 2 if " " in phrase else len(wanted)
+    return bool(counts or logic) or any(len(wanted & terms(text)) >= needed for text in texts)
 
 
 def _figure(claim: Claim, reading: Reading) -> Judgement:
-    """ "$5 is shown" by "$5.00"; "there are at least 3 results" by "12 results"."""
+    """Finds "$5" in "$5.00", and "at least 3 results" in "12 results"."""
     text, comparison = split_comparison(claim.subject)
     found, noun = quantities(text), terms(besides_quantities(text))
     if len(found) != 1 or (found[0].kinds == {"number"} and not noun) or claim.quotes:
         return UNSURE
-    stated, verdicts = found[0], []
-    for part in (part for control in reading.controls for part in segments(said(control))):
-        figures = [shown for shown in quantities(part) if stated.comparable(shown)]
-        if noun and (
-            len(figures) != 1
-            or not all(
-                has(part, f"{figures[0].text} {n}") or has(part, f"{figures[0].text} {n}s") for n in noun
-            )
-        ):
-            continue
-        verdicts += [
-            Judgement(stated.met_by(shown, comparison), (Evidence(shown.text),)) for shown in figures
-        ]
+    stated = found[0]
+    verdicts = [
+        Judgement(stated.met_by(shown, comparison), (Evidence(part if noun else shown.text),))
+        for control in reading.controls
+        for part in segments(said(control))
+        for shown in quantities(part)
+        if stated.comparable(shown) and _counts(shown.text, noun, part)
+    ]
     if comparison == "=" and (met := [verdict for verdict in verdicts if verdict.holds]):
         return met[0]
     return UNSURE if any(verdict.holds is None for verdict in verdicts) else agreed(verdicts)
+
+
+def _counts(figure: str, noun: frozenset[str], text: str) -> bool:
+    """In `text`, `noun` comes straight after `figure`."""
+    start = find(figure, text)
+    after = words(text)[start + len(words(figure)) :] if start is not None else ()
+    return noun == terms(" ".join(after[: len(noun)]))
 
 
 def _error(reading: Reading) -> Judgement:
@@ -165,10 +198,5 @@ def _error(reading: Reading) -> Judgement:
 
 
 def _by_name(subject: str, reading: Reading) -> Judgement:
-    found: list[Control] = [c for c in reading.named(subject) if core(subject) - reading.ambient]
-    found = [
-        c
-        for c in found
-        if reading.similar or core(subject) <= terms(f"{said(c)}\n{c.context}") | reading.ambient
-    ]
+    found = reading.named(subject) if core(subject) - reading.ambient else []
     return Judgement(True, (Evidence(found[0].name, row=reading.row(found[0])),)) if found else UNSURE

@@ -28,6 +28,7 @@ _UNITS = {
         ("pounds", 1, "£ gbp"),
         ("yen", 1, "¥ yen 円 元"),
         ("rupees", 1, "₹ inr rupees"),
+        ("size", 1, "b byte bytes"),
         ("size", 1e3, "kb"),
         ("size", 1e6, "mb"),
         ("size", 1e9, "gb"),

@@ -32,6 +32,7 @@ _COMPARISONS: dict[str, Comparison] = {
     "at least": ">=", "no less than": ">=", "no fewer than": ">=", ">=": ">=",
     "at most": "<=", "no more than": "<=", "<=": "<=",
     "more than": ">", "greater than": ">", "higher than": ">", "later than": ">", "longer than": ">",
+    "larger than": ">", "bigger than": ">", "smaller than": "<",
     "over": ">", "above": ">", "after": ">", ">": ">",
     "less than": "<", "fewer than": "<", "lower than": "<", "earlier than": "<", "shorter than": "<",
     "under": "<", "below": "<", "before": "<", "<": "<", "exactly": "=", "equal to": "=",
@@ -108,9 +109,10 @@ class Claim:
     def literal(self, phrase: str) -> bool:
         """`phrase` gives a screen's very words, where "the login form" only describes something."""
         article = re.match(r"(?i)(?:the|an?|my|some|any\w*|every\w*|all|no\w*ing) ", phrase + " ")
-        return phrase in self.quotes or not (
-            article or (phrase.islower() and not re.search(r"[\d@]", phrase))
+        described = re.match(r"[a-z]+ ", phrase) or re.fullmatch(
+            r"[a-z]+|.+(?:页面|界面|按钮|画面|ボタン)", phrase
         )
+        return phrase in self.quotes or not (article or described)
 
 
 def read_claims(statement: str) -> list[Claim]:

@@ -28,7 +28,8 @@ _ANY_FIELD = terms("text field input box")
 _OPPOSITES = [
     terms(group)
     for group in (
-        "dark light", "night day", "am pm", "show hide", "start stop end", "first last", "min max", "minimum maximum",
+        "dark light", "night day", "am pm", "show hide", "start stop end", "first last",
+        "min max", "minimum maximum",
         "ascending descending", "upload download", "incoming outgoing", "send receive", "old new",
         "enable disable", "allow block", "lock unlock", "mute unmute", "left right", "top bottom",
         "public private", "small large", "auto manual", "login logout", "read unread", "home work",
@@ -38,6 +39,7 @@ _OPPOSITES = [
 ]  # fmt: skip
 _CLOSE, _LEAD = 0.8, 0.04
 """A paraphrase must be this close to a name, and this much closer than to any other."""
+_ROW_KINDS = terms("folder file note contact task playlist song")
 _HALF_DAYS = {"am", "pm"}
 _TITLE_BAND = 0.08
 
@@ -91,6 +93,8 @@ class Reading:
             return 0
         if wanted == name:
             return 4
+        if wanted - _ROW_KINDS == name:  # "The Download folder".
+            return 3
         around = terms(f"{control.name}\n{control.detail}\n{control.context}")
         if wanted <= around | self.ambient and not _opposed(subject, control.name):
             own = [core(part) for part in segments(control.name)]
@@ -103,9 +107,10 @@ class Reading:
         return 0
 
     def _paraphrased(self, subject: str, controls: list[Control]) -> list[Control]:
-        names = list(dict.fromkeys(c.name for c in controls if core(c.name)))
+        # The embedder knows English. To it, any two words in another script look alike.
+        names = list(dict.fromkeys(c.name for c in controls if re.search("[a-zA-Z]{2}", c.name)))
         phrase = " ".join(word for word in subject.split() if core(word))
-        if not (self.similar and names and phrase):
+        if not (self.similar and names and re.search("[a-zA-Z]{2}", phrase)):
             return []
         (best, name), *others = sorted(zip(self.similar(phrase, names), names, strict=True), reverse=True)
         if best < _CLOSE or (others and best - others[0][0] < _LEAD) or _opposed(subject, name):

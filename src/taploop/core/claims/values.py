@@ -1,5 +1,6 @@
 """Claims about what a field holds, or what a row says."""
 
+import re
 from collections.abc import Sequence
 
 from taploop.core.claims.evidence import UNSURE, Evidence, Judgement, agreed
@@ -9,6 +10,7 @@ from taploop.core.claims.subjects import Reading, core
 from taploop.core.claims.words import affirms, has, plain, same, segments, terms, words
 from taploop.screen.view import Control
 
+_LABELLED = re.compile(r"(\w+): ([^,|·•;\n]*[^,|·•;\s])")
 _SHORT = 4
 """A second line of more words than this describes a setting, and is not its value."""
 
@@ -18,6 +20,8 @@ def judge_value(claim: Claim, reading: Reading) -> Judgement:
         for title in reading.titles[:1]:
             if not reading.named(claim.subject) and same(title.name, claim.value):
                 return Judgement(True, (Evidence(title.name, "open"),))
+    if (chosen := _of_radio_group(claim, reading)).holds is not None:
+        return chosen
     found = reading.named(claim.subject)
     holders = [control for control in found if control.value is not None or control.password]
     verdict = agreed(_of_control(claim, control, reading) for control in holders or found)
@@ -41,13 +45,25 @@ def shown_by(control: Control, reading: Reading) -> list[str]:
     if own or control.role != "text":
         return own
     other = reading.captioned(control)
-    if other is None or other.password:
+    if other is None or other.password or other.checked is not None:
         return []
-    if other.checked is not None:  # A heading over radio buttons stands for the chosen one.
-        return [
-            c.name for c in reading.controls if c.role == "radio" and c.checked and c.context == other.context
-        ]
     return [other.name if other.value is None else other.value]
+
+
+def _of_radio_group(claim: Claim, reading: Reading) -> Judgement:
+    """In "Theme is Dark", the subject is a heading and the value one of the radio buttons under it."""
+    group = (
+        c
+        for c in reading.controls
+        if c.role == "radio" and c.context and core(c.context) <= core(claim.subject)
+    )
+    return agreed(
+        Judgement(
+            c.checked, (Evidence(c.name, "selected" if c.checked else "unselected", row=reading.row(c)),)
+        )
+        for c in group
+        if core(c.name) == core(claim.value) and core(claim.subject) <= core(c.context) | reading.ambient
+    )
 
 
 def _of_control(claim: Claim, control: Control, reading: Reading) -> Judgement:
@@ -75,8 +91,9 @@ def _matches(claim: Claim, texts: Sequence[str], *, typed: bool) -> bool | None:
     if not texts or claim.comparison != "=" or not claim.literal(claim.value):
         return None
     if (
-        not stated
+        not _bare(text)
         and quantities(text)
+        and not stated
         and words(besides_quantities(text)) == words(besides_quantities(claim.value))
     ):
         return False  # "May 1, 2027" against "May 2, 2027".
@@ -98,13 +115,17 @@ def _reads_as(claim: Claim, text: str, *, typed: bool) -> bool:
         # What was typed is compared to the letter: a.b@c.d is not ab@c.d.
         wanted, held = (" ".join(plain(each).split()) for each in (value, text))
         return wanted in held if claim.partial else wanted == held
-    if any(same(part, value) for part in ([text] if typed else segments(text))):
+    # In "Model: 490 MB | Tokenizer: 11 MB", the second figure belongs to another label.
+    others = {
+        figure for label, figure in _LABELLED.findall(text) if terms(label).isdisjoint(terms(claim.subject))
+    }
+    if any(same(part, value) and part not in others for part in ([text] if typed else segments(text))):
         return True
     return claim.partial and worded and affirms(text, value)
 
 
 def _compared(claim: Claim, stated: Quantity, text: str) -> bool | None:
-    if not terms(besides_quantities(claim.value)) <= terms(f"{text}\n{claim.subject}"):
+    if not terms(besides_quantities(claim.value)) <= terms(f"{text}\n{claim.subject}\nlong"):
         return None  # "3 songs" says nothing of 3 albums.
     figures = [shown for shown in quantities(text) if stated.comparable(shown)]
     answers = {stated.met_by(shown, claim.comparison) for shown in figures}
@@ -114,11 +135,11 @@ def _compared(claim: Claim, stated: Quantity, text: str) -> bool | None:
 
 
 def _of_screen(claim: Claim, reading: Reading) -> Judgement:
-    """ "The timer shows 5 minutes", where the timer is the whole screen and shows one such figure."""
+    """For "the timer shows 5 minutes", where the timer is the whole screen and shows one such figure."""
     stated = stated_quantity(claim.value)
     if not stated or stated.kinds == {"number"} or not _bare(claim.value) or not core(claim.subject):
         return UNSURE
-    texts = [(c, c.name if c.value is None else c.value) for c in reading.controls if c.role != "button"]
+    texts = [(c, c.name if c.value is None else c.value) for c in reading.controls]
     figures = [
         (control, text, shown)
         for control, text in texts
@@ -131,7 +152,7 @@ def _of_screen(claim: Claim, reading: Reading) -> Judgement:
 
 
 def _another_value(claim: Claim, texts: Sequence[str]) -> bool:
-    """ "Language: English" is likely, though not surely, against "Language is French"."""
+    """A row that reads "Language: English" is likely, though not surely, against "Language is French"."""
     shown = terms(" ".join(texts))
     short = 0 < len(shown) <= _SHORT and shown.isdisjoint(terms(claim.value)) and not claim.partial
     return short and claim.literal(claim.value) and not quantities(claim.value)

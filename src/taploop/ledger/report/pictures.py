@@ -91,7 +91,7 @@ def _thumbnail(path: Path) -> str:
 
 def _wireframe(screen: Observed) -> tuple[Shape, ...]:
     width, height = screen.size
-    largest = round(width / 21 if height > width else width / 55)
+    largest = round(width / 17 if height > width else width / 55)
     boxes = [(role, words, Rect(*bounds)) for role, words, bounds in screen.controls if role != "list"]
     # Large ones first, so that none hides what lies within it.
     boxes = sorted((box for box in boxes[:MOST_SHAPES] if box[2].area), key=lambda box: -box[2].area)
@@ -100,14 +100,14 @@ def _wireframe(screen: Observed) -> tuple[Shape, ...]:
 
 def _shape(role: str, words: str, box: Rect, largest: int) -> Shape:
     snug = round(box.width / (_ems(words) + 1))
-    size = max(1, min(largest, round(box.height * 0.8), max(snug, round(largest * 0.7))))
-    inset = 0 if role == "text" else size // 2
+    size = max(1, min(largest, round(box.height * 0.8), max(snug, round(largest * 0.6))))
+    inset = 0 if role == "text" and box.left > size // 2 else size // 2
     room = box.width - inset - (2.5 * size if role in _MARKED else 0)
     return Shape(role, box, _cut(words, room / size), box.left + inset, size)
 
 
 def _ems(text: str) -> float:
-    return sum(1.0 if unicodedata.east_asian_width(c) in "WF" else 0.52 for c in text[:120])
+    return sum(1.0 if unicodedata.east_asian_width(c) in "WF" else 0.5 for c in text[:120])
 
 
 def _cut(words: str, ems: float) -> str:
