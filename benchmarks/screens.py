@@ -89,7 +89,8 @@ def synthetic(nodes: int, *, piled: bool) -> bytes:
         x, y = (0, 0) if piled else (number % 30 * 36, number // 30 * 14)
 
         def node(widget: str, left: int, right: int, more: str) -> str:
-            return f'<node class="android.widget.{widget}" bounds="[{x + left},{y}][{x + right},{y + 14}]" {more}'
+            bounds = f"[{x + left},{y}][{x + right},{y + 14}]"
+            return f'<node class="android.widget.{widget}" bounds="{bounds}" {more}'
 
         parts = (
             node("LinearLayout", 0, 36, 'clickable="true">'),

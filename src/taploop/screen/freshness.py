@@ -1,6 +1,7 @@
 """Whether an action chosen from one read of the screen still means the same on a later one."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from taploop.screen.scrolls import Scroll
@@ -17,6 +18,7 @@ _ANSWER = re.compile(
     re.IGNORECASE,
 )
 """Buttons that mean nothing without the words around them."""
+_WEIGHTY = re.compile(r"[?？$€£¥￥₹元円]")
 
 
 def find_again(candidate: Candidate, chosen_from: View, fresh: View) -> Candidate | None:
@@ -51,28 +53,36 @@ def _same_page(old: Survey, new: Survey) -> bool:
     """The same dialog, or the same title over mostly the same things."""
     if old.dialog != new.dialog or bool(old.screen.unreadable) != bool(new.screen.unreadable):
         return False
-    if old.dialog and not _same_question(old, new):
-        return False
+    if old.dialog:  # "Delete 1 photo?" is not "Delete 90 photos?", but a download's figures may run on.
+        running = any(target.control.role == "progress" for target in new.targets)
+        if not _pairwise(_same_saying if running else ticked, _plain_words(old), _plain_words(new)):
+            return False
     now = {without_digits(target.control.name) for target in new.targets}
-    hidden = new.keyboard
-    before = [t.control for t in old.targets if not (hidden and hidden.holds(t.control.bounds.centre))]
-    before = [control for control in before if control.role not in ("progress", "field")]
-    title = next((control for control in before if control.role == "text"), None)
-    if (
-        title
-        and title.bounds.bottom < old.screen.size[1] * TITLE_BAR
-        and without_digits(title.name) not in now
-    ):
+    lasting = (t.control for t in old.targets if t.control.role not in ("progress", "field"))
+    before = [c for c in lasting if not (new.keyboard and new.keyboard.holds(c.bounds.centre))]
+    titles = [c for c in before if c.role == "text" and c.bounds.bottom < old.screen.size[1] * TITLE_BAR]
+    if titles and without_digits(titles[0].name) not in now:
         return False
     return sum(without_digits(control.name) in now for control in before) * 2 >= len(before)
 
 
-def _same_question(old: Survey, new: Survey) -> bool:
-    """Whether all the plain words are as they were: "Delete 1 photo?" is not "Delete 90 photos?"."""
-    before, after = (
-        [t.control.name for t in seen.targets if t.control.role == "text"] for seen in (old, new)
-    )
-    return len(before) == len(after) and all(map(ticked, before, after))
+def _plain_words(seen: Survey) -> list[str]:
+    return [target.control.name for target in seen.targets if target.control.role == "text"]
+
+
+def _pairwise(same: Callable[[str, str], bool], old: Sequence[str], new: Sequence[str]) -> bool:
+    return len(old) == len(new) and all(map(same, old, new))
+
+
+def _same_saying(old: str, new: str) -> bool:
+    """A count may run on, unless it is a price or stands in a question."""
+    return ticked(old, new) or (without_digits(old) == without_digits(new) and not _WEIGHTY.search(old))
+
+
+def _same_question(was: Target, now: Target, old: Survey, new: Survey) -> bool:
+    """Whether a page's first words, and those nearest a button, are as they were."""
+    before = [*_plain_words(old)[:1], was.control.context]
+    return _pairwise(_same_saying, before, [*_plain_words(new)[:1], now.control.context])
 
 
 def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Survey) -> Candidate | None:
@@ -81,7 +91,7 @@ def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Surve
         return candidate if _unchanged(old, new) else None
     alike = [t for t in new.targets if _in_place(control, t.control) and _same_target(was, t)]
     now = max(alike, key=lambda target: (target.key == was.key, target.control == control), default=None)
-    if now is None or (_ANSWER.fullmatch(control.name) and not was.row and not _same_question(old, new)):
+    if now is None or (_ANSWER.fullmatch(control.name) and not _same_question(was, now, old, new)):
         return None
     if candidate.kind == "enter":
         return replace(candidate, control=now.control) if now.control.focused == control.focused else None
@@ -107,14 +117,17 @@ def _same_target(was: Target, now: Target) -> bool:
         and {*states(a), "focused"} == {*states(b), "focused"}
         and ticked(a.name, b.name)
         and ticked(a.detail, b.detail)
-        and (not (a.position or b.position or was.row) or _same_words(a.context, b.context))
+        and _same_row(was, now)
     )
 
 
-def _same_words(old: str, new: str) -> bool:
-    """A row's words are in order of rarity, which a change in another row may upset."""
-    before, after = sorted(old.split(", ")), sorted(new.split(", "))
-    return ticked(old, new) or (len(before) == len(after) and all(map(ticked, before, after)))
+def _same_row(was: Target, now: Target) -> bool:
+    """Twins and the parts of a list's rows act on whatever their row now shows."""
+    twin = bool(was.control.position or now.control.position)
+    if not was.row:
+        return not twin or bool(was.control.detail) or _same_saying(was.control.context, now.control.context)
+    listed = was.box.scroller is not None
+    return not (twin or listed) or _pairwise(ticked, sorted(was.row), sorted(now.row))
 
 
 def _blocked(target: Target, point: Point | None, seen: Survey) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from taploop.screen.passwords import masked
 from taploop.screen.spatial import Index, around, contains, spot
 from taploop.screen.tree import Node, Point, Rect, Screen
 from taploop.screen.widgets import Widget, widget_of
@@ -169,7 +170,7 @@ class Layout:
             rect = node.bounds.clip(self.rect if node.touch else clip)
             children = node.children
             if rect.right > rect.left and rect.bottom > rect.top:
-                parent = self._add(node, rect, layer, parent)
+                parent = self._add(masked(node), rect, layer, parent)
                 clip = rect if _clips(parent) else clip
                 if parent.widget == "drawer" and _has_open_drawer(node):
                     self.drawer, children = parent, (_drawer_of(node),)

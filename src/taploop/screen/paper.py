@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from taploop.screen.passwords import masked
 from taploop.screen.see import Draft, action_on, global_actions, numbered, scroll_key, shown
 from taploop.screen.survey import Survey, survey
 from taploop.screen.tree import Direction, Node, Rect, Screen
 from taploop.screen.view import Control, Offer, View
 from taploop.screen.wording import screen_text
-from taploop.screen.words import MASK, id_name, one_line, printable, quoted, shortened
+from taploop.screen.words import id_name, one_line, printable, quoted, shortened
 
 _FLAGS = (
     "clickable", "long_clickable", "editable", "scrollable", "checkable", "checked", "selected",
@@ -32,16 +33,8 @@ def _walk(screen: Screen) -> Iterator[tuple[int, Node]]:
     pending = [(0, window.root) for window in reversed(screen.windows)]
     while pending:
         depth, node = pending.pop()
-        yield depth, node
+        yield depth, masked(node)
         pending += [(depth + 1, child) for child in reversed(node.children)]
-
-
-def _text(node: Node) -> str:
-    return MASK if node.password and node.text else node.text
-
-
-def _description(node: Node) -> str:
-    return "" if node.password and node.text and node.text in node.description else node.description
 
 
 def _class(node: Node) -> str:
@@ -50,8 +43,8 @@ def _class(node: Node) -> str:
 
 def _attributes(node: Node) -> str:
     words = {
-        "text": _text(node),
-        "desc": _description(node),
+        "text": node.text,
+        "desc": node.description,
         "hint": node.hint,
         "id": id_name(node.resource_id),
     }
@@ -63,18 +56,20 @@ def _attributes(node: Node) -> str:
 
 def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
     targets = (*(target for _, target in seen.scrolls), *seen.targets)
-    known = {id(target.box.node): (target.control, target.key) for target in targets}
-    reports_focus = any(node.focused for node in nodes)
+    known = {_identity(target.box.node): (target.control, target.key) for target in targets}
+    # A tree does not report focus if it has no such flags at all, or none set while a keyboard shows.
+    reports_focus = any(node.focused or (node.focusable and not seen.keyboard) for node in nodes)
     for index, node in enumerate(nodes):
         rect = node.bounds.clip(seen.layout.rect)
         flagged = node.clickable or node.long_clickable or node.editable or node.scrollable
         if not (flagged and node.enabled and rect.area):
             continue
-        words = (_text(node), _description(node), node.hint, id_name(node.resource_id), _class(node))
+        words = (node.text, node.description, node.hint, id_name(node.resource_id), _class(node))
         name = shortened(next(filter(None, map(one_line, words))), 80)
         label = f"{name} [{index}]"
         point = node.touch if node.touch and seen.layout.rect.holds(node.touch) else rect.centre
-        control, key = known.get(id(node)) or (_stand_in(node, rect, name), f"node|{index}")
+        found = known.pop(_identity(node), None)
+        control, key = found or (_stand_in(node, rect, name), f"node|{index}")
         act = partial(action_on, control, key)
         if node.clickable or node.editable:
             yield act("tap", f"{'Focus' if node.editable else 'Tap'} {label}", point)
@@ -89,9 +84,14 @@ def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
             yield partial(draft, direction=direction, end=(x - dx, y - dy), key=scroll_key(key, direction))
 
 
+def _identity(node: Node) -> object:
+    """Masking a password makes a copy of its node."""
+    return (node.bounds, node.resource_id) if node.password else id(node)
+
+
 def _stand_in(node: Node, rect: Rect, name: str) -> Control:
     """A control for a node that `see` leaves out, such as one under the keyboard."""
-    said = (one_line(_text(part) or _description(part)) for part in islice(node.walk(), 20))
+    said = (one_line(part.text or part.description) for part in map(masked, islice(node.walk(), 20)))
     return Control(
         role="field" if node.editable else "list" if node.scrollable else "button",
         bounds=rect,

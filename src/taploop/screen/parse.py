@@ -8,10 +8,11 @@ from typing import NoReturn
 from lxml import etree
 
 from taploop.errors import InputError
+from taploop.screen.passwords import masked
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.widgets import widget_of
 from taploop.screen.windows import is_bar, is_modal, keys_of
-from taploop.screen.words import MASK, one_line, shortened
+from taploop.screen.words import one_line, shortened
 
 MAX_BYTES = 32_000_000
 MAX_NODES = 50_000
@@ -24,10 +25,8 @@ _KEYBOARDS = re.compile(
     r"^com\.(baidu\.input|sohu\.input|tencent\.(wetype|qqpinyin)|adamrocker\.android\.input)"
 )
 _BOUNDS = re.compile(r"\[(-?\d{1,10}), ?(-?\d{1,10})\] ?\[(-?\d{1,10}), ?(-?\d{1,10})\]")
-# XML forbids these, raw or as references, and old dumpers write them all the same.
-_FORBIDDEN = re.compile(rb"&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));", re.IGNORECASE)
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
-_SURROGATES = re.compile(rb"(?:&#(?:5(?:529[6-9]|5[3-9]\d\d|6\d{3}|7[0-2]\d\d|73[0-3]\d|734[0-3]));)+")
+_REFERENCES = re.compile(rb"(?:&#(?:x[0-9a-fA-F]{1,5}|\d{1,6});)+")
 _PASSWORD_HINT = re.compile(
     r"Password|PIN|(Enter|Confirm|New|Current)( \w+)? [Pp]assword|(请输入)?密码|パスワード"
 )
@@ -74,8 +73,7 @@ def _hierarchy(data: bytes | str) -> etree._Element:
     xml = xml[start : end + len(b"</hierarchy>") if end > 0 else xml.rfind(b">") + 1]
     if xml.count(b"<") - xml.count(b"</") > MAX_NODES + 1:
         _refuse(f"has more than the limit of {MAX_NODES:,} nodes")
-    if b"&#" in xml:
-        xml = _SURROGATES.sub(_joined, _FORBIDDEN.sub(b"", xml))
+    xml = _REFERENCES.sub(_legal, xml) if b"&#" in xml else xml
     # Appium names elements after classes, and an inner class has a `$`, which no XML name may.
     xml = re.sub(rb"(</?[\w.]+)\$[\w$.]*", rb"\1", xml) if b"$" in xml else xml
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -88,10 +86,12 @@ def _hierarchy(data: bytes | str) -> etree._Element:
         _refuse(f"is cut short or is not well-formed XML (line {error.lineno})")
 
 
-def _joined(references: re.Match[bytes]) -> bytes:
-    """Some dumpers write an emoji as its two UTF-16 halves."""
-    halves = b"".join(int(half).to_bytes(2) for half in re.findall(rb"\d+", references[0]))
-    return halves.decode("utf-16-be", errors="replace").encode()
+def _legal(references: re.Match[bytes]) -> bytes:
+    """Old dumpers write control characters, and an emoji as its two UTF-16 halves. XML forbids both."""
+    codes = (int(code[1:], 16) if b"x" in code else int(code) for code in re.findall(rb"\w+", references[0]))
+    text = "".join(map(chr, codes)).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    legal = (c for c in text if c in "\t\n\r" or (c >= " " and c not in "\ufffe\uffff"))
+    return "".join(f"&#{ord(character)};" for character in legal).encode()
 
 
 def _shown(element: etree._Element) -> bool:
@@ -115,13 +115,11 @@ def _node(element: etree._Element, depth: int) -> Node:
     # An empty field reports its hint as its text.
     if get("showing-hint") == "true" or (password and not hint and _PASSWORD_HINT.fullmatch(text)):
         text, hint = "", hint or text
-    elif (editable or password) and text == hint:
+    elif editable and text == hint:
         text = ""
-    if password and text:
-        text, description = MASK, "" if text in description else description
     bounds = _BOUNDS.fullmatch(get("bounds", ""))
     order = get("drawing-order", "")
-    return Node(
+    node = Node(
         bounds=Rect(*map(int, bounds.groups())) if bounds else Rect(0, 0, 0, 0),
         class_name=class_name,
         text=text,
@@ -142,6 +140,7 @@ def _node(element: etree._Element, depth: int) -> Node:
         drawing_order=int(order[:9]) if order.isdecimal() else 0,
         children=tuple([_node(child, depth + 1) for child in element if _shown(child)]),
     )
+    return masked(node)
 
 
 def _size(hierarchy: etree._Element, roots: list[Rect], known: tuple[int, int] | None) -> tuple[int, int]:
@@ -154,11 +153,11 @@ def _size(hierarchy: etree._Element, roots: list[Rect], known: tuple[int, int] |
         if (right > width or bottom > height) and right <= height and bottom <= width:
             return height, width  # The screen has turned since its size was read.
         return max(width, right), max(height, bottom)
-    left, top = min(root.left for root in roots), min(root.top for root in roots)
+    left, top, edge, _ = max(roots, key=lambda root: root.area)
     if left <= 0 or top <= 0:
         return right, bottom
     # Only a dialog or menu was dumped. A wide one is centred; a menu says little of the screen's height.
-    width = right + left if left < right // 4 else right
+    width = max(right, edge + left) if left < right // 4 else right
     upright = hierarchy.get("rotation") not in ("1", "3")
     return width, max(bottom + min(top, bottom // 8), width * 16 // 9 if upright else width * 9 // 16)
 
@@ -166,7 +165,8 @@ def _size(hierarchy: etree._Element, roots: list[Rect], known: tuple[int, int] |
 def _classified(window: Window, keyboard: str, size: tuple[int, int]) -> Window:
     if window.app == _SYSTEM_UI and is_bar(window.root, size):
         return replace(window, kind="system")
-    if (keyboard and window.app == keyboard.partition("/")[0]) or _KEYBOARDS.search(window.app):
+    named = bool(keyboard) and window.app == keyboard.partition("/")[0]
+    if named or (_KEYBOARDS.search(window.app) and window.root.bounds.bottom > size[1] * 0.85):
         keys = keys_of(window.root, size)
         if keys is None or keys.top > size[1] * 0.15:  # Otherwise it is the keyboard's own settings.
             return replace(window, kind="keyboard")

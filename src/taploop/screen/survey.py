@@ -22,8 +22,8 @@ class Target:
     """Where a touch reaches it. None if it takes none."""
     guessed: bool = False
     """Its name is not on the screen."""
-    row: bool = False
-    """It is known by its row's words, since its own do not say what it acts on."""
+    row: tuple[str, ...] = ()
+    """The other words in its row or on its line."""
     timetabled: bool = False
     """A time in it is content, such as one alarm's of several, and not a clock."""
 
@@ -89,13 +89,14 @@ def _target(thing: Thing, keys: Counter[str], *, timetabled: bool) -> Target:
         password=node.password,
     )
     icon_in_list = thing.box.scroller is not None and not thing.written and thing.role == "button"
-    row = bool(thing.row) and thing.role != "field" and (bool(thing.position) or icon_in_list)
+    known_by_row = thing.role != "field" and (bool(thing.position) or icon_in_list)
     # A tab is known by a selection, and a field's placeholder goes once text is typed. Both change.
     role = "button" if thing.role == "tab" else thing.role
     name = "" if role == "field" and node.resource_id else thing.name[:80]
-    mark = next((word for word in thing.row if not word.isdecimal()), "")[:80] if row else ""
+    mark = next((word for word in thing.row if not word.isdecimal()), "")[:80] if known_by_row else ""
     key = f"{role}|{id_name(node.resource_id)}|{name if timetabled else without_clocks(name)}|{mark}"
-    return Target(control, _numbered(key, keys), thing.box, thing.point, thing.guessed, row, timetabled)
+    key = _numbered(key, keys)
+    return Target(control, key, thing.box, thing.point, thing.guessed, tuple(thing.row), timetabled)
 
 
 def _numbered(key: str, keys: Counter[str]) -> str:
@@ -111,6 +112,6 @@ def _list(box: Box, targets: tuple[Target, ...], keys: Counter[str]) -> Target:
     node = box.node
     own = next((target.control.value for target in targets if target.box is box), None)
     name = one_line(node.description) or id_words(node.resource_id)
-    context = one_line(own or first) if not node.password else ""
+    context = one_line(own or first)
     control = Control("list", box.rect, name, context=context, resource_id=one_line(node.resource_id))
     return Target(control, _numbered(f"list|{id_name(node.resource_id)}|{box.widget}", keys), box)

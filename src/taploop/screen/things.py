@@ -8,7 +8,7 @@ from taploop.screen.layout import CROWD, PANEL, SCROLLING, SLIVER, Box, Layout
 from taploop.screen.spatial import contains, spot
 from taploop.screen.tree import Point
 from taploop.screen.view import Role
-from taploop.screen.words import MASK, id_name, id_words, lines, one_line, printable
+from taploop.screen.words import id_name, id_words, lines, one_line, printable
 
 _ROLES: dict[str, Role] = {
     "switch": "switch", "checkbox": "checkbox", "radio": "radio", "slider": "slider", "tab": "tab",
@@ -146,14 +146,12 @@ def _describe(thing: Thing) -> None:
     speakers = [member for member in thing.members if member.says]
     thing.selected = node.selected or (bool(speakers) and all(member.node.selected for member in speakers))
     words = _words(thing, speakers)
-    if node.password:
-        thing.value = MASK if node.text and node.text != node.hint else ""
-    elif thing.role == "field":
+    if thing.role == "field" or node.password:
         thing.value = "" if node.text == node.hint else printable(node.text)
     elif box.widget == "wheel":
         thing.value = next((one_line(child.node.text) for child in box.children if child.node.editable), None)
     elif thing.role in ("slider", "picker", "progress"):
-        shown = (one_line(part.node.text) for part in (box, *speakers) if not part.node.password)
+        shown = (one_line(part.node.text) for part in (box, *speakers))
         thing.value = next(filter(None, shown), None)
         words = [word for word in words if word != thing.value]
     if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
@@ -191,9 +189,7 @@ def _words(thing: Thing, speakers: list[Box]) -> list[str]:
     title = max(texts, key=lambda pair: _title_rank(pair[0], pair[1], thing), default=None)
     shown = [text for text, _ in texts]
     described = lines(node.description) if thing.tappable else [one_line(node.description)]
-    if node.password and node.text and node.text in node.description:
-        described = []
-    others = [line for part in speakers if not part.node.password for line in lines(part.node.description)]
+    others = [line for part in speakers for line in lines(part.node.description)]
     hints = [one_line(part.node.hint) for part in (thing.box, *speakers)]
     if title is None:
         # Flutter describes all its words, and writes none.

@@ -7,7 +7,7 @@ from taploop.screen.layout import PANEL, Layout
 from taploop.screen.things import Thing
 from taploop.screen.words import id_name
 
-SHARE = 0.35
+SHARE = 0.4
 """How many to offer for each control that declares a tap."""
 SPARSE = 8
 """A screen that declares fewer taps than this is topped up to it: its app may declare none at all."""

@@ -55,7 +55,7 @@ def title(target: Target, size: tuple[int, int], *, brief: bool = False) -> str:
     """What a label calls a control: `switch Dark theme (off)`. `brief` leaves out what only describes it."""
     control = target.control
     role = "" if control.role == "button" and control.name else control.role
-    in_list = target.row and target.box.scroller is not None and control.bounds.top > size[1] * 0.15
+    in_list = bool(target.row) and target.box.scroller is not None and control.bounds.top > size[1] * 0.15
     placed = not control.name and not in_list
     name = f"at {_place(control.bounds, size)}" if placed else shortened(control.name, NAME)
     words = f"{role} {name}".strip()

@@ -4,9 +4,6 @@ import json
 import re
 from functools import lru_cache
 
-MASK = "••••"
-"""Stands for any password that is not empty, so that not even its length is kept."""
-
 _ESCAPE_CODES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _LINE_BREAKS = re.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Controls, direction marks, lone surrogates, icon fonts and tag characters. Joiners stay: scripts need them.
