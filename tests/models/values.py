@@ -9,7 +9,8 @@ from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget, Limits
 from taploop.core.goals import Briefing, Goal, Question
 from taploop.core.usage import ModelCall, Retry
-from taploop.screen.tree import Rect, Screen
+from taploop.screen.see import see
+from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.view import Candidate, Control, View
 
 
@@ -56,3 +57,15 @@ def briefing(**changes):
 
 def question(goal="Open Display", *names, expect="", steps=()):
     return Question(Goal(goal, expect=expect), view(*names), steps)
+
+
+def form():
+    """A real view: a field, a slider, a button and a list that goes on below."""
+    rows = [Node(Rect(0, y, 1080, y + 300), text=f"Row {y}", clickable=True) for y in range(900, 2400, 300)]
+    nodes = (
+        Node(Rect(0, 200, 1080, 350), "android.widget.EditText", hint="Name", editable=True, clickable=True),
+        Node(Rect(0, 400, 1080, 550), "android.widget.SeekBar", description="Volume", focusable=True),
+        Node(Rect(0, 600, 1080, 750), "android.widget.Button", text="Save", clickable=True),
+        Node(Rect(0, 900, 1080, 2400), scrollable=True, more=frozenset({"down"}), children=tuple(rows)),
+    )
+    return see(Screen((1080, 2400), (Window(Node(Rect(0, 0, 1080, 2400), children=nodes), "app"),), "app"))

@@ -78,11 +78,12 @@ class StepwisePlanner(_Baseline):
             if reply.option or reply.action is None:
                 raise BadReply('"option" was not the id of an option')
             return _untargeted(reply, view)
-        if reply.action in ("type", "set") and reply.text is not None:
+        typing = reply.action in ("type", "set") or (reply.action is None and bool(reply.text))
+        if typing and reply.text is not None and reply.text != option.text:
             offer, kinds = Offer(texts=(reply.text,)), {"type", "set"}
         elif reply.action == "long_press":
             offer, kinds = Offer(holds=True), {"long_press"}
-        elif reply.action in (None, option.kind):
+        elif reply.action in (None, option.kind) or (typing and option.kind == "set"):
             return option
         else:
             raise BadReply(f'option {option.id} does not go with the action "{reply.action}" as it was given')

@@ -27,7 +27,7 @@ FIRST_BACKOFF = 0.4
 CONNECT_SECONDS = 10.0
 GLANCE = 0.1
 """How often a wait for a reply looks at the budget, which may have been cancelled."""
-_SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
 _LOADING = threading.Lock()  # The SDKs share libraries that two threads cannot safely import at once.
 
 
@@ -156,6 +156,7 @@ class Service(Generic[Client]):
         """The SDKs add other accounts' headers from the environment, and facts about this machine."""
         for name in set(request.headers) - _SENT_HEADERS:
             del request.headers[name]
+        request.headers["User-Agent"] = "taploop"
         if self.endpoint.key:
             request.headers["Authorization"] = f"Bearer {self.endpoint.key}"
 
