@@ -26,6 +26,7 @@ def test_what_the_keyboard_covers_is_not_offered_and_its_keys_are_not_either():
     assert labels(seen) == ["Tap Half"]
     assert pick(seen, "Half").point[1] < 1500
     assert "Submit" not in seen.text
+    assert "The keyboard is open. It hides some controls." in seen.text
 
 
 def test_a_dialog_takes_all_input():
@@ -150,6 +151,8 @@ def test_the_text_says_which_end_of_a_list_is_cut_off():
 
     assert listing(0).endswith("More content: below\nMaybe more: above")
     assert listing(100).endswith("More content: above\nMaybe more: below")
+    whole_rows = view(rows(*(row(top, f"Row {top}") for top in range(300, 2300, 200))))
+    assert "More content" not in whole_rows.text
 
 
 def test_a_strip_inside_a_list_scrolls_sideways_and_is_named():

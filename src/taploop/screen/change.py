@@ -43,7 +43,7 @@ def between(before: View, after: View) -> Change:
         *_movement(pairs),
         *_listed("", [_difference(a, b) for a, b in changed]),
         *_listed("appeared: ", [_mention(control) for control in come]),
-        *_listed("gone: ", [_mention(control) for control in gone]),
+        *_listed("gone: ", [_mention(control) for control in gone], 1 if come else LISTED),
     ]
     known = {text for target in old.targets for text in _texts(target)}
     fresh = {*come, *(b for _, b in changed)}
@@ -185,9 +185,9 @@ def _way(a: Control, b: Control) -> str:
     return ("right" if left < 0 else "left") if left * right > 0 else ""
 
 
-def _listed(opening: str, items: list[str]) -> list[str]:
-    more = f" and {len(items) - LISTED} more" if len(items) > LISTED else ""
-    return [f"{opening}{', '.join(items[:LISTED])}{more}"] if items else []
+def _listed(opening: str, items: list[str], most: int = LISTED) -> list[str]:
+    more = f" and {len(items) - most} more" if len(items) > most else ""
+    return [f"{opening}{', '.join(items[:most])}{more}"] if items else []
 
 
 def _brief(text: str) -> str:

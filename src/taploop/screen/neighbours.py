@@ -166,7 +166,8 @@ def _caption_field(field: Thing, near: Neighbours, spent: set[Thing]) -> None:
 
 
 def _caption_control(thing: Thing, near: Neighbours, spent: set[Thing]) -> None:
-    if caption := near.caption(thing):
+    caption = near.caption(thing)
+    if caption and caption not in spent:
         _rename(thing, caption)
         if caption is not near.title:
             spent.add(caption)
@@ -210,5 +211,6 @@ def _number_twins(things: list[Thing]) -> None:
             thing.position = f"{place} of {len(family)}"
 
 
-def _gap(a: Rect, b: Rect) -> int:
-    return max(0, a.left - b.right, b.left - a.right)
+def _gap(box: Rect, words: Rect) -> int:
+    """Between two sets of words, a box belongs to those after it."""
+    return box.left - words.right + box.width if words.left < box.left else max(0, words.left - box.right)

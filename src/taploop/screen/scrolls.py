@@ -116,8 +116,9 @@ def _lies(box: Box, direction: Direction) -> bool:
     first, last = VERTICAL if direction in VERTICAL else HORIZONTAL
     if _cut(box, direction):
         return True
-    if direction == last:  # It scrolls, and seems to be at its start.
-        return _gap(box, last) < 0.05 and not _cut(box, first)
+    if direction == last:  # It seems to be at its start. Whole rows from edge to edge could be anywhere.
+        flush = _gap(box, first) == 0 and _shown(box, last) == 1
+        return _gap(box, last) < 0.05 and not (flush or _cut(box, first))
     return box.node.scrollable and 0.15 < _gap(box, last) < 1 and _gap(box, first) == 0
 
 
@@ -136,15 +137,18 @@ def _gap(box: Box, direction: Direction) -> float:
 
 
 def _cut(box: Box, direction: Direction) -> bool:
-    """Whether the item at that edge shows only in part. Dumps clip bounds, so compare it with its like."""
-    if _gap(box, direction) > 0:
-        return False
+    return _gap(box, direction) == 0 and 0 < _shown(box, direction) < 0.9
+
+
+def _shown(box: Box, direction: Direction) -> float:
+    """How much of the item at that side shows, or 0 if unknown. Dumps clip bounds, so ask its like."""
     side, (outer, *rest) = _outermost(box, direction)
-    if outer.node.bounds[side] != outer.rect[side]:
-        return True
     kind = outer.node.class_name, outer.node.resource_id, outer.takes_touch
     alike = [item for item in rest if (item.node.class_name, item.node.resource_id, item.takes_touch) == kind]
-    return bool(alike) and _extent(outer.rect, side) < min(_extent(item.rect, side) for item in alike) * 0.9
+    if outer.node.bounds[side] != outer.rect[side]:
+        return _extent(outer.rect, side) / _extent(outer.node.bounds, side)
+    sizes = sorted(_extent(item.rect, side) for item in alike[:-1] or alike)  # The last may be cut too.
+    return min(1, _extent(outer.rect, side) / sizes[0]) if sizes else 0
 
 
 def _extent(rect: Rect, side: int) -> int:

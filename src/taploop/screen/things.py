@@ -154,6 +154,8 @@ def _describe(thing: Thing) -> None:
         shown = (one_line(part.node.text) for part in (box, *speakers))
         thing.value = next(filter(None, shown), None)
         words = [word for word in words if word != thing.value]
+        if thing.value and thing.role != "picker":  # uiautomator2 writes every level as a float.
+            thing.value = thing.value.removesuffix(".0")
     if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
         thing.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
     thing.name, thing.details = (words[0], words[1:]) if words else ("", [])

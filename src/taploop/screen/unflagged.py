@@ -34,7 +34,8 @@ def with_likely_taps(things: list[Thing], layout: Layout) -> list[Thing]:
 
 def _odds(thing: Thing, layout: Layout) -> int:
     box, node = thing.box, thing.box.node
-    if box.takes_touch or layout.share(box.rect) > PANEL:
+    behind_dialog = layout.dialog is not None and not layout.dialog.holds(box.rect.centre)
+    if box.takes_touch or behind_dialog or layout.share(box.rect) > PANEL:
         return -9
     resource = id_name(node.resource_id)
     usable_id = 3 * bool(_USABLE_ID.search(resource))
@@ -44,7 +45,7 @@ def _odds(thing: Thing, layout: Layout) -> int:
     return (
         usable_id
         + 2 * (node.focusable or (not node.text and not box.children))
-        + 2 * box.in_web  # A page handles clicks far above the element that takes them.
+        + (-1 if node.touch else 2 * box.in_web)  # A browser finds a page's handlers; a web view misses some.
         + (box.scroller is not None and box.rect.width < layout.size[0] * 0.7)
         + (len(thing.name) <= 30)
         - 2 * (len(thing.name) > 80)

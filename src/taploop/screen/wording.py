@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from taploop.screen.scrolls import Scroll
+from taploop.screen.spatial import contains
 from taploop.screen.survey import Survey, Target
 from taploop.screen.tree import Rect
 from taploop.screen.view import Control
@@ -28,6 +29,10 @@ def screen_text(seen: Survey, scrolls: list[tuple[Scroll, Target]]) -> str:
         ("The keyboard", seen.keyboard),
     )
     lines += [f"{what} is open." for what, there in shows if there]
+    if seen.keyboard and any(
+        box.takes_touch and contains(seen.keyboard, box.rect) for box in seen.layout.boxes
+    ):
+        lines[-1] += " It hides some controls."
     lines += _collapsed([_line(target) for target in seen.targets]) or ["Nothing readable shows."]
     sure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.sure)
     unsure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.direction not in sure)
