@@ -28,6 +28,7 @@ from tests.rig.services import (
     Raw,
     Silence,
     Status,
+    compact,
     finish,
 )
 
@@ -147,6 +148,27 @@ def test_silence_is_given_up_on(role, monkeypatch):
         pytest.raises(ServiceError, match="did not answer in time"),
     ):
         role.call(role.model(server.endpoint()), Tab())
+
+
+def test_a_stream_of_nothing_but_keep_alives_counts_as_silence(monkeypatch):
+    monkeypatch.setattr(chat, "PATIENCE", 0.1)
+    with (
+        ChatServer(lambda _: Held(finish(), after=3)) as server,
+        pytest.raises(ServiceError, match="in time"),
+    ):
+        PLANNER.call(ChatPlanner(server.endpoint()), Tab())
+
+
+def test_a_stream_that_is_left_open_ends_at_its_last_event():
+    class NeverCloses(ChatServer):
+        def answer(self, wire, request, reply):
+            event = compact({"choices": [{"delta": {"content": compact(reply)}}]})
+            wire.begin(200, {"Content-Type": "text/event-stream"})
+            wire.wfile.write(f"data: {event}\n\ndata: [DONE]\n\n".encode())
+
+    with NeverCloses([finish("3")]) as server:
+        [end] = PLANNER.call(ChatPlanner(server.endpoint()), Tab(seconds=60))
+    assert end.answer == "3"
 
 
 def test_a_stream_that_trickles_ends_with_the_budget():

@@ -17,7 +17,7 @@ from taploop.models.failures import Adapted, BadReply, Failure, Refusal
 from taploop.models.images import Picture
 from taploop.models.prompts import render
 from taploop.models.replies import Lenient
-from taploop.models.service import GLANCE, Meter, Service, in_background, tokens_in
+from taploop.models.service import Meter, Service, in_background, tokens_in
 
 if TYPE_CHECKING:
     import httpx2
@@ -146,7 +146,7 @@ class ChatModel:
         receiving.add_done_callback(lambda _: lengths.put(0))
         while True:
             with suppress(Empty):
-                if not (length := lengths.get(timeout=min(GLANCE, budget.seconds_left()))):
+                if not (length := lengths.get(timeout=self._service.glance(meter, budget))):
                     return receiving.result()
                 yield meter.reply[:length]
 
@@ -158,6 +158,7 @@ class ChatModel:
             for chunk in self._chunks(self._body(prompt, images=True), meter.timeout):
                 if meter.ended:
                     return  # The caller has stopped listening.
+                meter.heard = time.monotonic()
                 choice = chunk.choices[0] if chunk.choices else _Choice()
                 message = choice.delta or choice.message or _Message()
                 meter.reply += message.text
@@ -188,12 +189,7 @@ class ChatModel:
                 options={"timeout": timeout},
             )
             with closing(response):
-                if "text/event-stream" in response.headers.get("content-type", "").lower():
-                    for event in httpx2.EventSource(response):
-                        if event.data.strip() not in ("", "[DONE]"):
-                            yield _Chunk.model_validate_json(event.data)
-                else:
-                    yield _Chunk.model_validate_json(response.read())
+                yield from map(_Chunk.model_validate_json, _payloads(response))
         except openai.APIStatusError as error:
             raise Refusal.of(error.response) from None
         except openai.APIConnectionError as error:
@@ -258,3 +254,16 @@ class ChatModel:
         import openai
 
         return openai.OpenAI(base_url=self._endpoint.url, api_key="unused", http_client=http, max_retries=0)
+
+
+def _payloads(response: "httpx2.Response") -> Iterator[str | bytes]:
+    from httpx2 import EventSource
+
+    if "text/event-stream" not in response.headers.get("content-type", "").lower():
+        yield response.read()
+        return
+    for event in EventSource(response):
+        if event.data.strip() not in ("", "[DONE]"):
+            yield event.data
+        elif event.data.strip() and "transfer-encoding" not in response.headers:
+            return  # It may never close. A chunked body is read to its end, which keeps the connection.

@@ -37,6 +37,8 @@ class Meter:
 
     timeout: float
     started: float = field(default_factory=time.monotonic)
+    heard: float = field(default_factory=time.monotonic)
+    """When it last brought anything but a keep-alive."""
     ended: float | None = None
     reply: Any = None
     usage: Any = None
@@ -120,6 +122,13 @@ class Service(Generic[Client]):
         finally:
             meter.ended = meter.ended or time.monotonic()
             budget.record(self._call(request, meter, meter.ended - meter.started))
+
+    def glance(self, meter: Meter, budget: Budget) -> float:
+        """How long to wait for `meter` before looking again. Raises once it is not worth waiting for."""
+        left = budget.seconds_left()
+        if not meter.ended and time.monotonic() - meter.heard > self.patience:
+            raise self.lost(TimeoutError())
+        return min(GLANCE, left)
 
     def lost(self, error: BaseException) -> Failure:
         """The failure that an error of the network stands for."""

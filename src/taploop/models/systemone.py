@@ -17,7 +17,7 @@ from taploop.errors import OutOfBudget
 from taploop.models.endpoint import Endpoint, jev_model
 from taploop.models.failures import BadReply, Failure, Refusal
 from taploop.models.replies import Lenient, validated
-from taploop.models.service import GLANCE, Meter, Service, in_background, tokens_in
+from taploop.models.service import Meter, Service, in_background, tokens_in
 
 if TYPE_CHECKING:
     import httpx2
@@ -106,12 +106,13 @@ class SystemOne:
             racing[in_background(lambda: self._post(body, meter.timeout))] = meter
             return meter
 
-        first = send()
         # A server that is always slow is not helped by twice the load.
         slow = max(SLOW, 3 * statistics.median(list(self._recent) or [0]))
-        hedge_at = first.started + slow if self._hedge else None
+        started = send().started
+        hedge_at = started + slow if self._hedge else None
         while True:
-            done, _ = wait(racing, min(GLANCE, budget.seconds_left()), FIRST_COMPLETED)
+            oldest = next(iter(racing.values()))
+            done, _ = wait(racing, self.service.glance(oldest, budget), FIRST_COMPLETED)
             for future in done:
                 meter = racing.pop(future)
                 meter.ended = time.monotonic()
@@ -124,8 +125,6 @@ class SystemOne:
                 for loser in racing.values():  # The same request, so the same charge.
                     loser.usage, loser.error = meter.usage, "its duplicate answered first"
                 return meter.reply
-            if time.monotonic() > first.started + self.service.patience:
-                raise self.service.lost(TimeoutError())
             if hedge_at and time.monotonic() > hedge_at:
                 hedge_at = None
                 with suppress(OutOfBudget):  # The first may still answer.
