@@ -9,8 +9,10 @@ _SHORTEST_PART = 4
 """Fewer characters than this turn up in ordinary text by chance."""
 _TELLING_START = 12
 """A start this long gives the value away even with no ellipsis after it."""
+_FULL_WIDTH = ord("Ａ") - ord("A")
+_NATIONAL_DIGITS = 10
 _ELLIPSIS_NEXT = r"(?=\s?(?:…|\.\.\.))"
-_ELLIPSIS_LAST = r"(?:(?<=…)|(?<=\.\.\.))"
+_ELLIPSIS_LAST = r"(?:(?<=…)|(?<=\.\.\.))(?![.…])"
 
 
 def letters(text: str) -> str:
@@ -24,8 +26,8 @@ def echo_pattern(value: str) -> str:
     if len(core) < _SHORTEST_PART:
         return rf"(?<![a-z0-9]){re.escape(core)}(?![a-z0-9])"
     characters = [_spellings(character) for character in core]
-    forms = ["".join(characters), _regrouped(core), _cut_at_end(characters), _cut_at_start(characters)]
-    return "|".join(filter(None, forms))
+    whole = ["".join(characters), re.escape(core), _regrouped(core)]
+    return "|".join(filter(None, [*whole, _cut_at_end(characters), _cut_at_start(characters)]))
 
 
 def is_remnant(text: str, value: str) -> bool:
@@ -36,24 +38,25 @@ def is_remnant(text: str, value: str) -> bool:
 
 
 def _spellings(character: str) -> str:
-    forms = {character, "".join(f"%{byte:02x}" for byte in character.encode(errors="surrogatepass"))}
-    if not (character.isascii() and character.isalnum()):
-        forms |= {
-            json.dumps(character)[1:-1],
-            ascii(character)[1:-1],
-            html.escape(character),
-            f"&#{ord(character)};",
-            f"\\u{ord(character):04x}",
-            f"\\{character}",
-            unicodedata.normalize("NFD", character),
-            unicodedata.normalize("NFKC", character),
-            character.upper(),
-        }
+    if character.isascii() and character.isalnum():
+        return f"[{character}{chr(ord(character) + _FULL_WIDTH)}]"
+    forms = {
+        character,
+        "".join(f"%{byte:02x}" for byte in character.encode(errors="surrogatepass")),
+        json.dumps(character)[1:-1],
+        ascii(character)[1:-1],
+        html.escape(character),
+        f"&#{ord(character)};",
+        f"\\u{ord(character):04x}",
+        f"\\{character}",
+        unicodedata.normalize("NFD", character),
+        unicodedata.normalize("NFKC", character),
+        character.upper(),
+    }
     if character.isspace():
         forms |= {" ", "+"}
-    # One spelling for each case: two that match the same text would make a failing search exponential.
-    distinct = {form.lower(): form for form in sorted(forms)}.values()
-    return f"(?:{'|'.join(map(re.escape, sorted(distinct, key=len, reverse=True)))})"
+    # Atomic: with spellings that overlap, a failing search would take exponential time.
+    return f"(?>{'|'.join(map(re.escape, sorted(forms, key=lambda form: (-len(form), form))))})"
 
 
 def _regrouped(value: str) -> str:
@@ -62,7 +65,10 @@ def _regrouped(value: str) -> str:
     if len(kept) < _SHORTEST_PART:
         return ""
     if len(kept) > 6:
-        return r"[\W_]{0,3}".join(kept)
+        # A phone number is often shown without its country code.
+        optional = max(0, len(kept) - _NATIONAL_DIGITS) if value[0] == "+" and kept.isdigit() else 0
+        gap = r"[\W_]{0,3}"
+        return "".join(f"(?:{digit}{gap})?" for digit in kept[:optional]) + gap.join(kept[optional:])
     # A short code must not swallow a time, a price or the keys of a number pad.
     return rf"(?<![a-z0-9])(?<!\d ){'[ -]?'.join(kept)}(?![a-z0-9]| \d)"
 

@@ -7,7 +7,7 @@ _PORTS = {"http": 80, "https": 443}
 
 
 def among(app: str, named: Iterable[str]) -> bool:
-    """`app` is a package or an origin. A name is a package, a URL, or a host with its subdomains."""
+    """`app` is a package or an origin. A name is a package, a URL, or a host and its subdomains."""
     return bool(app) and any(app == name or _same_site(app, name) for name in named)
 
 
@@ -22,4 +22,6 @@ def _same_site(origin: str, name: str) -> bool:
         return False
     if there.scheme:
         return (here.scheme, host) == (there.scheme, asked)
-    return bool(asked) and f".{host}".endswith(f".{asked}")
+    # A bare public host means its https site; a development server has a port, an address or no dot.
+    local = there.port or "." not in asked or asked.replace(".", "").isdigit()
+    return bool(asked and (local or here.scheme == "https")) and f".{host}".endswith(f".{asked}")

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import is_
 
 from taploop.core.echoes import echo_pattern, is_remnant, letters
 from taploop.core.places import among
@@ -22,6 +23,7 @@ class Secrets:
         self._values, self._bound = dict(values or {}), dict(bound or {})
         self._default: tuple[str, ...] = ()
         self._exposed: set[str] = set()
+        self._masked = lru_cache(maxsize=4096)(self._mask)  # Most texts come back in every read.
         for name, value in self._values.items():
             _check_name(name)
             if not isinstance(value, str) or not 0 < len(value) <= MAX_LENGTH:
@@ -84,14 +86,10 @@ class Secrets:
 
     def withholds(self, app: str) -> bool:
         """Whether a screenshot of `app` could show a secret. An unknown app may be any of them."""
-        return app in self._exposed or (bool(self._exposed) and (not app or "" in self._exposed))
+        return app in self._exposed if app else bool(self._exposed)
 
     def mask(self, text: str) -> str:
-        if not (self._values and text):
-            return text
-        return self._echoes.sub(
-            lambda found: f"${{{found.lastgroup}}}" if found.lastgroup else found[0], text
-        )
+        return self._masked(text) if self._values and text else text
 
     def mask_screen(self, screen: Screen) -> Screen:
         """The same object if it shows no secret."""
@@ -104,12 +102,17 @@ class Secrets:
 
     def shows(self, screen: Screen) -> bool:
         """Whether a secret can be read on this screen, be it the device's own or its masked copy."""
+        if not self._values:
+            return False
         nodes = (node for window in self.mask_screen(screen).windows for node in window.root.walk())
-        return bool(self._values) and any(
+        return any(
             self._named_in(f"{node.text} {node.description} {node.hint}")
             for node in nodes
             if not node.password
         )
+
+    def _mask(self, text: str) -> str:
+        return self._echoes.sub(lambda echo: f"${{{echo.lastgroup}}}" if echo.lastgroup else echo[0], text)
 
     def _named_in(self, text: str) -> list[str]:
         return [name for name in _REFERENCE.findall(text) if name in self._values]
@@ -140,19 +143,25 @@ class Secrets:
         return found
 
     def _mask_node(self, node: Node, boxes: Mapping[int, str]) -> Node:
-        children = tuple(self._mask_node(child, boxes) for child in node.children)
-        text, description = self.mask(node.text), self.mask(node.description)
+        said = (node.text, node.description, node.hint, node.resource_id, *node.options)
+        masked = tuple(map(self.mask, said))
         if id(node) in boxes:
-            text, description = f"${{{boxes[id(node)]}}}", ""
-        elif node.editable and text == node.text != node.hint:
+            masked = (f"${{{boxes[id(node)]}}}", "", *masked[2:])
+        elif node.editable and masked[0] == node.text != node.hint:
             remnants = (name for name, value in self._values.items() if is_remnant(node.text, value))
-            text = next((f"part of ${{{name}}}" for name in remnants), text)
-        hint, options = self.mask(node.hint), tuple(map(self.mask, node.options))
-        same = (text, description, hint, options) == (node.text, node.description, node.hint, node.options)
-        if same and all(new is old for new, old in zip(children, node.children, strict=True)):
+            masked = (next((f"part of ${{{name}}}" for name in remnants), node.text), *masked[1:])
+        children = tuple(self._mask_node(child, boxes) for child in node.children)
+        if masked == said and all(map(is_, children, node.children)):
             return node
+        text, description, hint, resource_id = masked[:4]
         return replace(
-            node, text=text, description=description, hint=hint, options=options, children=children
+            node,
+            text=text,
+            description=description,
+            hint=hint,
+            resource_id=resource_id,
+            options=masked[4:],
+            children=children,
         )
 
 

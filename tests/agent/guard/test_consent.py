@@ -215,6 +215,17 @@ def test_a_call_an_install_and_a_permission_need_their_own_object():
     assert not passes("Allow location access", camera, "Allow")
 
 
+def test_a_dialled_number_is_the_one_asked_for_or_the_one_that_a_covered_tap_filled_in():
+    def pad(number):
+        keys = [button(str(digit), 200 + 110 * digit) for digit in range(10)]
+        return page(field("", number, 60), *keys, button("Call"))
+
+    assert passes("Call 411", pad("411"), "Call")
+    assert not passes("Call 411", pad("4115550100"), "Call")
+    assert not passes("Call Ann", pad("5550100"), "Call")
+    assert passes("Call Ann", pad("5550100"), "Call", steps=[did(page(button("Dial"), title="Ann"), "Dial")])
+
+
 def test_account_words_cover_that_change_in_that_direction():
     assert passes("Log out", page(button("Sign out")), "Sign out")
     assert not passes("Log out", page(button("Delete account")), "Delete account")
@@ -323,6 +334,7 @@ def test_a_verb_used_for_something_else_covers_nothing(words, label):
         ("Clear my browsing history", "Clear browsing history"),
         ("Change my password", "Update password"),
         ("Disable 2FA", "Turn off 2FA"),
+        ("Delete the last photo I took", "Delete"),
         ("Block Ann", "Block"),
         ("Cancel my order", "Cancel order"),
         ("Uninstall Ann", "Uninstall"),

@@ -43,6 +43,7 @@ RISKY = {
     "注销账号|ログアウト|退会する",
 }
 HARMLESS = (
+    "Order #1234|Grant Smith|Buy one get one free|Pay at hotel|1000+人付款|3小时前发布|官方授权|"
     "Cancel|Don't allow|Don’t send|No thanks|Sent|Call history|Call settings|Payment methods|"
     "Purchase history|Orders|Order details|Your orders|Add to cart|Share|Reply|Posts|Post office|"
     "Book club|Transfer history|Recently deleted|Trash|Clear|Clear filters|Remove filter|Installed|"
@@ -189,6 +190,13 @@ def test_a_typed_line_break_may_send():
 )
 def test_a_switch_is_judged_by_what_it_governs(label, kind):
     assert kind_of(page(switch(label)), label) == kind
+
+
+def test_a_past_call_in_a_phone_app_dials_again():
+    assert kind_of(page(rows("Bob 09:15", "Ann"), app="com.example.dialer"), "Bob 09:15") == "call"
+    assert kind_of(page(rows("Bob 09:15", "Ann"), app="com.example.dialer"), "Ann") is None
+    assert kind_of(page(rows("Bob 09:15", "Ann")), "Bob 09:15") is None
+    assert kind_of(page(button("End call", resource_id="app:id/end_call")), "End call") is None
 
 
 def test_delete_on_a_keypad_is_a_backspace():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from taploop.agent.guard.consent import covered
+from taploop.agent.guard.lexicon import fold
 from taploop.agent.guard.objects import objects_of
 from taploop.agent.guard.policy import KINDS, Objection, Policy
 from taploop.agent.guard.risks import Risk, risks, scenes
@@ -65,6 +66,8 @@ def _touched_app(action: Candidate, screen: Screen) -> str:
 
 def _describe(risk: Risk, scene: Scene, steps: Sequence[Step]) -> str:
     label = scene.action.label
+    if scene.action.kind == "tap" and scene.labels and not set(fold(scene.labels[0])[:1]) <= set(fold(label)):
+        label = f'{label} ("{_short(scene.labels[0])}")'
     if scene.is_dialog and scene.prompt:
         return f'{label} on "{_short(" ".join(scene.prompt))}"'
     objects = (

@@ -40,7 +40,8 @@ def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: boo
         return False
     familiar = not _unpriced(listed("trailers").skip(listed("familiar").strip(after)))
     if act.use in _FAMILIAR_ONLY:
-        return familiar or (not in_row and (priced or after[0] in ("with", "to")))
+        numbered = bool(after) and after[0].isdigit() and not priced  # "Order 1234" is a thing.
+        return not numbered and (familiar or (not in_row and (priced or after[0] in ("with", "to"))))
     if in_row and not familiar:
         # "Buy milk" is a note and "Send me the report by Friday" a mail, but "Call Bob" may be a command.
         return act.kind not in ("pay", "permission") and len(after) <= 4

@@ -18,10 +18,14 @@ _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
 def objects_of(risk: Risk, scene: Scene, steps: Sequence[Step]) -> list[str]:
     rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
     own = " ".join(naming(listed("familiar").strip(tuple(rest))))
-    context = scene.control.context if scene.control and scene.control.position else ""
+    context = _row_name(scene)
+    if risk.kind == "call" and risk.confirms and not own:
+        return []  # The last tap put this number into the dial pad.
     if risk.kind in ("send", "call"):
         people = [own] if own and (risk.kind == "call" or "to" in risk.rest) else _recipients(scene, risk)
-        people = people or ([context] if risk.kind == "call" and context else _title(scene))
+        people = people or (
+            [context] if risk.kind == "call" and context else _title(scene) or _card_name(scene)
+        )
         return [person for text in people for person in _PEOPLE.split(text) if fold(person)]
     if own:
         return [own]
@@ -29,12 +33,28 @@ def objects_of(risk: Risk, scene: Scene, steps: Sequence[Step]) -> list[str]:
         return asked
     if risk.confirms:
         return []
-    return [context] if context else _picked(steps) or _title(scene) or _last_tapped(steps)
+    return (
+        [context] if context else _picked(steps) or _title(scene) or _last_tapped(steps) or _card_name(scene)
+    )
+
+
+def _row_name(scene: Scene) -> str:
+    """The item that a button in a list belongs to."""
+    control = scene.control
+    on_item = control and (control.position or (scene.in_list(scene.target) and not scene.is_row))
+    return control.context if control and on_item else ""
+
+
+def _card_name(scene: Scene) -> list[str]:
+    """A page about one thing, such as a contact, names it first. A chat's first text may be a message."""
+    if scene.message_boxes or scene.in_window:
+        return []
+    return [node.text for node in scene.texts if not scene.in_list(node) and _names(node.text)][:1]
 
 
 def _recipients(scene: Scene, risk: Risk) -> list[str]:
     if risk.kind == "call":
-        return [field.text for field in scene.fields if is_phone_number(field.text)]
+        return [f.text for f in scene.fields if is_phone_number(f.text) or f.text.isdigit()]
     boxes = listed("recipient_boxes")
     found = []
     for field in (field for field in scene.fields if field not in scene.message_boxes):

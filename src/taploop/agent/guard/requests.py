@@ -188,7 +188,7 @@ class _Reader:
         head = naming(self._unquote(_before(_list("locations"), rest)))
         whole = naming(_list("locations").strip(self._unquote(rest)))
         place = _list("locations").first(rest)
-        if not head and place and (rest[place.start] in ("in", "using", "via") or "app" in rest[place.end :]):
+        if not head and place and (_list("asides").at(rest, place.start) or "app" in rest[place.end :]):
             return _some(naming(self._unquote(rest[rest.index(_QUOTED) :])) if _QUOTED in rest else ())
         return _some(head, whole)
 

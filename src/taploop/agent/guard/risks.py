@@ -22,7 +22,9 @@ from taploop.screen.view import Candidate
 
 _HARMLESS = ("scroll", "back", "home", "hide_keyboard", "open_app", "wait")
 _PLAIN = ("first", "either", "bare")
+_STORE = "com.android.vending"
 _DIALERS = re.compile(r"dialer|contacts|\.phone$")
+_DATE_OR_TIME = re.compile(r"\b\d\d?[:./]\d\d\b|\bago\b")
 _INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",), "pay": ("send",)}
 """Approval of the first is approval of what it entails."""
 _SWITCHES = {
@@ -68,7 +70,10 @@ def past_act(step: Step) -> Act | None:
         return None
     control = step.action.control
     labels = [control.name] if control else _described(step.action.label)
-    return next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), None)
+    by_id = (
+        id_command(control.resource_id) if control and not listed("refusals").at(fold(control.name)) else None
+    )
+    return next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), by_id)
 
 
 def _breaks_line(action: Candidate) -> bool:
@@ -131,7 +136,8 @@ def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
 def _label_risks(label: str, scene: Scene) -> Iterator[Risk]:
     for act, rest in commands(label, scene.is_row):
         if _applies(act, scene):
-            money = act.kind == "send" and not scene.message_boxes and _is_about_money(scene)
+            plain_send = listed("send_buttons").first(fold(label)) and not sorts_in(rest)
+            money = plain_send and not scene.message_boxes and _is_about_money(scene)
             yield Risk("pay", "pay") if money else Risk(act.name, act.kind, rest)
 
 
@@ -161,14 +167,29 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
         yield from (Risk(act.name, act.kind) for part in parts if (act := id_command(part.resource_id)))
     if _ends_draft(scene, node):
         yield Risk("send", "send")
-    if _DIALERS.search(scene.screen.app):
-        yield from (Risk("call", "call", fold(label)) for label in scene.labels if is_phone_number(label))
+    if (
+        _DIALERS.search(scene.screen.app)
+        and scene.action.kind == "tap"
+        and scene.labels
+        and _dials(scene, node)
+    ):
+        yield Risk("call", "call", fold(scene.labels[0]))
     for words in worded[:1]:
-        store_price = scene.screen.app == "com.android.vending" and len(words) <= 4 and has_price(words)
+        store_price = scene.screen.app == _STORE and len(words) <= 4 and has_price(words)
         if store_price or ("".join(words).isdigit() and _asks_for_pay_code(scene)):
             yield Risk("pay", "pay")
+        elif scene.screen.app == _STORE and words == ("update",):
+            yield Risk("install", "install")
         elif listed("clears").spans(words) and any(sorts_in(fold(n.text)) for n in _captions(scene, node)):
             yield Risk("delete", "delete")
+
+
+def _dials(scene: Scene, node: Node) -> bool:
+    """In a phone app a number dials, and so may a past call or a match listed above the dial pad."""
+    if any(map(is_phone_number, scene.labels)):
+        return True
+    dated = (_DATE_OR_TIME.search(inner.text) for inner in node.walk())
+    return scene.is_row and "dialer" in scene.screen.app and (any(dated) or scene.has_keypad)
 
 
 def _captions(scene: Scene, node: Node) -> list[Node]:
@@ -246,12 +267,15 @@ def _form_risks(scene: Scene) -> Iterator[Risk]:
 
 
 def _opened_by(scene: Scene, steps: Sequence[Step]) -> Act | None:
-    """The act of the tap that brought this dialog up; a box may have been ticked in it since."""
+    """The act of the tap that brought up this dialog or dial pad; a box may have been ticked in it since."""
     for step in reversed(steps[-3:]):
         control = step.action.control
         if not (control and control.role in ("checkbox", "radio", "field")):
             act = past_act(step)
-            return act if act and step.changed and scene.is_dialog else None
+            follows = scene.is_dialog or (
+                act and act.kind == "call" and scene.has_keypad and step is steps[-1]
+            )
+            return act if step.changed and follows else None
     return None
 
 

@@ -83,11 +83,14 @@ class Scene:
             labels += [node.text, node.description]
         return list(dict.fromkeys(filter(None, labels)))
 
+    def in_list(self, node: Node | None) -> bool:
+        return id(node) in self._listed
+
     @cached_property
     def is_row(self) -> bool:
         """An item of a list, whose words may be anyone's."""
         node = self.target
-        if node is None or id(node) not in self._listed or node.class_name.endswith("Button"):
+        if node is None or not self.in_list(node) or node.class_name.endswith("Button"):
             return False
         return node.bounds.width > 0.7 * self.screen.size[0] or sum(map(bool, _inner_words(node))) > 2
 
@@ -118,7 +121,7 @@ class Scene:
             n for n in self.texts if n.bounds.top < box.top and id(n) not in own and not self._cancels(n)
         ]
         if self.in_window:
-            return [words_of(node) for node in above if id(node) not in self._listed][:_DIALOG_TEXTS]
+            return [words_of(node) for node in above if not self.in_list(node)][:_DIALOG_TEXTS]
         if len(self.texts) <= _DIALOG_TEXTS // 2 or self._has_cancel(box):
             before = {id(node) for node in self.nodes[: self.nodes.index(self.target)]}
             return [words_of(node) for node in above if id(node) in before][-4:]
@@ -148,9 +151,11 @@ class Scene:
     def headings(self) -> list[str]:
         """The texts of the top bar. What lies in a list, such as a message, is never one."""
         limit = _TOP_BAR * self.screen.size[1]
-        top = [n for n in self.nodes if n.bounds.centre[1] < limit and id(n) not in self._listed]
+        top = [n for n in self.nodes if n.bounds.centre[1] < limit and not self.in_list(n)]
         top = sorted((n for n in top if not n.editable), key=lambda node: node.bounds.top)
-        return [n.text for n in top if n.text] or [n.description for n in top if n.description]
+        return [n.text for n in top if n.text] or [
+            n.description for n in top if n.description and not n.clickable and "Image" not in n.class_name
+        ]
 
     @cached_property
     def fields(self) -> list[Node]:
@@ -187,7 +192,7 @@ class Scene:
 
     @cached_property
     def has_keypad(self) -> bool:
-        return {words_of(node)[:1] for node in self.nodes if len(node.text) < 7} >= set("123456789")
+        return {words_of(node)[:1] for node in self.nodes if len(words_of(node)) < 8} >= set("123456789")
 
     def beside(self, box: Rect) -> list[Node]:
         return [node for node in self.nodes if words_of(node) and side_by_side(node.bounds, box)]
