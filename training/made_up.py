@@ -73,11 +73,13 @@ class Maker:
         every = control.name.split()
         start = self.random.randrange(len(every))
         part = " ".join(every[start : start + self.random.randint(1, 3)])
-        usable = part != control.name and len(part) > 3 and self.holders(part) == [control]
+        usable = part != control.name and words(part) and len(part) > 3 and self.holders(part) == [control]
         return self.say(part, [control]) if usable else None
 
     def padded(self, control: Control) -> Made | None:
         sort = self.random.choice((*SORTS, *control.context.lower().split()[:1]))
+        if control.role == "radio":  # One more word makes it another option.
+            return self.say(f"{self.random.choice(('Extra', 'Very', 'Half', 'Deep'))} {control.name}", [])
         return Made(f"click the {control.name.lower()} {sort}", self.controls, [control])
 
     def misspelt(self, control: Control) -> Made | None:
@@ -125,14 +127,14 @@ class Maker:
         x, y = (1 if across == "right" else -1), (1 if down == "bottom" else -1)
         last = max(there, key=lambda c: c.bounds.centre[0] * x + c.bounds.centre[1] * y, default=None)
         sort = self.random.choice(("icon", "button"))
-        return last and Made(f"tap the {sort} in the {down} {across} corner", self.controls, [last])
+        return Made(f"tap the {sort} in the {down} {across} corner", self.controls, [last]) if last else None
 
     def unlabelled(self, control: Control) -> Made | None:
         """As in an app whose icons have no words at all."""
         where = self.place(control)
         if not (self.is_small(control) and " " in where and len(self.alike(control)) == 1):
             return None
-        name = {"Navigate up": "back"}.get(control.name, control.name.lower())
+        name = "back" if control.name in ("Navigate up", "back or menu") else control.name.lower()
         step = f"click the {name} icon" + self.random.choice(("", f" at the {where}"))
         blank = replace(control, name="", detail="", resource_id="")
         return self.swapped(Made(step, self.controls, [control]), control, blank)
@@ -193,14 +195,17 @@ class Maker:
         field = self.random.choice(named)
         step = f'Type "x" into the {" ".join(field.name.split()[-2:])} field'
         others = [other for other in self.fields if other != field][: self.random.randint(1, 4)]
-        if others and self.random.random() < 0.5:  # The field lies below the fold.
+        if (
+            others and Options(self.view).scrolls("down") and self.random.random() < 0.5
+        ):  # The field lies below the fold.
             return Made(step, others, [])
         return Made(step, self.fields, [field])
 
     def absent(self, _: Control) -> Made | None:
         name = self.random.choice(self.elsewhere)
         shown = any(share(name, c.name) >= 0.6 for c in self.controls)
-        return None if shown else self.say(name, [])
+        where = self.random.choice(("", "", "", " icon", " at the top", " at the bottom right"))
+        return None if shown else self.say(name, [], where)
 
     def removed(self, control: Control) -> Made | None:
         made = self.say(control.name, [])

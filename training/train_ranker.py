@@ -12,6 +12,7 @@ from random import Random
 
 import numpy as np
 from made_up import Maker
+from priors import PRIORS
 from numpy.typing import NDArray
 
 from taploop.bench.steps import Case, cases
@@ -36,7 +37,7 @@ MADE_UP = 0.25
 """The weight of a made-up step beside a labelled one."""
 WITHOUT_TARGET = 0.1
 """The weight of a labelled step whose target has been taken off the screen."""
-SHRINKAGE = 0.3
+SHRINKAGE = 2.0
 SCREENS_AN_APP = 14
 
 
@@ -88,25 +89,28 @@ def made_up(views: Sequence[View], embedder: Embedder) -> Iterator[Example]:
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
-    """Newton's method on the probability of the right rows, with an L2 penalty."""
-    names = sorted({name for e in examples for row in e.rows for name in row})
+    """Newton's method on the probability of the right rows, with an L2 penalty about the priors."""
+    names, priors = list(PRIORS), np.array(list(PRIORS.values()))
+    assert all(row.keys() <= PRIORS.keys() for e in examples for row in e.rows), "a feature has no prior"
     x = np.array([[row.get(name, 0.0) for name in names] for e in examples for row in e.rows])
     right = np.array([at in e.right for e in examples for at in range(len(e.rows))])
     sizes = [len(e.rows) for e in examples]
     starts, worth = np.cumsum([0, *sizes[:-1]]), np.array([e.weight for e in examples])
 
     def shares(odds: NDArray[np.float64]) -> NDArray[np.float64]:
-        return odds / np.repeat(np.add.reduceat(odds, starts), sizes)
+        return np.asarray(odds / np.repeat(np.add.reduceat(odds, starts), sizes))
 
-    weights = np.zeros(len(names))
-    for _ in range(25):
+    weights = priors.copy()
+    for _ in range(12):
         odds = np.exp(x @ weights)
         given, wanted = shares(odds), shares(odds * right)
-        slope = x.T @ (np.repeat(worth, sizes) * (given - wanted)) + SHRINKAGE * weights
+        slope = x.T @ (np.repeat(worth, sizes) * (given - wanted)) + SHRINKAGE * (weights - priors)
         means = np.add.reduceat(x * given[:, None], starts)
         curve = (x.T * (np.repeat(worth, sizes) * given)) @ x - (means.T * worth) @ means
-        step = np.linalg.solve(curve + SHRINKAGE * np.eye(len(names)), slope)
-        weights -= step / max(1.0, np.abs(step).max())
+        free = (weights != 0) | (slope * priors < 0)
+        step = np.linalg.solve((curve + SHRINKAGE * np.eye(len(names)))[np.ix_(free, free)], slope[free])
+        weights[free] -= step / max(1.0, np.abs(step).max())
+        weights[weights * priors < 0] = 0.0
     return {name: round(float(weight), 2) for name, weight in zip(names, weights, strict=True)}
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from taploop.core.actions import Step
+from taploop.core.claims import contradicted, judge
 from taploop.core.goals import Goal
-from taploop.core.intent import Intent
-from taploop.core.progress import Stage, finishes, is_value, names, shown_value, stages, state_of
+from taploop.core.intent import Intent, read_step
+from taploop.core.progress import Stage, finishes, is_value, names, offers, shown_value, stages, state_of
 from taploop.core.words import share, words
 from taploop.screen.view import Control, View
 
@@ -13,7 +14,7 @@ from taploop.screen.view import Control, View
 def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
     """A phrase for the user, or None if nothing shows it. Each action of a compound goal needs its own."""
     shown = [_shows(stage, view) for stage in stages(goal, steps, view)]
-    return None if None in shown else "; ".join(filter(None, shown))
+    return None if None in shown or contradicted(goal.text, view) else "; ".join(filter(None, shown))
 
 
 def _shows(stage: Stage, view: View) -> str | None:
@@ -29,15 +30,38 @@ def _shows(stage: Stage, view: View) -> str | None:
     if intent.verb == "hide_keyboard":
         return None if any(w.kind == "keyboard" for w in view.screen.windows) else "no keyboard shows"
     deed = next((step for step in reversed(stage.steps) if finishes(intent, step)), None)
-    only_opens = intent.picks and deed and deed.action.control and deed.action.control.checked is None
-    if intent.state is not None and not only_opens and (control := _stateful(intent, deed, view)):
+    if intent.state is None or (intent.picks and deed and not _toggles(deed)):
+        return _effect(intent, deed, view) if deed else _there_already(intent, view)
+    if control := _stateful(intent, deed, view):
         holds = state_of(control) == intent.state
         return f'"{control.name}" is {"on" if intent.state else "off"}' if holds else None
-    if deed and deed.action.kind == "open_app" and deed.action.app:
-        return f"{deed.action.text} is in front" if deed.action.app == view.screen.app else None
-    if deed:
-        return _answered(deed)
-    return _there_already(intent, view)
+    # With no state to read, only a choice that closed its list, or a button such as "Turn on", will do.
+    return _answered(deed) if deed and (intent.picks or _says_the_verb(intent, deed)) else None
+
+
+def _toggles(step: Step) -> bool:
+    return step.action.control is not None and step.action.control.checked is not None
+
+
+def _says_the_verb(intent: Intent, step: Step) -> bool:
+    control = step.action.control
+    asked = read_step(control.name).state if control else None
+    verb = set(words(intent.said)) - set(words(intent.target))
+    return (
+        control is not None
+        and not _toggles(step)
+        and (asked == intent.state or verb == set(words(control.name)))
+    )
+
+
+def _effect(intent: Intent, step: Step, view: View) -> str | None:
+    action = step.action
+    if action.kind == "open_app" and action.app:
+        return f"{action.text} is in front" if action.app == view.screen.app else None
+    names_control = intent.verb == "tap" and intent.target != intent.said
+    if action.kind in ("back", "home") and names_control and not share(action.kind, intent.said):
+        return None  # Leaving a screen is not tapping what it held.
+    return _answered(step) or _there_already(intent, view)
 
 
 def _answered(step: Step) -> str | None:
@@ -73,22 +97,28 @@ def _stateful(intent: Intent, deed: Step | None, view: View) -> Control | None:
 def _value(stage: Stage, view: View) -> str | None:
     intent = stage.intent
     entries = [step for step in stage.steps if step.action.kind in ("type", "set")]
+    if entries and not finishes(intent, entries[-1]):
+        return None
     if entries:
-        return _read_back(entries[-1]) if finishes(intent, entries[-1]) else None
+        return _read_back(entries[-1]) or _holding(entries[-1], view)
     if intent.verb == "type" or not intent.text:
         return None
     for control in view.controls:
-        shown = shown_value(control)
-        if names(intent.target, control) and is_value(intent.text, shown):
-            return f'"{control.name}" shows "{shown}"'
-        if is_value(intent.text, control.name) and state_of(control) is not None:
+        if names(intent.target, control) and is_value(intent.text, shown_value(control)):
+            return f'"{control.name}" shows "{shown_value(control)}"'
+        if offers(control, intent.text) and state_of(control) is not None:
             return f'"{control.name}" is chosen' if state_of(control) else None
+    if (seen := judge(f"{intent.target} is {intent.text}", view)).holds is not None and not intent.picks:
+        return str(seen) if seen.holds else None
     picked = next((step for step in stage.steps if finishes(intent, step)), None)
-    contradicted = any(
-        words(control.name) == words(intent.target) and (control.value or control.detail)
-        for control in view.controls
-    )
-    return _answered(picked) if picked and not contradicted else None
+    return _answered(picked) if picked else None
+
+
+def _holding(step: Step, view: View) -> str | None:
+    """The device's reply was lost or says nothing, but the control shows the value now."""
+    entered, text = step.action.control, step.action.text
+    same = (c for c in view.controls if entered and (c.role, c.name) == (entered.role, entered.name))
+    return next((f'"{c.name}" shows "{text}"' for c in same if c.value == text), None)
 
 
 def _read_back(step: Step) -> str | None:

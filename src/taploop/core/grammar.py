@@ -92,7 +92,11 @@ OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "rig
 
 # Typing and setting.
 
-_TYPE = r"(?:type(?: in| out)?|enter(?: in)?|input|write(?: down)?|key in|jot down|fill in|fill out):?"
+_A_PAGE = r" (?:(?!in |on |into )\S+ ){1,5}(?:page|screen|interface|section|tab|menu)\W?$"
+_TYPE = (
+    rf"(?:type(?: in| out)?|enter(?!{_A_PAGE})(?: in)?|input|write(?: down)?"
+    r"|key in|jot down|fill (?:in|out)):?"
+)
 _BOX = r"(?:field|box|bar|input|area|textarea|textbox)s?"
 _ASKED_FOR = (
     r"(?:e-?mail|address|password|passcode|pin|(?:user|sur|nick|file)? ?name|first|last|full|phone|mobile"
@@ -128,7 +132,8 @@ _SET = (
     rf"(?:set|change|update|rename|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD} to {_VALUE}",
     rf"replace {_FIELD} with {_VALUE}",
     rf"use {_VALUE} as {_FIELD}{_STOP}",
-    rf"(?:select|choose|pick) {_VALUE} (?:from|in|with|on|using) {_CHOICES}{_STOP}",
+    rf"(?P<picks>select|choose|pick) (?!the (?:first|second|third|last|\d+[a-z]{{2}})\b){_VALUE}"
+    rf" (?:from|in|with|on|using) {_CHOICES}{_STOP}",
     rf"(?:my|her|his|their|the) (?P<field>(?:{_ASKED_FOR} )+)is {_VALUE}",
     rf"(?P<field>(?:[a-z-]+ ){{1,3}})(?:should|must) be (?!.*(?:ed|option){_STOP}$){_VALUE}",
     rf"(?!{_PRESS}|open|select|choose|点)(?P<field>[^\W\d][\w -]{{0,24}})(?:: |：){_VALUE}",
@@ -144,7 +149,7 @@ AROUND_QUOTE = _any(
 )
 NO_VALUE = re.compile(
     rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_ASKED_FOR}) )*(?:{_ASKED_FOR}|{_BOX})\.?"
-    r"|(?:your|the) [a-z]+\.?|(?:your|the) .{1,30} (?:page|screen|interface|section|name|number)\.?"
+    r"|(?:your|the) [a-z]+\.?|(?:your|the) .{1,30} (?:name|number|address)\.?"
     r"|密码|用户名|邮箱|手机号码?|验证码|内容|关键词"
 )
 """In "Enter your email address", the words name a field and give nothing to type."""
@@ -167,7 +172,8 @@ def _state(word: str, verbs: str, adjectives: str, chinese: str, japanese: str) 
         rf"(?:turn|switch|toggle|keep|leave) (?P<target2>.+?)(?: back| to)? {word}",
         rf"(?:make sure|ensure)(?: that)? (?P<target3>.+) (?:is|are) (?:\w+ed )?(?:{word}|{adjectives})",
         rf"(?P<target4>.+) (?:should|must) be (?:the |turned )?(?:{word}|{adjectives})(?: option)?",
-        rf"(?:{chinese})(?P<target5>.+)|把(?P<target6>.+)(?:{chinese})|(?P<target7>.+)を(?:{japanese})に.*",
+        rf"(?:{chinese})(?P<target5>.+)|把(?P<target6>.+)(?:{chinese})",
+        rf"(?P<target7>.+)を(?:{japanese})に.*",
     )
 
 
@@ -176,14 +182,19 @@ STATES = {
         "off",
         "disable|deactivate|un-?check|un-?tick|deselect|unselect",
         "disabled|unchecked|unticked",
-        "关闭|关掉|禁用|停用|取消勾选",
+        "禁用|停用|取消勾选",
         "オフ|無効",
     ),
     True: _state(
         "on", "enable|activate|tick", "enabled|checked|ticked|selected", "开启|启用|勾选", "オン|有効"
     ),
 }
-PICK = _any(r"(?:select|choose|pick|check|use)(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)")
+PICK = _any(
+    r"(?:select|choose|pick|check|use)(?: on)? (?P<target>.+)",
+    r"(?:选择|选中|选|确保(?:当前在)?)(?P<target2>.+)",
+)
+CLOSE = _any(r"(?:关闭|关掉).+|把.+(?:关闭|关掉)")
+"""Closes a dialog, but turns a switch off."""
 OPEN = _any(
     r"(?:open(?: up)?|(?P<launch>launch)|(?:start|run|go to|switch to)(?=.* app(?:lication)?$))"
     r" (?:the )?(?:(?P<called>app (?:called |named )?)(?=(?-i:[A-Z\ue000])))?"
@@ -197,7 +208,7 @@ NO_APP = _any(
 )
 TAP = _any(
     rf"(?:(?:find|locate) and )?(?:{_PRESS}|toggle|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to"
-    r"|find|locate|visit|access|focus)(?: (?:on|at|into))? (?P<target>.+)",
+    r"|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
     rf"(?P<target3>(?:in|on|at|under|from) .+?),? (?:{_PRESS}|select|choose)(?: on)? (?P<target2>.+)",
     r"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下|进入|切换到|切到|前往)(?P<target4>.+)",
     r"(?P<target5>.+)を(?:タップ|クリック|押|選).*",
@@ -212,7 +223,8 @@ PURPOSE = _any(
 )
 NEAR = _any(
     r"(?<=\S) (?P<relation>next to|besides?|near|under(?:neath)?|below|beneath|above|before|after"
-    r"|(?:(?:to|on|at) )?(?:the )?(?:immediate )?(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to)) (?P<near>.+)",
+    r"|(?:(?:to|on|at) )?(?:the )?(?:immediate )?(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to))"
+    r" (?P<near>.+)",
     r"^(?P<near2>.+?)(?P<relation2>[左右旁]边|[左右]侧|[上下][面方])的",
 )
 BESIDE: dict[Direction, re.Pattern[str]] = {

@@ -36,7 +36,7 @@ class Intent:
     state: bool | None = None
     """Whether the control should end up on."""
     picks: bool = False
-    """`state` matters only if the control has one, as in "choose Photos"."""
+    """It chooses from what is listed: nothing is typed, and `state` matters only if the control has one."""
     direction: Direction | None = None
     to_end: bool = False
     app: str = ""
@@ -90,7 +90,10 @@ def intents_of(goal: Goal) -> tuple[Intent, ...]:
     if at is None:  # Only touches are spelled out: type after opening something, and before submitting it.
         at = len(intents) if intents[-1].app or intents[-1].text else len(intents) - 1
         return (*intents[:at], *(_typing(text, "", unplaced) for text in unplaced), *intents[at:])
-    return (*intents[:at], *(_typing(text, parts[at], unplaced) for text in unplaced), *intents[at + 1 :])
+    typed = [_typing(text, parts[at], unplaced) for text in unplaced]
+    if len(typed) == 1 and intents[at].verb in ("type", "set") and intents[at].target:
+        typed = [replace(intents[at], text=unplaced[0], guessed=False)]
+    return (*intents[:at], *typed, *intents[at + 1 :])
 
 
 @lru_cache(256)
@@ -178,8 +181,9 @@ def _entry(said: str, hidden: str) -> Intent | None:
         return _aimed(Intent(said, state=value.casefold().startswith("on")), field)
     if verb == "type" and text:
         said = f"{said[: match.start('value')]} {value.replace(text, '')} {said[match.end('value') :]}"
-    guessed = bool(_group(match, hidden, "guess"))
-    return _aimed(Intent(" ".join(said.split()), verb, text=text, guessed=guessed, searches=searches), field)
+    guessed, picks = bool(_group(match, hidden, "guess")), bool(_group(match, hidden, "picks"))
+    intent = Intent(" ".join(said.split()), verb, text=text, guessed=guessed, searches=searches, picks=picks)
+    return _aimed(intent, field)
 
 
 def _text_in(value: str, ends_step: bool, is_prose: bool) -> tuple[str | None, str]:
@@ -204,6 +208,8 @@ def _touch(said: str) -> Intent:
             return _aimed(Intent(said, state=state), _named(match, said))
     if match := grammar.PICK.fullmatch(hidden):
         return _aimed(Intent(said, state=True, picks=True), _named(match, said))
+    if grammar.CLOSE.fullmatch(hidden):
+        return _aimed(Intent(said, state=False, picks=True), said)
     if match := grammar.OPEN.fullmatch(hidden):
         return _opening(match, said)
     match = grammar.TAP.fullmatch(hidden)

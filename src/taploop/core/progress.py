@@ -47,6 +47,9 @@ def _may_hold(intent: Intent) -> bool:
 def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
     """Only the screen tells whether "select Paris, Rome" is two ticks, or how many "all boxes" are."""
     seen = [*view.controls, *(step.action.control for step in steps if step.action.control)]
+    if _is_label(intent, seen) and not any(step.action.kind == "type" for step in steps):
+        label = f"{intent.said} {intent.text}" if intent.verb == "type" else intent.said
+        return [Intent(label, target=label, wording=label)]
     if intent.every:
         role = "field" if intent.verb == "type" else "checkbox"
         count = sum(control.role == role for control in view.controls)
@@ -60,13 +63,21 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
     return [intent]
 
 
+def _is_label(intent: Intent, controls: Sequence[Control]) -> bool:
+    """A step such as "Enter URL" or "Set to default" may just repeat what a button says."""
+    if intent.verb not in ("type", "set", "scroll") or intent.searches:
+        return False
+    said = {*words(intent.said), *words(intent.text or "")}
+    return any(set(words(c.name)) == said for c in controls if c.role in ("button", "switch", "checkbox"))
+
+
 def finishes(intent: Intent, step: Step) -> bool:
     """Whether `step` is the action that `intent` asks for, and no mere step on the way to it."""
     kind, control = step.action.kind, step.action.control
     if intent.verb in ("type", "set"):
         if kind in ("type", "set"):
             return step.outcome.status != "mismatch" and intent.text in (None, step.action.text)
-        picked = kind == "tap" and control is not None and is_value(intent.text or "", control.name)
+        picked = kind == "tap" and control is not None and offers(control, intent.text or "")
         return picked and intent.verb == "set"
     if intent.verb == "scroll":
         return kind == "scroll" and not intent.target and not (intent.to_end and step.changed)
@@ -81,6 +92,11 @@ def is_value(value: str, shown: str) -> bool:
     return bool(wanted) and (wanted == held or (share(value, shown) == 1 and share(shown, value) > 0.5))
 
 
+def offers(control: Control, value: str) -> bool:
+    """Whether a tap on the control chooses `value`. A long list may give it as a second line."""
+    return is_value(value, control.name) or (control.checked is not None and is_value(value, control.detail))
+
+
 def names(wanted: str, control: Control) -> bool:
     """Whether the control's own words hold every word of `wanted`."""
     return bool(keywords(wanted)) and share(wanted, f"{control.name} {control.detail}") == 1
@@ -89,6 +105,12 @@ def names(wanted: str, control: Control) -> bool:
 def shown_value(control: Control) -> str:
     """A settings row shows its value as a second line."""
     return control.detail if control.value is None else control.value
+
+
+def is_as_asked(intent: Intent, control: Control) -> bool:
+    """To "select Bluetooth" opens a row that says "On"; to "turn on Bluetooth" finds nothing to do there."""
+    state = state_of(replace(control, detail="") if intent.picks else control)
+    return state is not None and state == intent.state
 
 
 def state_of(control: Control) -> bool | None:

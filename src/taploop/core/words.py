@@ -5,60 +5,28 @@ import unicodedata
 from functools import lru_cache
 
 _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_CJK}]+|\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
+_WORD = re.compile(rf"[{_CJK}]+|(?:(?<!\w)-)?\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
 _UNSPACED = re.compile(rf"[{_CJK}]")
-_ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed)|(?<=\w{2}[^s])s)$")
-_FINAL = re.compile(r"(?<=\w{3})(?:ie|[eyi])$|(?<=\w{2}([bdgmnpt]))\1$")
-_JOINED = re.compile(
-    r"\b(?:wi[-‐ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down|text box)\b"
-)
-_APOSTROPHE = re.compile(r"(?<=\w)['’](?:s\b|(?=t\b))")
-
-
-@lru_cache(8192)
-def words(text: str) -> tuple[str, ...]:
-    """Stems in lower case. Scripts that have no spaces are cut into overlapping pairs of characters."""
-    folded = _APOSTROPHE.sub("", unicodedata.normalize("NFKC", text).casefold())
-    found: list[str] = []
-    for word in _WORD.findall(_JOINED.sub(lambda match: re.sub("[-‐ ]", "", match[0]), folded)):
-        if unspaced(word):
-            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
-        else:
-            found.append(word.lstrip("0") if re.match(r"0\d:", word) and word[1] != "0" else _stem(word))
-    return tuple(found)
-
-
-def unspaced(word: str) -> bool:
-    return bool(_UNSPACED.match(word))
-
-
-def _stem(word: str) -> str:
-    return _FINAL.sub("", _ENDING.sub("", word)) if word.isalpha() else word
-
-
-FILLER = frozenset(
+_UNSPACED_WIDGETS = frozenset(
     words(
-        "a an the to of in on at for from with by into as and or is are be it its this that these those "
-        "my me i your you please one named called labeled labelled titled says there here which so "
-        "him her them has have having present shown displayed located placed 的 了 を の に"
+        "button btn icon tab option textbox checkbox radio dropdown webpage interface symbol element "
+        "按钮 图标 标签 选项 开关 输入框 ボタン"
     )
 )
-"""Words that say nothing about which control is meant."""
-KINDS = frozenset(
+"""Words that only ever say what kind of control is meant."""
+KINDS = WIDGETS | frozenset(
     words(
-        "button btn icon tab option item entry row link field box bar input textbox checkbox switch toggle "
-        "radio slider section page webpage screen interface symbol sign key card element control widget dropdown app "
-        "按钮 图标 标签 选项 开关"
+        "item entry row link field box bar input switch toggle slider section page screen sign key card app"
     )
 )
-"""Words for a kind of control."""
+"""With those that may also be part of a name, as in "Add card"."""
 
 
-def keywords(text: str) -> tuple[str, ...]:
+def keywords(text: str, kinds: frozenset[str] = KINDS) -> tuple[str, ...]:
     """The words that tell one control from another; all of them if none does."""
     every = words(text)
     meant = tuple(word for word in every if word not in FILLER)
-    return tuple(word for word in meant if word not in KINDS) or meant or every
+    return tuple(word for word in meant if word not in kinds) or meant or every
 
 
 def share(wanted: str, text: str) -> float:

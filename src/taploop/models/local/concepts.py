@@ -16,14 +16,16 @@ back, navigate up, go back, return, left arrow, previous page, previous screen, 
     转到上一层级, 戻る, 上へ移動
 close, x, ×, cross, dismiss, cancel, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
 cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
-ok, okay, confirm, done, yes, apply, finish, check, checkmark, tick, got it, 确定,
+ok, okay, confirm, done, yes, apply, finish, check, checkmark, tick,
+    got it, 确定,
     确认, 完成, 好的, 完了, はい, 決定
 accept, agree, allow, permit, grant, consent, 同意, 接受, 允许, 許可
 deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
 save, floppy disk, check mark, checkmark, tick, 保存
 search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查找, 搜一下, 検索
 settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
-add, +, plus, new, create, compose, fab, floating action, another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
+add, +, plus, new, create, compose, fab, floating action, floating button,
+    another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
 delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, del, 删除, 移除, 清除, 清空, 削除, 消去
 edit, pencil, pen, modify, rename, 编辑, 修改, 重命名, 編集
 share, 分享, 共有
@@ -35,7 +37,7 @@ home, house, homepage, main page, 首页, 主页, ホーム
 notification, bell, alert, 通知
 message, chat, sms, speech bubble, conversation, inbox, 消息, 短信, 信息, 聊天, メッセージ
 email, mail, gmail, envelope, inbox, 邮件, 邮箱, メール
-call, phone, dial, ring, telephone, 电话, 拨打, 呼叫, 電話
+call, phone, phone number, contact number, mobile, dial, ring, telephone, 电话, 拨打, 呼叫, 電話
 hang up, end call, 挂断
 contact, address book, people, person, 联系人, 通讯录, 連絡先
 camera, take a photo, take a picture, shutter, snap, capture, 相机, 拍照, カメラ, 撮影
@@ -145,12 +147,15 @@ OPPOSITES = [
 ]
 LOOKS = frozenset(
     words(
-        "red green blue yellow orange pink purple black white grey gray coloured colored small little big "
-        "large round circle circular square shaped vertical horizontal arrow logo image picture text word "
-        "letter number digit list menu mode category setting view web main specific corresponding desired"
+        "red green blue yellow orange pink purple black white grey gray coloured colored color colour "
+        "small little big large round circle circular square shaped vertical horizontal"
     )
 )
-"""Words for how a control looks or what sort it is. They name it only if a control on the screen has them."""
+"""Words for how a button or an icon looks, which no tree records."""
+SORTS = frozenset(
+    words("logo image picture text word letter number digit list mode category setting view web main")
+)
+"""Words for a sort of thing, as in "the Videos category"."""
 
 
 def opposed(said: tuple[str, ...], name: tuple[str, ...]) -> bool:
@@ -185,11 +190,11 @@ def _phrases() -> dict[str, list[tuple[tuple[str, ...], int]]]:
 
 @lru_cache(8192)
 def meanings(text: str) -> dict[str, frozenset[int]]:
-    """For each of the text's words that has any, the meanings of the phrases that it is part of."""
+    """For each of the text's words that has any, the meanings of the longest phrases that it is part of."""
     every = words(text)
-    found: dict[str, frozenset[int]] = {}
+    matches = defaultdict(list)
     for at, first in enumerate(every):
         for phrase, meaning in _phrases().get(first, ()):
-            if every[at : at + len(phrase)] == phrase:
-                found |= {word: found.get(word, frozenset()) | {meaning} for word in phrase}
-    return found
+            for word in phrase if every[at : at + len(phrase)] == phrase else ():
+                matches[word].append((len(phrase), meaning))
+    return {word: frozenset(m for size, m in own if size == max(own)[0]) for word, own in matches.items()}

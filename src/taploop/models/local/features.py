@@ -11,7 +11,7 @@ from taploop.core.intent import Intent
 from taploop.core.wording import quotes
 from taploop.core.words import FILLER, KINDS, words
 from taploop.models.local import geometry
-from taploop.models.local.concepts import LOOKS, opposed
+from taploop.models.local.concepts import LOOKS, SORTS, opposed
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.geometry import Features
 from taploop.models.local.matching import Phrase, id_words, own_words, phrase
@@ -30,6 +30,8 @@ _ROLES = {
     "picker": words("dropdown picker"),
 }
 _ICON = words("icon symbol arrow logo 图标")
+_PASSWORD = re.compile(r"password|passcode|密码|パスワード", re.IGNORECASE)
+_PROPER = re.compile(r"\b[A-Z]\w+")
 _HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
 
 
@@ -40,6 +42,9 @@ def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: 
     rows = _wording(intent, target, controls)
     for row, control in zip(rows, controls, strict=True):
         row |= _kind(intent, control, len(controls), view)
+    if any(row["role"] for row in rows):
+        for row in rows:
+            row["other_role"] = not (row["role"] or row["wide"])
     if target.keys:
         _add_meaning(rows, intent, controls, embedder)
     geometry.add_row(rows, target, controls, view)
@@ -74,16 +79,21 @@ def _as_meant(intent: Intent, controls: Sequence[Control]) -> Intent:
 
 
 def _target(intent: Intent, controls: Sequence[Control]) -> Phrase:
-    """The target, less the words for a kind or a look that no control has as its own."""
-    target = phrase(intent.target)
-    idle = {key for key in target.keys if key in LOOKS and key not in target.senses} | KINDS | FILLER
-    kept = tuple(key for key in target.keys if key not in idle)
-    names = [phrase(control.name) for control in controls]
-    if kept:
-        kept = tuple(key for key in target.keys if key in kept or any(name.holds(key) for name in names))
-    elif not intent.located:
-        kept = target.keys
-    return replace(target, keys=kept)
+    """The target, less the words for a kind or a look, unless a control is called by them."""
+    target, names = phrase(intent.target), [phrase(control.name) for control in controls]
+    looks = LOOKS if intent.located or not KINDS.isdisjoint(target.words) else frozenset()
+    telling = {key for key in target.keys if not any(key in idle for idle in (FILLER, KINDS, SORTS, looks))}
+    if telling:
+        kin = [name for name in names if not telling.isdisjoint(name.words)]
+        keys = tuple(key for key in target.keys if key in telling or any(name.holds(key) for name in kin))
+    elif intent.located and not quotes(intent.target) and intent.target.islower():
+        keys = tuple(key for key in target.words if key in target.senses and key not in KINDS | SORTS)
+    else:  # Such as "the Me tab", or "the From field".
+        said = f" {' '.join(target.words)} "
+        spelled = [name for name in names if name.words and f" {' '.join(name.words)} " in said]
+        named = max(spelled, key=lambda name: (KINDS.isdisjoint(name.words), len(name.joined)), default=None)
+        keys = named.keys if named else tuple(target.senses) or target.keys
+    return replace(target, keys=keys)
 
 
 def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> list[Features]:
@@ -96,6 +106,8 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
     head = phrase(_HEAD_ENDS.split(intent.target)[0] if _HEAD_ENDS.search(intent.target) else "")
     quoted = [phrase(quote) for quote in quotes(intent.target)]
     numbers = [word for word in target.keys if word[0].isdigit()]
+    proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.target != intent.said else ()))
+    spelled = {words(control.name) for control in controls if _verbatim(control.name, intent.target)}
     rows = []
     for control in controls:
         name, own, identifier = phrase(control.name), own_words(control), phrase(id_words(control))
@@ -104,9 +116,10 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
         in_name_loose, named_loose = target.loose_share_in(name, rarity), name.loose_share_in(target)
         any_loose, in_id = target.loose_share_in(around, rarity), target.loose_share_in(identifier, rarity)
         own_loose = max(in_id, target.loose_share_in(own, rarity))
+        unexplained = any(not counts[key] and around.nearly_holds(key, target) < 0.6 for key in target.keys)
         rows.append({
-            "exact": bool(name.words) and (name.keys == target.keys or name.words == said.words),
-            "verbatim": _verbatim(control.name, intent.target),
+            "exact": bool(name.words) and ("".join(name.keys) == "".join(target.keys) or name.words == said.words),
+            "respelled": name.words in spelled and not _verbatim(control.name, intent.target),
             "in_name": in_name,
             "named": named,
             "in_name_loose": in_name_loose,
@@ -126,7 +139,9 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
             "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
             "verb": intent.target == intent.said and _leads(said, name),
             "differs": named > 0 and in_name_loose < 0.8 and named_loose < 0.8,
-            "odd_one_out": _odd_one_out(target, name),
+            "odd_one_out": (_odd_one_out(target, name) or _odd_one_out(said, name)) * min(2, len(name.keys) - 1),
+            "option_qualified": control.role == "radio" and named == 1 and unexplained,
+            "proper_missing": any(around.nearly_holds(k, target) < 0.6 for k in target.keys if proper.holds(k)),
             "opposite": opposed(said.words, name.words) and control.checked is None,
             "quote": any(quote.words == name.words for quote in quoted),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in quoted),
@@ -180,6 +195,10 @@ def _add_meaning(
             }
 
 
+def _searches(text: str) -> bool:
+    return not phrase(text).meanings.isdisjoint(phrase("search").meanings)
+
+
 def _readable(text: str) -> bool:
     """The encoder knows English. To it, any two Chinese texts look alike."""
     return sum(character < "\u0250" for character in text) > len(text) / 2
@@ -189,18 +208,22 @@ def _kind(intent: Intent, control: Control, rivals: int, view: View) -> Features
     asked = set(words(intent.target))
     typing = intent.verb in ("type", "set")
     switching = intent.state is not None and not intent.picks
+    secret = bool(_PASSWORD.search(intent.target))
     small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
     return {
         "role": not typing and not asked.isdisjoint(_ROLES.get(control.role, ())),
+        "wide": control.bounds.width > view.screen.size[0] / 3 and not asked.isdisjoint(_ROLES["field"][:4]),
         "icon": small and not asked.isdisjoint(_ICON),
         "stateful": switching and control.checked is not None,
         "stateless": switching and control.checked is None,
         "field_typed": typing,
         "field_alone": typing and rivals == 1,
+        "field_alone_in_all": typing and rivals == 1 and all(c.direction != "down" for c in view.candidates),
         "field_alone_unnamed": typing and rivals == 1 and not control.name,
+        "field_searches": typing and not intent.searches and _searches(control.name) > _searches(intent.said),
         "field_focused": typing and control.focused,
-        "field_masked": control.password
-        and bool(phrase(intent.target).meanings & phrase("password").meanings),
+        "field_masked": secret and control.password,
+        "field_unmasked": secret and typing and not (control.password or _PASSWORD.search(control.name)),
         "field_tapped": not typing and control.role == "field",
         "passive": control.role == "text",
         "unnamed": not control.name,

@@ -53,14 +53,16 @@ def add_order(rows: list[Features], intent: Intent, controls: Sequence[Control])
         i for i, row in enumerate(rows) if not (row["stateless"] or row["passive"] or row.get("off_side"))
     ]
     of_role = [i for i in able if rows[i]["role"]]
-    fitting = [i for i in _fitting(rows) if i in set(of_role or able)]
+    fitting = sorted(set(_fitting(rows)) & set(of_role or (i for i in able if controls[i].role != "tab")))
     name, peers = "nth", _peers(fitting, controls) or _peers(of_role, controls)
     if not peers:
         name, peers = "nth_of_list", _peers(able, controls)
     peers.sort(key=lambda i: (controls[i].bounds.centre[1] // 24, controls[i].bounds.left))
     at = intent.ordinal - 1 if intent.ordinal > 0 else len(peers) + intent.ordinal
-    for row in rows:
-        row["not_nth"] = bool(peers)
+    for i, (row, control) in enumerate(zip(rows, controls, strict=True)):
+        # "The first contact" is never the tab or the heading that says Contacts.
+        heads_list = i not in peers and (control.role in ("tab", "text") or control.selected)
+        row |= {"not_nth": bool(peers), "heads_list": heads_list}
     if 0 <= at < len(peers):
         rows[peers[at]] |= {name: 1.0, "not_nth": 0.0}
 
@@ -124,7 +126,7 @@ def _peers(among: list[int], controls: Sequence[Control]) -> list[int]:
 
 
 def _lies(rect: Rect, side: Direction | None, anchor: Rect) -> bool:
-    (x, y), (anchor_x, anchor_y) = rect.centre, anchor.centre
+    (x, y), anchor_x = rect.centre, anchor.centre[0]
     sides = {"left": x < anchor_x, "right": x > anchor_x, "up": y < anchor.top, "down": y > anchor.bottom}
     return side is None or sides[side]
 

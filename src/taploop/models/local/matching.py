@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from taploop.core.words import keywords, unspaced, words
+from taploop.core.words import WIDGETS, keywords, unspaced, words
 from taploop.models.local.concepts import meanings, shapes
 from taploop.screen.view import Control
 
@@ -52,7 +52,11 @@ def phrase(text: str) -> Phrase:
     text = text[:MAX_CHARACTERS]
     senses = meanings(text)
     return Phrase(
-        words(text), keywords(text), senses, shapes(text).union(*senses.values()), "".join(words(text))
+        words(text),
+        keywords(text, WIDGETS),
+        senses,
+        shapes(text).union(*senses.values()),
+        "".join(words(text)),
     )
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from taploop.core.goals import Choice, Question
 from taploop.core.grammar import NEGATED, UNWANTED
 from taploop.core.intent import Intent
-from taploop.core.progress import Stage, names, stages, state_of
+from taploop.core.progress import Stage, is_as_asked, names, stages
 from taploop.core.words import words
 from taploop.models.local.options import BLOCKED, DONE, Move, Options
 from taploop.models.local.ranker import Ranker, Ranking
@@ -65,11 +65,7 @@ def _touch(turn: Turn, ranking: Ranking) -> Choice:
 
 def _press(turn: Turn, control: Control) -> Move:
     intent = turn.intent
-    # "Select Bluetooth" opens a row that says "On"; "turn on Bluetooth" finds nothing to do there.
-    state = (control.checked or control.selected) if intent.picks else state_of(control)
-    if intent.state is not None and state == intent.state:
-        return DONE
-    if control.checked and _wishes_for(intent, control):
+    if is_as_asked(intent, control) or (control.checked and _wishes_for(intent, control)):
         return DONE
     move = turn.options.on(control, "long_press" if intent.holds else "tap")
     return move or (DONE if control.selected and not intent.holds else BLOCKED)

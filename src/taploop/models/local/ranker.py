@@ -7,7 +7,8 @@ import numpy as np
 
 from taploop.core.intent import Intent
 from taploop.models.local.embedder import Embedder
-from taploop.models.local.features import Features, describe
+from taploop.models.local.features import describe
+from taploop.models.local.geometry import Features
 from taploop.models.local.weights import WEIGHTS
 from taploop.screen.view import Control, View
 
@@ -46,7 +47,7 @@ class Ranker:
         return Ranking(_pooled(ranked, any_twin=bool(intent.app) and not intent.located), absent)
 
     def _score(self, row: Features) -> float:
-        return sum(self.weights.get(name, 0.0) * value for name, value in row.items())
+        return sum(self.weights[name] * value for name, value in row.items())
 
 
 def _pooled(ranked: list[tuple[Control, float]], any_twin: bool) -> tuple[tuple[Control, float], ...]:

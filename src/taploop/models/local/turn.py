@@ -15,8 +15,11 @@ from taploop.screen.view import Candidate, Control, Kind
 
 MAX_SEARCH = 12
 """Scrolls in one direction in search of a target: some lists never end."""
-ABSENT = 0.6
+ABSENT = 0.7
 """The probability of "none of these" from which a target is looked for further on."""
+SURELY_ABSENT = 0.9
+"""The same for a step that describes its target in its own words, which the screen may well not use."""
+_DESCRIBED = re.compile(r"(?:the|an?) [a-z]")
 _PICTURED = re.compile(r"\b(?:icon|arrow|symbol|logo|image|picture|dots|avatar)\b|图标", re.IGNORECASE)
 
 
@@ -64,7 +67,8 @@ class Turn:
             return ranking.absent >= ABSENT / 2
         if (intent.located and not intent.near) or _PICTURED.search(intent.said):
             return False  # Whoever wrote that was looking at the control.
-        return ranking.absent >= (ABSENT if intent.target != intent.said else 0.85)
+        described = intent.target == intent.said or (intent.state is None and _DESCRIBED.match(intent.target))
+        return ranking.absent >= (SURELY_ABSENT if described else ABSENT)
 
     def _doubt(self, ranking: Ranking) -> str:
         if control := ranking.sure:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from taploop.core.goals import Choice
 from taploop.core.intent import Intent
-from taploop.core.progress import is_value, names, shown_value, state_of
+from taploop.core.progress import is_value, names, offers, shown_value, state_of
 from taploop.core.words import FILLER, KINDS, words
 from taploop.models.local.options import BLOCKED, DONE, Move
 from taploop.models.local.ranker import Ranking
@@ -13,7 +13,7 @@ from taploop.screen.view import Candidate, Control
 
 MAX_OPENERS = 2
 """Taps on the way to a field, such as a search icon and then its box."""
-_NO_NAME = FILLER | KINDS | frozenset(words("text textarea"))
+_NO_NAME = FILLER | KINDS | frozenset(words("text textarea list"))
 _CONFIRM = frozenset(map(words, ("OK", "Save", "Done", "Set", "Apply", "确定", "保存", "完成", "完了")))
 _CANCEL = frozenset(map(words, ("Cancel", "取消", "キャンセル")))
 
@@ -32,7 +32,8 @@ def enter_value(turn: Turn) -> Choice:
         move = options.on(control, "type", "set", "tap", text=intent.text)
         return BLOCKED if move is None or move.key in tapped else move
 
-    fields = [field for field in options.fields() if not intent.guessed or names(intent.target, field)]
+    fields = options.controls("set") if intent.picks else options.fields()
+    fields = [field for field in fields if not intent.guessed or names(intent.target, field)]
     ready = [field for field in fields if len(fields) == 1 or field.focused]
     opened = tapped and turn.sent("tap")[-1].changed
     if ready and (opened or not (intent.located or set(words(intent.target)) - _NO_NAME)):
@@ -66,7 +67,7 @@ def _pick(turn: Turn, value: str) -> Choice | None:
     for control in options.view.controls:
         if control.role != "field" and names(target, control) and is_value(value, shown_value(control)):
             return options.ruled(DONE)
-    listed = [c for c in options.touchable() if c.role not in ("field", "text") and is_value(value, c.name)]
+    listed = [c for c in options.touchable() if c.role not in ("field", "text") and offers(c, value)]
     if not listed or any(names(target, field) for field in options.controls("type", "set")):
         return None
     ranking = turn.rank(listed, Intent(value, target=value, near=target if listed[1:] else ""))
@@ -83,7 +84,7 @@ def _opener(turn: Turn, fields: Ranking) -> Ranking | None:
     ranking = turn.rank(
         others, replace(intent, verb="tap", said=f"tap {target}", target=target, wording=target)
     )
-    if not shown:
-        return ranking
     control = ranking.sure
-    return ranking if control and control.role != "text" and names(target, control) else None
+    if control and control.role != "text" and (control.role == "picker" or names(target, control)):
+        return ranking
+    return None if shown or intent.picks else ranking
