@@ -116,7 +116,7 @@ def targets(screen):
 
     def name(node):
         said = (text for part in node.walk() for text in (part.description, part.text) if text)
-        return node.description or node.hint or next(said, node.resource_id)
+        return node.hint or node.description or next(said, node.resource_id)
 
     return {name(node): node for node in nodes(screen) if node.clickable or node.options or node.span}
 

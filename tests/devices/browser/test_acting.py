@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from taploop.errors import NotSent
+from taploop.screen.see import see
 from tests.rig.browser import act, nodes, read_until, shows, targets, words
 
 BOTH = pytest.mark.parametrize("desktop", [False, True], ids=["touch", "mouse"])
@@ -224,3 +225,58 @@ def test_what_cannot_be_done_is_refused_before_it_touches_the_page(show, kind, f
     with pytest.raises(NotSent):
         act(device, kind, **fields)
     assert words(device.read()) == ["Page"]
+
+
+def test_a_touch_is_not_drawn_off_to_a_control_nearby(show):
+    device = show("""<div onclick="out.append('above')">Above</div>
+        <div style="font-size:10px" onpointerup="out.append('thin')">Thin</div><p id=out></p>""")
+    for _ in range(2):
+        act(device, "tap", "Thin")
+    shows(device, "thinthin")
+
+
+@BOTH
+def test_what_answers_only_to_a_double_click_gets_one(show, desktop):
+    device = show("<p ondblclick='this.append(`!`)'>Rename</p>", desktop=desktop)
+    act(device, "tap", "Rename")
+    shows(device, "Rename!")
+
+
+def test_a_slider_takes_a_share_at_its_nearest_step_also_behind_a_drawn_track(show):
+    device = show("""<div style="height:20px" onmousedown="1">
+        <input id=r type=range max=7 aria-label=Volume style="position:absolute;clip:rect(0 0 0 0)"></div>""")
+    for text, value in [("max", "7"), ("25%", "2")]:
+        assert act(device, "set", "Volume", text=text).status == "verified"
+        assert targets(device.read())["Volume"].text == value
+    assert act(device, "set", "Volume", text="2.5").status == "mismatch"
+
+
+def test_text_never_goes_to_a_field_that_merely_kept_the_focus(show):
+    device = show("<input id=a aria-label=First><input id=b aria-label=Second onmousedown='return false'>")
+    act(device, "type", "First", text="one")
+    act(device, "type", "Second", text="two")
+    assert device.page.evaluate("[a.value, b.value]") == ["one", "two"]
+
+
+def test_a_feed_that_holds_only_its_present_item_can_be_swiped(show):
+    device = show("""<div style="position:fixed;inset:0" ontouchstart="y = event.touches[0].clientY"
+        ontouchend="event.changedTouches[0].clientY < y - 99 && (this.textContent = 'Next')">First</div>""")
+    device.send(next(c for c in see(device.read()).candidates if c.label == "Scroll down"))
+    shows(device, "Next")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<dialog id=d>Sure?</dialog><script>d.showModal()</script>",
+        """<div style="position:fixed;inset:0 95% 0 0;touch-action:none"
+        onpointerup="event.clientX > 200 && cover.remove()"></div>
+        <div id=cover style="position:fixed;inset:0 0 0 5%;background:#fff">Details</div>""",
+    ],
+    ids=["dialog", "edge strip"],
+)
+def test_back_with_no_history_takes_the_pages_own_way(show, html):
+    device = show(f"<p style='margin:50px'>List</p>{html}")
+    assert "List" not in words(device.read())
+    act(device, "back")
+    shows(device, "List")

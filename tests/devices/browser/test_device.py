@@ -75,7 +75,7 @@ def test_navigation_in_mid_read_gives_a_screen_or_a_failed_read(show, site):
 def test_a_page_that_hangs_costs_a_deadline_and_the_tap_is_unknown(show, monkeypatch):
     device = show("<button onmousedown='for (;;);'>Hang</button>", desktop=True)
     point = shows(device, "Hang").windows[0].root.children[0].touch
-    act(device, "hide_keyboard")
+    act(device, "hide_keyboard")  # Does the work of a first action under the full deadline.
     monkeypatch.setattr(calls, "DEADLINE", 0.5)
     assert act(device, "tap", point=point).status == "unknown"
     with pytest.raises(ReadFailed, match="no answer"):

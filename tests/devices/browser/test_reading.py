@@ -1,5 +1,6 @@
 import pytest
 
+from taploop.screen.see import see
 from tests.rig.browser import act, nodes, read_until, shows, targets, words
 
 FULL = "position:fixed;inset:0"
@@ -150,7 +151,7 @@ def test_frames_are_read_and_used_where_they_are_drawn(show, site, origin):
         <div style="{FULL};top:190px;background:#fff"></div>""")
     assert act(device, "type", "Card", text="4242").status == "verified"
     act(device, "tap", "Pay")
-    assert words(shows(device, "Paid")) == ["4242", "Card", "Paid"]
+    assert words(shows(device, "Paid")) == ["4242", "Paid"]
     device.page.reload()
     shows(device, "Pay")
 
@@ -179,3 +180,18 @@ def test_a_pages_own_keyboard_is_a_keyboard_window_and_can_be_hidden(show):
     assert list(targets(screen)) == ["Search"]
     act(device, "hide_keyboard")
     assert len(read_until(device, lambda screen: "Send" in targets(screen)).windows) == 1
+
+
+def test_the_chooser_reads_a_form_as_it_would_on_a_phone(show):
+    screen = show("""<h1>Sign up</h1><div><label>Name</label><div><input placeholder="Jo Bloggs"></div></div>
+        <label for=p>Password</label><input id=p type=password value=hunter2>
+        <p><label><input type=checkbox> I agree to the <a href=#>terms</a></label></p>
+        <div role=tab aria-selected=true><a href=#>Plans</a></div>""").read()
+    assert see(screen).text.splitlines()[1:] == [
+        '"Sign up"',
+        'field "Name" "Jo Bloggs" empty',
+        'field "Password" = "••••" password',
+        'checkbox "I agree to the terms" unchecked',
+        'button "terms"',
+        'tab "Plans" selected',
+    ]

@@ -32,6 +32,7 @@ def test_a_transition_keeps_the_page_busy_until_it_ends(show):
     [
         "setInterval(() => out.innerHTML = `<b>${Date.now()}</b>`, 10)",
         "out.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})",
+        "setInterval(() => out.animate({opacity: 0.5}, 300), 100)",
         "setInterval(() => fetch('/never'), 50)",
     ],
 )

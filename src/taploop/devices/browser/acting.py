@@ -1,6 +1,7 @@
 """From a candidate to the deed that carries it out. Making a deed touches nothing, and may refuse."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from taploop.core.actions import Outcome
@@ -16,6 +17,7 @@ from taploop.screen.view import Candidate
 Deed = Callable[[], Outcome | None]
 
 _TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_EDGE_STRIP = 40
 _SCROLL_SHARE = 0.7  # Of the area: what was at its edge stays in sight, also under a sticky bar.
 
 
@@ -30,9 +32,9 @@ def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
     if action.kind == "scroll":
         return _scroll(tab, reading, action)
     point = _on_screen(action.point, reading.root.bounds)
-    if action.kind == "tap":
-        return lambda: pointer.tap(point)
     place, aimed = _aim(tab, reading.top, point)
+    if action.kind == "tap":
+        return lambda: pointer.tap(point, clicks=aimed["clicks"])
     if action.kind == "long_press":
         return lambda: pointer.long_press(point, menu=aimed["has_menu"])
     if action.kind == "drag":
@@ -41,6 +43,18 @@ def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
     if not aimed["field"] or action.text is None:
         raise NotSent("Nothing was typed: no field is there now. Read the page again.")
     return Field(tab, place, point, aimed["field"]).prepare(action.text)
+
+
+def back_in_page(tab: Tab, reading: Reading) -> Deed:
+    """Back with no history: the swipe that a page keeps a strip for, or Escape from its dialog."""
+    screen, pointer = reading.root.bounds, tab.pointer
+    for node in reading.root.walk():
+        bounds = node.bounds
+        if node.clickable and bounds.right <= _EDGE_STRIP and bounds.height > screen.height / 3:
+            return partial(pointer.drag, bounds.centre, (screen.width * 0.7, bounds.centre[1]))
+        if node.class_name.endswith("Dialog"):
+            return lambda: tab.page.keyboard.press("Escape")
+    raise NotSent("Nothing was sent: there is no earlier page. Use the page's own controls.")
 
 
 def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[int, int]) -> Deed:
@@ -80,11 +94,12 @@ def _scroll(tab: Tab, reading: Reading, action: Candidate) -> Deed:
     area = _area_for(action, reading)
     bounds, (across, down) = area.node.bounds, _TOWARDS[action.direction or "down"]
     distance = across * bounds.width * _SCROLL_SHARE, down * bounds.height * _SCROLL_SHARE
-    x, y = bounds.centre
-    start = round(x + distance[0] / 2), round(y + distance[1] / 2)
-    end = x - distance[0] / 2, y - distance[1] / 2
     way = area.place.document.ask("wayToScroll", area.index)
     if way == "swipe":
+        (x, y), (dx, dy) = bounds.centre, (round(length / 2) for length in distance)
+        start, end = (x + dx, y + dy), (x - dx, y - dy)
+        if action.point and action.end:  # This path keeps clear of what lies over the area.
+            start, end = action.point, action.end
         needs_mouse = _aim(tab, reading.top, start)[1]["needs_mouse"]
         return lambda: tab.pointer.drag(start, end, needs_mouse=needs_mouse)
     if way == "wheel":
@@ -94,7 +109,7 @@ def _scroll(tab: Tab, reading: Reading, action: Candidate) -> Deed:
 
 def _area_for(action: Candidate, reading: Reading) -> Area:
     """The area that the candidate names, else the innermost at its point that can move that way."""
-    able = [area for area in reading.areas if action.direction in (area.node.more or ())]
+    able = [area for area in reading.areas if area.node.more is None or action.direction in area.node.more]
     point = action.point or reading.root.bounds.centre
     named = action.control.bounds if action.control else None
     areas = [area for area in able if area.node.bounds == named or area.node.bounds.holds(point)]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from taploop.core.actions import Outcome, Screenshot
-from taploop.devices.browser.acting import Deed, answer_dialog, on_page
+from taploop.devices.browser.acting import Deed, answer_dialog, back_in_page, on_page
 from taploop.devices.browser.calls import DialogOpened, Line, NoReply
 from taploop.devices.browser.keyboard import split_keyboard
 from taploop.devices.browser.launch import launch, new_page
@@ -178,9 +178,12 @@ class BrowserDevice:
             return self._back(tab)
         if action.kind == "home":
             return self._go_home
+        return on_page(tab, self._latest(tab), action)
+
+    def _latest(self, tab: Tab) -> Reading:
         if not self._reading or self._reading.top.document != tab.documents.top:
             self._reading = Reading(tab.documents, monotonic() - tab.traffic.acted_at)
-        return on_page(tab, self._reading, action)
+        return self._reading
 
     def _back(self, tab: Tab) -> Deed:
         def travel() -> None:
@@ -190,7 +193,7 @@ class BrowserDevice:
             return travel
         if len(self._tabs) > 1:
             return tab.page.close
-        raise NotSent("Nothing was sent: there is no earlier page. Use the page's own controls.")
+        return back_in_page(tab, self._latest(tab))
 
     def _go_home(self) -> None:
         for tab in self._tabs[1:]:

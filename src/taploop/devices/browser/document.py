@@ -12,7 +12,7 @@ from taploop.devices.browser.calls import NoReply
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Frame, Page
 
-_PARTS = ("sight", "handlers", "widgets", "scrolling", "motion", "tree", "commands")
+_PARTS = ("sight", "handlers", "widgets", "scrolling", "motion", "nodes", "guesses", "tree", "commands")
 _ENTRY = "window[Symbol.for('taploop')]"
 
 

@@ -1,6 +1,5 @@
 """Putting a value into a field, and reading it back. The value may be a secret, so nothing quotes it."""
 
-import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,9 +13,11 @@ from taploop.devices.browser.tab import Tab
 from taploop.devices.readback import read_back
 from taploop.errors import NotSent
 from taploop.screen.tree import Point
+from taploop.screen.values import fraction
 
 _MOST_KEYS = 40  # Input masks and one-letter boxes, which need every key, hold less than this.
 _MOST_ARROWS = 200
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +36,10 @@ class Field:
             index = _option(self.about["options"], text)
             return lambda: self._pick(index)
         if widget == "SeekBar":
-            number = _number(text)
-            return lambda: self._assign(f"{number:.15g}") if kind == "range" else self._step_to(number)
+            low, high = self.about["span"]
+            if (share := fraction(text, (low, high))) is None:
+                raise NotSent(f"Nothing was set: this slider takes a number from {low} to {high}.")
+            return lambda: self._slide(low + share * (high - low), exact=fraction(text) is None)
         if kind in FORMATTED:
             value = input_value(kind, text)
             return lambda: self._assign(value)
@@ -57,20 +60,28 @@ class Field:
         self.place.document.ask("assign", value)
         return read_back(value, self._value())
 
-    def _step_to(self, wanted: float) -> Outcome:
-        """A slider that the page draws itself promises only to follow the arrow keys."""
+    def _slide(self, number: float, *, exact: bool) -> Outcome:
+        """A share, such as "half", is met by the nearest step. An `exact` number is not."""
+        wanted = f"{number:.12g}"
+        native = self.about["type"] == "range"
+        nearest = self.place.document.ask("assign", wanted) if native else self._step_to(float(wanted))
+        return read_back(wanted if exact else nearest or wanted, self._value())
+
+    def _step_to(self, wanted: float) -> str | None:
+        """A slider that the page draws promises only to follow the arrow keys. None if it did not."""
         self.place.document.ask("focus")
-        seen: set[str] = set()
-        while (found := self._value()) and found not in seen and len(seen) < _MOST_ARROWS:
-            if float(found) == wanted:
-                break
-            seen.add(found)
+        seen: list[float] = []
+        while len(seen) < _MOST_ARROWS and _NUMBER.fullmatch(found := self._value() or ""):
+            if float(found) == wanted or float(found) in seen:
+                return None if seen[-1:] == [float(found)] else found
+            seen.append(float(found))
             self.tab.page.keyboard.press("ArrowRight" if float(found) < wanted else "ArrowLeft")
-        return read_back(f"{wanted:.15g}", found)
+        return None
 
     def _type(self, text: str) -> Outcome:
         try:
-            self.tab.pointer.tap(self.point)
+            # A touch is answered some time after it is sent, and might undo the selection. A click is not.
+            self.tab.page.mouse.click(*self.point)
             about = self.place.document.ask("selectAll")
             if not about:
                 return Outcome("mismatch", "the field was tapped but took no focus, so nothing was typed")
@@ -99,12 +110,3 @@ def _option(options: list[str], text: str) -> int:
         if plain(text) in (names := [plain(option) for option in options]):
             return names.index(plain(text))
     raise NotSent("Nothing was set: the list has no such option. Use one of its own values.")
-
-
-def _number(text: str) -> float:
-    try:
-        if math.isfinite(number := float(text.strip().removesuffix("%"))):
-            return number
-    except ValueError:
-        pass
-    raise NotSent("Nothing was set: a slider takes a number.")

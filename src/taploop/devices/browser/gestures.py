@@ -20,12 +20,13 @@ class Pointer:
         self._touch = touch
         self._lift: Callable[[], None] | None = None
 
-    def tap(self, spot: Spot) -> None:
+    def tap(self, spot: Spot, *, clicks: int = 1) -> None:
+        """Two `clicks` are for what answers only to a double click."""
         self._release()
-        if self._touch:
+        if self._touch and clicks == 1:
             self._page.touchscreen.tap(*spot)
         else:
-            self._page.mouse.click(*spot)
+            self._page.mouse.click(*spot, click_count=clicks)
 
     def long_press(self, spot: Spot, *, menu: bool) -> None:
         """With a mouse, the way to a context `menu` is the right button."""

@@ -12,9 +12,9 @@ _HIDE = re.compile(r"hide|dismiss|collapse|(chevron|arrow)[-_ ]?down|收起|隐�
 def split_keyboard(root: Node) -> tuple[Node, Node | None]:
     """The page without its keyboard, and the keyboard.
 
-    The keys stay in the page unless a real field has the focus, for then they are the only way to type.
+    The keys stay in the page if it has no real field, for then they are the only way to type.
     """
-    if not any(node.editable and node.focused for node in root.walk()):
+    if not any(node.editable for node in root.walk()):
         return root, None
     keyboard = _keyboard_in(root, below=root.bounds.height * 2 // 5)
     return (_without(root, keyboard), keyboard) if keyboard else (root, None)

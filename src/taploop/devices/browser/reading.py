@@ -91,8 +91,14 @@ class Reading:
 
     def _framed(self, frame: Raw, outer: Place, bounds: Rect) -> Iterator[Node]:
         """A frame's content, but for what the document around it covers."""
-        if place := outer.enter(self._documents, frame):
-            root = self._node(self._read(place.document), place, bounds)
+        from playwright.sync_api import Error
+
+        try:
+            place = outer.enter(self._documents, frame)
+            root = place and self._node(self._read(place.document), place, bounds)
+        except Error:  # It is between two documents, which is no reason to lose the page around it.
+            self.busy, root = True, None
+        if root:
             points = [node.touch for node in root.walk() if node.touch]
             exposed = outer.document.ask("exposed", frame["index"], [outer.local(p) for p in points])
             yield from _uncovered(root, {p for p, shows in zip(points, exposed, strict=True) if not shows})

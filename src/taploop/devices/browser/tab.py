@@ -46,9 +46,7 @@ class Tab:
         session = documents.top.session
         # A person at a headed browser, or the page's owner, may answer a dialog before we do.
         session.on("Page.javascriptDialogClosed", lambda _: setattr(self, "dialog", None))
-        session.on(
-            "Page.windowOpen", lambda _: self.traffic.started(_NEW_TAB, "", monotonic(), navigation=True)
-        )
+        session.on("Page.windowOpen", lambda _: self.traffic.started(_NEW_TAB, _NEW_TAB, monotonic()))
         session.send("Page.enable")
         return documents
 

@@ -2,9 +2,24 @@
 
 /** The element that the action under way is aimed at. */
 let aimed = null;
+let focusedBefore = null;
 
 const isField = (el) => ["EditText", "Spinner", "SeekBar"].includes(widgetOf(el));
-const announce = (el) => ["input", "change"].forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: true })));
+const announce = (el) =>
+  ["input", "change"].forEach((type) => el.dispatchEvent(new Event(type, { bubbles: true, composed: true })));
+
+const isControl = (el) => USABLE.has(widgetOf(el));
+const wantsRightButton = (events) =>
+  events.has("contextmenu") && !(commands.hasTouch() && handles(events, PRESSES));
+
+let attraction = new AbortController();
+
+/** Chromium moves a touch onto the nearest element that listens to the mouse, so for a while `el` does. */
+function attract(el) {
+  attraction.abort();
+  attraction = new AbortController();
+  el?.addEventListener("mouseout", () => {}, { signal: attraction.signal });
+}
 
 function describeField(el) {
   const widget = widgetOf(el);
@@ -13,6 +28,7 @@ function describeField(el) {
     type: el.type ?? "",
     password: isPassword(el),
     options: widget === "Spinner" ? optionsOf(el).map((option) => tidy(option.label)) : [],
+    span: spanOf(el),
     watches_keys: el.maxLength === 1 || handles(eventsOf(el), ["keydown", "keypress"]),
   };
 }
@@ -30,20 +46,32 @@ const commands = {
   /** What lies at `point`: a frame to ask in turn, or the field there, if any. */
   aim(point) {
     const el = elementAt(point);
-    aimed = nearest(el, isField) ?? nearest(el, (each) => each.control)?.control;
-    const events = (each) => (each.getAttribute("draggable") === "true" ? new Set(["mousedown"]) : eventsOf(each));
+    aimed = standsFor.get(nearest(el, (each) => standsFor.has(each))) ?? nearest(el, isField);
+    focusedBefore = focusedElement();
+    attract(el);
+    const tapped = nearest(el, (each) => handles(eventsOf(each), TAPS));
+    const events = (each) =>
+      each.getAttribute("draggable") === "true" ? new Set(["mousedown"]) : eventsOf(each);
     const pressed = nearest(el, (each) => handles(events(each), PRESSES));
     return {
       frame: el && widgetOf(el) === "WebView" ? frameOf(el) : null,
-      has_menu: Boolean(nearest(el, (each) => eventsOf(each).has("contextmenu") && !(commands.hasTouch() && handles(eventsOf(each), PRESSES)))),
+      clicks:
+        tapped &&
+        TAPS.filter((type) => eventsOf(tapped).has(type)).join() === "dblclick" &&
+        !nearest(el, isControl)
+          ? 2
+          : 1,
+      has_menu: Boolean(nearest(el, (each) => wantsRightButton(eventsOf(each)))),
       field: aimed && isField(aimed) && !isDisabled(aimed) ? describeField(aimed) : null,
       needs_mouse: Boolean(pressed) && !handles(events(pressed), ["pointerdown", "touchstart"]),
     };
   },
 
-  /** Select all in the field, or in the one that the page focused in its place. Null if neither takes the focus. */
+  /** Select all in the field, or in one that the page focused in its place. Null if it takes no focus. */
   selectAll() {
-    if (widgetOf(focusedElement() ?? aimed) === "EditText" && !document.activeElement.matches("body:not([contenteditable])")) aimed = focusedElement();
+    const focused = focusedElement();
+    const moved = focused && focused !== focusedBefore && widgetOf(focused) === "EditText";
+    if (moved && isPassword(focused) === isPassword(aimed)) aimed = focused;
     aimed.focus();
     if (focusedElement() !== aimed) return null;
     if (aimed.select) aimed.select();
@@ -56,7 +84,9 @@ const commands = {
   /** Set a value that no keyboard can. The prototype's setter gets past React's tracking of the old one. */
   assign(value) {
     Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(aimed, value);
+    const taken = aimed.value; // A slider takes the nearest step.
     announce(aimed);
+    return taken;
   },
 
   /** Pick an option, or toggle it where several may be picked. */
@@ -95,6 +125,7 @@ const commands = {
 
   leave() {
     stopWatching();
+    attraction.abort();
     delete window[Symbol.for("taploop")];
   },
 };
@@ -103,5 +134,7 @@ window[Symbol.for("taploop")] = (getEventListeners, name, args) => {
   listenersOf = getEventListeners;
   const result = commands[name](...args) ?? null;
   // One string crosses to Python many times faster than the same data as objects.
-  return name === "frame" ? result : JSON.stringify(result, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+  return name === "frame"
+    ? result
+    : JSON.stringify(result, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
 };

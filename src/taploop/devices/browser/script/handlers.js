@@ -1,6 +1,15 @@
 // Which elements answer to a finger, when their markup does not say so.
 
-const TAPS = ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart", "touchend"];
+const TAPS = [
+  "click",
+  "dblclick",
+  "mousedown",
+  "mouseup",
+  "pointerdown",
+  "pointerup",
+  "touchstart",
+  "touchend",
+];
 const PRESSES = ["pointerdown", "touchstart", "mousedown"];
 const FRAMEWORK_PROPS = /^__react(Props|EventHandlers)\$/;
 const FRAMEWORK_ROOT = /^(__reactContainer|_reactListening|_reactRootContainer)/;
@@ -31,8 +40,15 @@ function eventsOf(el, listeners = listenersOf(el)) {
 
 const handles = (events, types) => types.some((type) => events.has(type));
 
+const matchesAny = (el, selectors) => selectors.length > 0 && el.matches(selectors.join());
+
 function isSelector(text) {
-  return CSS.supports(`selector(:is(${text}))`);
+  try {
+    new DocumentFragment().querySelector(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 const selectorsByHandler = new WeakMap();

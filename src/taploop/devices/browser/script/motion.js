@@ -22,8 +22,11 @@ function stir(el) {
 }
 
 const isStructural = ({ type, addedNodes, removedNodes }) =>
-  type === "attributes" || [...addedNodes, ...removedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE);
-const observer = new MutationObserver((records) => records.filter(isStructural).forEach(({ target }) => stir(target)));
+  type === "attributes" ||
+  [...addedNodes, ...removedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE);
+const observer = new MutationObserver((records) =>
+  records.filter(isStructural).forEach(({ target }) => stir(target)),
+);
 const onScroll = ({ target }) => stir(target);
 
 observer.observe(document, { subtree: true, childList: true, attributeFilter: ["style"] });
@@ -34,11 +37,25 @@ function stopWatching() {
   removeEventListener("scroll", onScroll, { capture: true });
 }
 
+const isRipple = (el) => !el.textContent && getComputedStyle(el).pointerEvents === "none";
+
 function endsSoon(animation) {
   const { playState, effect, transitionProperty } = animation;
   if (playState !== "running" || COSMETIC.test(transitionProperty ?? "")) return false;
   const { endTime, localTime } = effect.getComputedTiming();
-  return endTime - localTime < ANIMATING && effect.target?.checkVisibility();
+  return endTime - localTime < ANIMATING && effect.target?.checkVisibility() && !isRipple(effect.target);
+}
+
+/** Elements seen to animate long after any action, such as a player's progress bar. */
+const restless = new WeakSet();
+
+function isAnimating(sinceAction) {
+  const targets = document
+    .getAnimations()
+    .filter(endsSoon)
+    .map(({ effect }) => effect.target);
+  if (sinceAction > ANIMATING) targets.forEach((el) => restless.add(el));
+  return targets.some((el) => !restless.has(el));
 }
 
 function isBusy(sinceAction) {
@@ -47,6 +64,6 @@ function isBusy(sinceAction) {
   return (
     (sinceAction < LOADING && document.readyState === "loading") ||
     (sinceAction < STIRRING && [...stirred.values()].some(answers)) ||
-    (sinceAction < ANIMATING && document.getAnimations().some(endsSoon))
+    isAnimating(sinceAction)
   );
 }

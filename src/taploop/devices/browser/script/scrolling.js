@@ -5,7 +5,8 @@ const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
 const sides = (room) => Object.keys(room).filter((side) => room[side] > SLACK);
 
 /** The sides of `el` where the browser can reveal more. */
-function nativeSides(el, style, [across, down] = [scrolls(style.overflowX), scrolls(style.overflowY)]) {
+function nativeSides(el, style) {
+  const [across, down] = [scrolls(style.overflowX), scrolls(style.overflowY)];
   const [spareX, spareY] = [el.scrollWidth - el.clientWidth, el.scrollHeight - el.clientHeight];
   // Reversed content counts its offset from the far end, in negative numbers.
   const x = el.scrollLeft + (style.direction === "rtl" || style.flexDirection === "row-reverse" ? spareX : 0);
@@ -21,7 +22,9 @@ function viewportSource() {
 
 function pageSides() {
   const style = getComputedStyle(viewportSource());
-  const free = [style.overflowX, style.overflowY].map((overflow) => overflow !== "hidden" && overflow !== "clip");
+  const free = [style.overflowX, style.overflowY].map(
+    (overflow) => overflow !== "hidden" && overflow !== "clip",
+  );
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const { pageLeft, pageTop, width, height } = visualViewport;
   const x = style.direction === "rtl" ? pageLeft + scrollWidth - width : pageLeft;
@@ -31,16 +34,37 @@ function pageSides() {
   });
 }
 
+/** The first and last things with content in `el`, and so on down, as far as nothing clips them. */
+function tracksIn(el, depth) {
+  const shown = [...el.children].filter(
+    (child) => child.firstChild && child.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
+  const open = (track) => depth > 1 && getComputedStyle(track).overflow === "visible";
+  const ends = shown.length > 2 ? [shown[0], shown.at(-1)] : shown;
+  return ends.flatMap((track) => [track, ...(open(track) ? tracksIn(track, depth - 1) : [])]);
+}
+
+function followsFinger(el) {
+  if (!el) return false;
+  return (
+    handles(eventsOf(el), [...PRESSES, "wheel"]) ||
+    /^(none|pan-[xy](?! pan))/.test(getComputedStyle(el).touchAction)
+  );
+}
+
 /** The sides where a clipping `el` holds more content that a swipe may bring in. */
 function swipedSides(el) {
   const frame = boxOf(el);
   if (width(frame) < 40 || height(frame) < 40) return [];
-  const tracks = [...el.children].filter((child) => child.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
-  const unclipped = tracks.filter((track) => getComputedStyle(track).overflow === "visible");
-  const parts = [...tracks, ...unclipped.flatMap((track) => [track.firstElementChild, track.lastElementChild])];
-  const content = parts.filter((part) => part?.firstChild).map(boxOf).filter(solid).reduce(join, frame);
+  const parts = tracksIn(el, 3);
+  const content = parts.map(boxOf).filter(solid).reduce(join, frame);
   const beyond = (side) => Math.abs(content[side] - frame[side]) - 16; // Shadows and badges stick out a little.
   const more = sides({ up: beyond(1), down: beyond(3), left: beyond(0), right: beyond(2) });
-  const follows = (each) => each && (handles(eventsOf(each), [...PRESSES, "wheel"]) || /none|pan/.test(getComputedStyle(each).touchAction));
-  return more.length && [el, parentOf(el), ...tracks].some(follows) ? more : [];
+  return more.length && [el, parentOf(el), parentOf(parentOf(el)), ...parts].some(followsFinger) ? more : [];
+}
+
+function sidesOf(el, style) {
+  if (style.overflow === "visible" || el.matches("input, select, button")) return [];
+  const more = nativeSides(el, style);
+  return more.length ? more : swipedSides(el);
 }

@@ -12,8 +12,18 @@ const width = (box) => box[2] - box[0];
 const height = (box) => box[3] - box[1];
 const area = (box) => Math.max(0, width(box)) * Math.max(0, height(box));
 const solid = (box) => width(box) > 1.5 && height(box) > 1.5; // Text for screen readers sits in one pixel.
-const clip = (a, b) => [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
-const join = (a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
+const clip = (a, b) => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.min(a[2], b[2]),
+  Math.min(a[3], b[3]),
+];
+const join = (a, b) => [
+  Math.min(a[0], b[0]),
+  Math.min(a[1], b[1]),
+  Math.max(a[2], b[2]),
+  Math.max(a[3], b[3]),
+];
 const visibleBoxes = (source, within) =>
   [...source.getClientRects()].map((rect) => clip(toBox(rect), within)).filter(solid);
 
@@ -40,7 +50,7 @@ const within = (el, ancestor) => Boolean(nearest(el, (each) => each === ancestor
 
 function elementAt([x, y]) {
   let el = document.elementFromPoint(x, y);
-  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el; ) el = inner;
+  for (let inner; (inner = el?.shadowRoot?.elementFromPoint(x, y)) && inner !== el;) el = inner;
   return el;
 }
 
@@ -77,7 +87,8 @@ function showsAt(el, point) {
   if (within(top, el)) return true;
   // A toast lets touches through, and so may a covered screen: only a hit test tells them apart.
   // An animation makes it touchable for that test without changing the DOM.
-  const probe = getComputedStyle(el).pointerEvents === "none" && el.animate({ pointerEvents: ["auto", "auto"] }, 1e3);
+  const probe =
+    getComputedStyle(el).pointerEvents === "none" && el.animate({ pointerEvents: ["auto", "auto"] }, 1e3);
   const stack = el.getRootNode().elementsFromPoint(...point);
   if (probe) probe.cancel();
   const depth = stack.indexOf(el);

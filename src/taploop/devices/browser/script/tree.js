@@ -1,230 +1,287 @@
 // One pass over the document that gives the tree of what is on screen now.
+//
+// A `scope` is what an element inherits from its ancestors. A `part` is an element and all that is known of it.
 
 const UNDRAWN = new Set(["head", "script", "style", "template", "noscript", "defs", "datalist"]);
-const CLOSED = new Set(["input", "textarea", "select", "progress", "iframe", "frame", "img", "canvas", "video"]);
+const CLOSED = new Set([
+  "input",
+  "textarea",
+  "select",
+  "progress",
+  "iframe",
+  "frame",
+  "img",
+  "canvas",
+  "video",
+]);
 const LONG_TEXT = 400;
 const MAX_DEPTH = 60; // Deeper groups are flattened.
+const SNAP = 12;
+const SPACE = { run: " " };
 
 /** The frames and scroll areas of the latest read, which actions refer to by their place here. */
 const found = { frames: [], areas: [] };
 
-const hasWords = (node) => Boolean(node.text || node.description) || (node.children ?? []).some(hasWords);
-const hasTarget = (node) => node.usable || (node.children ?? []).some(hasTarget);
-const around = (nodes) => nodes.map((node) => node.bounds).reduce(join);
+/** The hidden input that an element is drawn for. */
+const standsFor = new WeakMap();
 
 class Reading {
   view = viewport();
-  focused = focusedElement();
   viewportSource = viewportSource();
   range = new Range();
   targets = new Set();
+  /** Whether anything shows that moves with the page. Under a dialog, nothing does. */
+  pageShows = false;
 
   root() {
     Object.assign(found, { frames: [], areas: [] });
     const delegated = [window, document].flatMap((each) => delegatedBy(each));
     const scope = { clip: this.view, positionedClip: this.view, delegated, depth: 0 };
-    const children = document.documentElement ? sentences(this.visit(document.documentElement, scope)) : [];
-    const root = { widget: "FrameLayout", bounds: this.view, children };
-    // A dialog over the page takes the swipes, so the page scrolls only if some of its own content shows.
-    const more = this.pageShows ? pageSides() : [];
-    return more.length ? { ...root, ...this.scrollArea(window, more) } : root;
+    const nodes = [];
+    this.visit(document.documentElement, scope, nodes);
+    const more = this.pageShows || !this.targets.size ? pageSides() : [];
+    const root = { widget: "FrameLayout", bounds: this.view, children: sentences(nodes) };
+    return more.length ? { ...root, ...scrollArea(window, more) } : root;
   }
 
-  /** The nodes for `el` and all inside it. `scope` is what it inherits from its ancestors. */
-  visit(el, scope) {
-    const rect = el.getBoundingClientRect();
-    const [left, top, right, bottom] = this.view;
-    if (rect.bottom > top && rect.top < bottom && rect.right > left && rect.left < right) return this.describe(el, scope);
-    if (el.localName === "br") return [];
-    // Off screen, yet a descendant may be positioned on it.
-    if (!el.firstElementChild && !el.shadowRoot && rect.width && rect.height) return [];
-    if (!rect.width || !rect.height) return UNDRAWN.has(el.localName) ? [] : this.describe(el, scope);
-    const nodes = [];
-    const inner = scope.offscreen ? scope : { ...scope, offscreen: true };
-    for (let child = (el.shadowRoot ?? el).firstElementChild; child; child = child.nextElementSibling) {
-      nodes.push(...this.visit(child, inner));
+  /** Add the nodes for `el` and all inside it. Most of a large page is off screen: that way is cheap. */
+  visit(el, scope, nodes, astray = false) {
+    const { left, top, right, bottom } = el.getBoundingClientRect();
+    const view = this.view;
+    if (bottom >= view[1] && top <= view[3] && right >= view[0] && left <= view[2]) {
+      if (!astray || el.checkVisibility({ opacityProperty: true })) nodes.push(...this.describe(el, scope));
+    } else if (!(left || top || right || bottom)) nodes.push(...this.describe(el, scope));
+    else if (
+      top > view[3] + height(view) ||
+      Math.max(bottom, top + el.scrollHeight) < view[1] - height(view)
+    ) {
+      this.visitFixed(el, scope, nodes);
+    } else {
+      // Near the screen, a child may stick out into it.
+      for (const child of (el.shadowRoot ?? el).children) this.visit(child, scope, nodes, true);
     }
-    return nodes;
+  }
+
+  /** From far off, only what is fixed can show. It has no offset parent, which is quick to ask. */
+  visitFixed(el, scope, nodes) {
+    for (let child = (el.shadowRoot ?? el).firstElementChild; child; child = child.nextElementSibling) {
+      if (child.offsetParent === null && child.checkVisibility()) this.visit(child, scope, nodes, true);
+      else this.visitFixed(child, scope, nodes);
+    }
   }
 
   describe(el, outer) {
+    if (UNDRAWN.has(el.localName) || el.inert) return [];
     const style = getComputedStyle(el);
-    if (style.display === "none" || el.inert || this.isFaded(el, style, outer)) return [];
-    const scope = this.enter(el, style, outer);
-    const widget = widgetOf(el);
+    if (style.display === "none" || this.isFaded(el, style)) return [];
+    const scope = this.enter(style, outer);
     const listeners = listenersOf(el);
-    const events = eventsOf(el, listeners);
     const isPage = el === document.body || el === document.documentElement;
-    const delegated = delegatedBy(el, listeners);
-    const invites = style.cursor === "pointer" && !outer.pointer;
-    const reacts = !isPage && (handles(events, TAPS) || el.getAttribute("draggable") === "true");
-    const isItem = outer.list && el.matches("li, tr");
-    const claimed = isItem || (outer.delegated.length > 0 && el.matches(outer.delegated.join()));
-    const inner = {
-      ...scope,
-      ...this.clipsInside(el, style, scope),
-      pointer: style.cursor === "pointer",
-      list: el.matches("ul, ol, table, tbody") && (reacts || invites || outer.list),
-      delegated: delegated.length ? [...outer.delegated, ...delegated] : outer.delegated,
-      inControl: outer.inControl || USABLE.has(widget),
-      depth: outer.depth + (el.childElementCount > 1),
+    const part = {
+      el,
+      style,
+      scope,
+      isPage,
+      widget: widgetOf(el, scope.fixed),
+      events: eventsOf(el, listeners),
     };
-    const children = CLOSED.has(el.localName) || widget === "EditText" ? [] : this.inside(el, style, inner);
-    const boxes = style.visibility === "visible" ? visibleBoxes(el, scope.clip) : [];
-    if (!boxes.length) return children;
-
-    const part = { el, style, widget, boxes, children, events, scope };
-    const more = el === this.viewportSource || el === document.documentElement ? [] : this.sidesOf(el, style, widget);
-    // A large element that listens is a stage for its controls, not one of them.
-    const stage = children.some(hasTarget) && !invites && (!reacts || delegated.length || area(boxes[0]) > area(this.view) / 3) || inner.list;
-    const guessed = (reacts || (!isPage && !outer.inControl && (invites || claimed))) && !stage && !more.length;
-    const node = this.standIn(part) ?? (USABLE.has(widget) || guessed ? this.target(part) : null);
-    if (node) return [node];
-    return more.length ? this.scroller(part, more) : this.scenery(part, isPage);
+    part.delegated = delegatedBy(el, listeners);
+    part.reacts = handles(part.events, TAPS) || el.getAttribute("draggable") === "true";
+    part.invites = style.cursor === "pointer" && !outer.pointer;
+    part.children = CLOSED.has(el.localName) || part.widget === "EditText" ? [] : this.inside(part);
+    part.boxes = style.visibility === "visible" ? visibleBoxes(el, scope.clip) : [];
+    if (!part.boxes.length) return part.children;
+    const more = this.isViewport(el) ? [] : sidesOf(el, style);
+    if (!more.length && isSwipeSurface(part, this.view)) return this.scroller(part);
+    const isUsable =
+      USABLE.has(part.widget) || ((!more.length || part.events.has("click")) && seemsUsable(part, this.view));
+    const node = this.standIn(part) ?? (isUsable ? this.target(part) : null);
+    if (node) return [more.length ? { ...scrollArea(el, more), ...node } : node];
+    return more.length ? this.scroller(part, more) : this.scenery(part);
   }
 
-  /** Transparent, and neither a real input under a drawn one nor waiting for the mouse. */
-  isFaded(el, style, scope) {
-    if (Number(style.opacity) > 0.05 || el.matches("select, input:is([type=checkbox], [type=radio], [type=range], [type=file])")) return false;
-    this.hovered ??= matchMedia("(hover: hover)").matches ? shownOnHover().join() : "";
-    return !(this.hovered && el.matches(this.hovered));
+  isViewport(el) {
+    return el === this.viewportSource || el === document.documentElement;
   }
 
-  /** The scope of `el` itself: positioning lets it out of some of its ancestors' clips. */
-  enter(el, style, outer) {
-    if (style.position === "fixed") return { ...outer, clip: this.view, positionedClip: this.view, fixed: true };
+  /** Transparent, and neither a real input over a drawn one nor waiting for the mouse. */
+  isFaded(el, style) {
+    if (Number(style.opacity) > 0.05 || el.matches("input, select")) return false;
+    this.hovered ??= matchMedia("(hover: hover)").matches ? shownOnHover() : [];
+    return !matchesAny(el, this.hovered);
+  }
+
+  /** An element's own scope: positioning lets it out of some of its ancestors' clips. */
+  enter(style, outer) {
+    if (style.position === "fixed")
+      return { ...outer, clip: this.view, positionedClip: this.view, fixed: true };
     return style.position === "absolute" ? { ...outer, clip: outer.positionedClip } : outer;
   }
 
-  clipsInside(el, style, scope) {
+  inside(part) {
+    const { el, style, scope, widget } = part;
     const clips = style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display);
-    const isViewport = el === this.viewportSource || el === document.documentElement;
-    const inside = clips && !isViewport ? clip(scope.clip, boxOf(el)) : scope.clip;
-    const anchors = style.position !== "static" || style.transform !== "none";
-    return { clip: inside, positionedClip: anchors ? inside : scope.positionedClip };
-  }
-
-  inside(el, style, scope) {
+    const inside = clips && !this.isViewport(el) ? clip(scope.clip, boxOf(el)) : scope.clip;
+    const inner = {
+      ...scope,
+      clip: inside,
+      positionedClip:
+        style.position !== "static" || style.transform !== "none" ? inside : scope.positionedClip,
+      pointer: style.cursor === "pointer",
+      inList: isActiveList(part),
+      inControl: scope.inControl || USABLE.has(widget),
+      spoken: scope.spoken || this.namesShownControl(el),
+      delegated: [...scope.delegated, ...part.delegated],
+      depth: scope.depth + (el.childElementCount > 1),
+    };
     const nodes = [];
     for (const child of childrenOf(el)) {
-      if (child.nodeType === Node.TEXT_NODE) nodes.push(...this.text(child, el, style, scope));
-      else if (child.localName === "br") nodes.push({ run: " " });
-      else if (child.nodeType === Node.ELEMENT_NODE) nodes.push(...this.visit(child, scope));
+      if (child.nodeType === Node.TEXT_NODE) nodes.push(...this.text(child, part, inner));
+      else if (child.localName === "br") nodes.push(SPACE);
+      else if (child.nodeType === Node.ELEMENT_NODE) this.visit(child, inner, nodes);
     }
     return nodes;
   }
 
-  /** A run of text, which `sentences` joins to its neighbours. */
-  text(node, parent, style, scope) {
-    if (!node.data.trim()) return [{ run: " " }];
+  text(node, { el, style }, scope) {
+    if (!node.data.trim()) return [SPACE];
     if (style.visibility !== "visible" || style.webkitTextSecurity !== "none") return [];
+    if (scope.spoken && !scope.inControl) return [];
     this.range.selectNodeContents(node);
     const boxes = visibleBoxes(this.range, scope.clip);
-    const owner = style.display === "contents" ? nearest(parent, (el) => el.getClientRects().length) : parent;
-    const touch = boxes.length && sightOf(owner, boxes);
+    const owner = style.display === "contents" ? nearest(el, (each) => each.getClientRects().length) : el;
+    const touch = this.sight(owner, boxes, scope);
     if (!touch) return [];
-    this.pageShows ||= !scope.fixed;
     const bounds = boxes.reduce(join);
-    if (/Material (Icons|Symbols)/.test(style.fontFamily)) return [{ widget: "ImageView", bounds, touch, description: tidy(node.data.replaceAll("_", " ")) }];
+    if (/Material (Icons|Symbols)|Framework7 Icons/.test(style.fontFamily)) {
+      return [{ widget: "ImageView", bounds, touch, description: tidy(node.data.replaceAll("_", " ")) }];
+    }
     return [{ run: node.length > LONG_TEXT ? visiblePart(node, bounds) : node.data, bounds, touch }];
   }
 
-  /** A label that is drawn in place of its hidden checkbox or radio button. */
+  sight(el, boxes, scope) {
+    const point = sightOf(el, boxes);
+    this.pageShows ||= Boolean(point) && !scope.fixed;
+    return point;
+  }
+
+  /** Whether a finger can reach the middle of `el`. */
+  isReachable(el) {
+    const box = clip(boxOf(el), this.view);
+    return solid(box) && Boolean(findPoint([box], (point) => elementAt(point) === el, SPOTS.slice(0, 1)));
+  }
+
+  /** Whether `el` is a label whose words its control will say, so that they need not stand twice. */
+  namesShownControl(el) {
+    if (el.localName !== "label") return false;
+    const next = el.nextElementSibling;
+    const control = el.control ?? next?.querySelector("input, select, textarea") ?? (next?.labels && next);
+    return control && this.isReachable(control) && nameOf(control).includes(tidy(wordsOf(el)));
+  }
+
+  /** What is drawn in place of a hidden input: a checkbox's label, or a slider's track. */
   standIn(part) {
-    const input = part.el.localName === "label" ? part.el.control : null;
-    if (!input || !CHECKABLE.has(widgetOf(input))) return null;
-    const box = clip(boxOf(input), this.view);
-    if (solid(box) && findPoint([box], (point) => elementAt(point) === input, SPOTS.slice(0, 1))) return null;
-    const drawn = part.children.find((child) => child.checkable);
-    const children = part.children.filter((child) => child !== drawn);
-    return this.target({ ...part, widget: drawn?.widget ?? widgetOf(input), children }, input);
+    const input = hiddenInput(part);
+    if (!input || this.isReachable(input)) return null;
+    standsFor.set(part.el, input);
+    const widget = part.children.find((child) => child.checkable)?.widget ?? widgetOf(input);
+    const children = sentences(part.children).filter(hasWords);
+    return this.target({ ...part, widget, children }, input);
+  }
+
+  /** Where a touch goes to `el` itself, and not to a control inside it if that can be helped. */
+  touchOf({ el, widget, boxes, children }) {
+    const lands = (point) =>
+      nearest(elementAt(point), (each) => each === el || this.targets.has(each)) === el;
+    const reaches = (point) => within(elementAt(point), el);
+    // Chromium moves a touch onto an inner control that is near it.
+    const inner = children.flatMap(targetsIn).map(({ bounds }) => bounds);
+    const isClear = ([x, y]) =>
+      !inner.some((box) => area(clip(box, [x - SNAP, y - SNAP, x + SNAP, y + SNAP])));
+    return (
+      (inner.length ? findPoint(boxes, (point) => isClear(point) && lands(point)) : null) ??
+      findPoint(boxes, lands) ??
+      (USABLE.has(widget) ? findPoint(boxes, reaches) : null)
+    );
   }
 
   /** The node for something that can be used, if a finger can reach it. `source` holds its state. */
-  target({ el, style, widget, boxes, children, events, scope }, source = el) {
-    if (el.localName === "label" && el.control && source === el && el.control.checkVisibility()) return null;
-    const lands = (point) => nearest(elementAt(point), (each) => each === el || this.targets.has(each)) === el;
-    const reaches = (point) => within(elementAt(point), el);
-    const touch =
-      findPoint(boxes, lands) ??
-      (USABLE.has(widget) && findPoint(boxes, reaches)) ??
-      null;
+  target(part, source = part.el) {
+    const { el, widget, boxes, scope } = part;
+    const enabled = !isDisabled(source);
     // Pages let touches through a disabled control, which still shows.
-    const disabled = isDisabled(source);
-    const point = touch || (disabled && sightOf(el, boxes));
-    if (!point) return null;
+    const touch = this.touchOf(part) ?? (enabled ? null : sightOf(el, boxes));
+    if (!touch) return null;
     this.targets.add(el);
     this.pageShows ||= !scope.fixed;
     const node = {
       widget: USABLE.has(widget) ? widget : "Button",
       bounds: boxes.reduce(join),
-      touch: point,
+      touch,
+      enabled,
       usable: true,
       clickable: widget !== "Spinner" && widget !== "SeekBar",
-      long_clickable: events.has("contextmenu"),
-      enabled: !disabled,
-      focused: source === this.focused && widget === "EditText",
+      long_clickable: !widget && part.events.has("contextmenu"),
       description: nameOf(source),
       resource_id: idOf(source),
-      children: sentences(children),
+      children: sentences(part.children),
       ...stateOf(source, widget),
     };
-    if (node.widget !== "Button" || hasWords(node)) return node;
-    const checked = knobIsRight(el, style) ?? (node.children.length === 1 ? node.children[0].checked : undefined);
-    if (checked !== undefined) return { ...node, widget: "Switch", checkable: true, checked, selected: false, children: [] };
-    // Words for screen readers, then letters from a style sheet, then the name of the icon inside.
-    const description = tidy(node.children.some(hasTarget) || area(node.bounds) > 1e4 ? "" : el.innerText) || drawnText(el);
-    return { ...node, description, resource_id: iconIn(el) ?? node.resource_id };
+    const [only, ...others] = node.children;
+    // A tab or menu item around one link is one control.
+    if (only?.usable && only.widget === "Button" && !others.length && hasWords(only)) {
+      return { ...node, touch: only.touch, children: [{ ...only, usable: false, clickable: false }] };
+    }
+    return node.widget === "Button" && !hasWords(node)
+      ? { ...node, ...wordless(part, node, this.view) }
+      : node;
   }
 
-  sidesOf(el, style, widget) {
-    if (style.overflow === "visible" || USABLE.has(widget) || CLOSED.has(el.localName)) return [];
-    const more = nativeSides(el, style);
-    return more.length ? more : swipedSides(el);
-  }
-
-  scrollArea(el, more) {
-    const sideways = !more.includes("up") && !more.includes("down");
-    return { widget: sideways ? "HorizontalScrollView" : "ScrollView", scrollable: true, more, area: found.areas.push(el) - 1 };
-  }
-
-  scroller({ el, widget, boxes, children }, more) {
+  scroller({ el, style, widget, boxes, children }, more) {
     const touch = findPoint(boxes, (point) => within(elementAt(point), el));
     if (!touch) return sentences(children);
-    const [bounds, description] = [boxes[0], nameOf(el)];
-    const node = { ...this.scrollArea(el, more), bounds, touch, description, resource_id: idOf(el), children: sentences(children) };
-    return [widget === "Dialog" ? { widget, bounds, children: [node] } : node];
+    const bounds = boxes[0];
+    const node = {
+      ...scrollArea(el, more),
+      bounds,
+      touch,
+      resource_id: idOf(el),
+      children: sentences(children),
+    };
+    if (!more && style.touchAction.startsWith("pan-y")) node.widget = "HorizontalScrollView";
+    return [widget === "Dialog" && node.children.length ? { widget, bounds, children: [node] } : node];
   }
 
   /** The nodes for what only shows or groups other things. */
-  scenery({ el, style, widget, boxes, children, scope }, isPage) {
-    const bounds = boxes.reduce(join);
-    if (widget === "WebView" || widget === "ProgressBar" || (widget === "ImageView" && !children.some(hasTarget) && !children.some((child) => child.bounds))) {
-      const touch = sightOf(el, boxes);
-      if (!touch) return [];
-      this.pageShows ||= !scope.fixed;
-      if (widget === "WebView") return [{ widget, bounds, frame: frameOf(el) }];
-      const description = nameOf(el);
-      return [{ widget, bounds, touch, description, resource_id: idOf(el), ...(widget === "ProgressBar" && stateOf(el, widget)) }];
-    }
-    if (!children.some((child) => child.bounds)) {
-      const checked = widget ? undefined : knobIsRight(el, style);
-      const touch = checked !== undefined && sightOf(el, boxes);
-      return touch ? [{ widget: "Switch", bounds, touch, checkable: true, checked }] : [{ run: style.display === "inline" ? children.map((child) => child.run).join("") : " " }];
-    }
-    if (style.display === "inline" && el.localName !== "svg" && !(el instanceof SVGTextElement)) return children;
+  scenery(part) {
+    const { el, style, widget, boxes, children, scope } = part;
+    const inline = style.display === "inline" && !el.matches("svg, text");
+    if (!children.some(isDrawn)) return this.figure(part) ?? (inline ? children : [SPACE]);
+    if (inline) return children;
     const nodes = sentences(children);
-    if (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH)) return nodes;
-    const isDialog = widget === "Dialog";
-    return [{ widget: isDialog ? widget : "LinearLayout", bounds: isPage ? this.view : join(bounds, around(nodes.length ? nodes : [{ bounds }])), children: nodes }];
+    if (!nodes.length || (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH))) return nodes;
+    const bounds = part.isPage ? this.view : join(boxes.reduce(join), around(nodes));
+    return [{ widget: widget === "Dialog" ? widget : "LinearLayout", bounds, children: nodes }];
+  }
+
+  /** A frame, a picture, a progress bar, or a switch that its row operates. Null for anything else. */
+  figure({ el, style, widget, boxes, scope }) {
+    const checked = widget ? undefined : knobIsRight(el, style);
+    if (checked === undefined && !["WebView", "ImageView", "ProgressBar"].includes(widget)) return null;
+    const [bounds, touch] = [boxes.reduce(join), this.sight(el, boxes, scope)];
+    if (!touch) return [];
+    if (widget === "WebView") return [{ widget, bounds, frame: frameOf(el) }];
+    if (!widget) return [{ widget: "Switch", bounds, touch, checkable: true, checked }];
+    const state = widget === "ProgressBar" && stateOf(el, widget);
+    return [{ widget, bounds, touch, description: nameOf(el), resource_id: idOf(el), ...state }];
   }
 }
 
-/** The name of the icon that is all there is in `el`. */
-function iconIn(el) {
-  const icon = el.querySelector("svg, img, i, [class*=icon]");
-  const named = icon && (icon.hasAttribute("data-icon") || classOf(icon).split(/\s+/).some((name) => ICON_CLASS.test(name)));
-  return icon && (named || !idOf(el)) ? idOf(icon) : null;
+/** Without `more`, nothing shows which way it moves. */
+function scrollArea(el, more) {
+  const widget =
+    !more || more.includes("up") || more.includes("down") ? "ScrollView" : "HorizontalScrollView";
+  return { widget, scrollable: true, more, area: found.areas.push(el) - 1 };
 }
 
 /** Where a frame's own coordinates begin in ours, and how they are scaled. */
@@ -234,21 +291,4 @@ function frameOf(el) {
   const x = box[0] + scale * (el.clientLeft + parseFloat(style.paddingLeft));
   const y = box[1] + scale * (el.clientTop + parseFloat(style.paddingTop));
   return { index: found.frames.push(el) - 1, x, y, scale };
-}
-
-/** `nodes`, with each stretch of text runs joined into one text node. */
-function sentences(nodes) {
-  const result = [];
-  let runs = [];
-  for (const node of [...nodes, null]) {
-    if (node?.run !== undefined) {
-      runs.push(node);
-      continue;
-    }
-    const [text, drawn] = [tidy(runs.map(({ run }) => run).join("")), runs.filter(({ bounds }) => bounds)];
-    if (text) result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch });
-    if (node) result.push(node);
-    runs = [];
-  }
-  return result;
 }

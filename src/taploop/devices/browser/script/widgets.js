@@ -1,8 +1,8 @@
 // What an element is, in Android's terms: its widget, its name and its state.
 
 const BY_ROLE = {
-  button: "Button", link: "Button", menuitem: "Button", option: "Button", treeitem: "Button", combobox: "Button",
-  tab: "Tab", checkbox: "CheckBox", menuitemcheckbox: "CheckBox", radio: "RadioButton",
+  button: "Button", link: "Button", menuitem: "Button", option: "Button", treeitem: "Button",
+  combobox: "Button", tab: "Tab", checkbox: "CheckBox", menuitemcheckbox: "CheckBox", radio: "RadioButton",
   menuitemradio: "RadioButton", switch: "Switch", slider: "SeekBar", progressbar: "ProgressBar",
   dialog: "Dialog", alertdialog: "Dialog", img: "ImageView",
 };
@@ -15,22 +15,30 @@ const BY_INPUT_TYPE = {
   checkbox: "CheckBox", radio: "RadioButton", range: "SeekBar",
 };
 const FORMATS = {
-  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DD HH:MM", month: "YYYY-MM", week: "YYYY-Www",
-  color: "#RRGGBB",
+  date: "date (YYYY-MM-DD)", time: "time (HH:MM)", "datetime-local": "date and time (YYYY-MM-DD HH:MM)",
+  month: "month (YYYY-MM)", week: "week (YYYY-Www)", color: "colour (#RRGGBB)",
 };
 const CHECKABLE = new Set(["CheckBox", "RadioButton", "Switch", "ToggleButton"]);
 const USABLE = new Set([...CHECKABLE, "Button", "Tab", "EditText", "Spinner", "SeekBar"]);
 const SELECTED_CLASS = /(^|\s|--|\bis-|\b(tab|item|nav)-)(active|selected|current)(\s|$)/;
+const DIALOG_CLASS = /(^|\s)(\w+-)?(modal|dialog)(\s|$)/;
 const CHECKED_CLASS = /(^|[\s_-])(on|checked|active|selected)(\s|$)/;
-const ICON_CLASS = /^(?:lucide|fa|bi|mdi|ri|ti|ph|feather|glyphicon|ui-icon|icon|ic)[-_]+(?!solid$|regular$|fw$|lg$|sm$|\dx$|icon$|btn$|button$)(.+)/;
-const LAYOUT_CLASS = /[:[/\d]|^-?(flex|grid|block|inline|relative|absolute|fixed|inset|items|justify|self|rounded|border|shadow|text|font|bg|cursor|transition|overflow|shrink|grow|group|select|outline|pointer|css|sc|[mp][xytrbl]?|[wh]|min|max)(-|$)/;
+const anyOf = (words) => `(?:${words.trim().split(/\s+/).join("|")})`;
+const ICON_SETS = anyOf("lucide fa bi mdi ri ti ph feather glyphicon ui-icon icon ic");
+const ICON_STYLES = anyOf("solid regular fw lg sm \\dx icon btn button");
+const ICON_CLASS = new RegExp(`^${ICON_SETS}[-_]+(?!${ICON_STYLES}$)(.+)`);
+const UTILITIES = anyOf(`flex grid block inline relative absolute fixed inset items justify self rounded border
+  shadow text font bg cursor transition overflow shrink grow group select outline pointer css sc
+  [mp][xytrbl]? [wh] min max`);
+const LAYOUT_CLASS = new RegExp(`[:[/\\d]|^-?${UTILITIES}(-|$)`);
 
 const tidy = (text) => (text ?? "").replace(/[\s\u200b\ue000-\uf8ff]+/g, " ").trim(); // Icon fonts use private letters.
 const classOf = (el) => el.getAttribute("class") ?? "";
 const isEditor = (el) => el.isContentEditable && !el.parentElement?.isContentEditable;
 const isDisabled = (el) => el.matches(":disabled") || Boolean(el.closest("[aria-disabled=true]"));
 
-function widgetOf(el) {
+/** `floats`: it is fixed over the page, where a class may be all that marks a dialog. */
+function widgetOf(el, floats = false) {
   const [tag, role] = [el.localName, BY_ROLE[el.getAttribute("role")]];
   if (tag === "input") {
     if (el.type === "checkbox" && (role === "Switch" || el.hasAttribute("switch"))) return "Switch";
@@ -40,6 +48,7 @@ function widgetOf(el) {
   if (isEditor(el)) return "EditText";
   if (el.hasAttribute("aria-pressed")) return "ToggleButton";
   if (tag === "a" && el.hasAttribute("href")) return role ?? "Button";
+  if (floats && !role && !BY_TAG[tag] && DIALOG_CLASS.test(classOf(el))) return "Dialog";
   return role ?? BY_TAG[tag] ?? (PICTURES.has(tag) ? "ImageView" : undefined);
 }
 
@@ -53,7 +62,8 @@ function isPassword(el) {
 }
 
 function valueOf(el) {
-  if (el.localName === "select") return [...el.selectedOptions].map((option) => tidy(option.label)).join(", ");
+  if (el.localName === "select")
+    return [...el.selectedOptions].map((option) => tidy(option.label)).join(", ");
   if (el.isContentEditable) return el.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
   return String(el.getAttribute("aria-valuenow") ?? el.value ?? "");
 }
@@ -64,8 +74,25 @@ const optionsOf = (select) => [...select.options].filter((option) => !option.mat
 function wordsOf(node) {
   if (node.nodeType === Node.TEXT_NODE) return node.data;
   if (node.nodeType !== Node.ELEMENT_NODE || node.matches("select, textarea, script, style")) return "";
-  const words = [...childrenOf(node)].filter((child) => child.checkVisibility?.() ?? true).map(wordsOf).join("");
+  const words = [...childrenOf(node)]
+    .filter((child) => child.checkVisibility?.() ?? true)
+    .map(wordsOf)
+    .join("");
   return getComputedStyle(node).display === "inline" ? words : ` ${words} `;
+}
+
+/** A label that is tied to no control, and stands just before this one. */
+function looseLabel(el) {
+  const first = nearest(
+    el,
+    (each) => each.previousElementSibling || each.parentElement?.childElementCount > 2,
+  );
+  const label = el.labels && first?.previousElementSibling;
+  return label?.localName === "label" &&
+    !label.control &&
+    !el.matches("button, [type=checkbox], [type=radio]")
+    ? label
+    : null;
 }
 
 function nameOf(el) {
@@ -74,7 +101,7 @@ function nameOf(el) {
   return (
     spoken(ids.map((id) => el.getRootNode().getElementById(id))) ||
     tidy(el.getAttribute("aria-label")) ||
-    spoken([...(el.labels ?? [])]) ||
+    spoken(el.labels?.length ? [...el.labels] : [looseLabel(el)]) ||
     tidy(el.getAttribute("alt") || el.getAttribute("title") || el.getAttribute("data-tooltip")) ||
     tidy(el.localName === "svg" ? el.querySelector(":scope > title")?.textContent : "")
   );
@@ -86,23 +113,47 @@ function drawnText(el) {
   return tidy(letters("::before") + letters("::after"));
 }
 
+const iconName = (el) =>
+  el.getAttribute("data-icon") ??
+  [...el.classList].map((name) => ICON_CLASS.exec(name)?.[1]).findLast(Boolean);
+
 /** The best that the markup offers in place of a name: an icon's name, an id, a class or a file's name. */
 function idOf(el) {
   const classes = classOf(el).split(/\s+/);
-  const icon = el.getAttribute("data-icon") ?? classes.map((name) => ICON_CLASS.exec(name)?.[1]).findLast(Boolean);
   const id = /^[a-z][\w-]*$/i.test(el.getAttribute("id") ?? "") && el.getAttribute("id");
-  const given = ["name", "data-action", "data-testid"].map((name) => el.getAttribute(name)).find(Boolean);
+  const given = ["name", "data-action", "data-color", "data-testid"]
+    .map((name) => el.getAttribute(name))
+    .find(Boolean);
   const source = el.getAttribute("src") ?? el.querySelector(":scope > use")?.href.baseVal ?? "";
   const file = !source.startsWith("data:") && /([\w-]+)(\.\w+)?(\?.*)?$/.exec(source.slice(-200))?.[1];
-  return icon || id || given || classes.filter((name) => name && !LAYOUT_CLASS.test(name)).slice(0, 3).join("_") || file || "";
+  return (
+    iconName(el) ||
+    id ||
+    given ||
+    classes
+      .filter((name) => name && !LAYOUT_CLASS.test(name))
+      .slice(0, 2)
+      .join("_") ||
+    file ||
+    ""
+  );
+}
+
+/** The name of the icon in `el`, if that says more than `el` does. */
+function iconIn(el) {
+  const icon = el.querySelector("svg, img, i, [class*=icon]");
+  if (!icon || el.hasAttribute("data-action")) return null;
+  return iconName(icon) ?? (idOf(el) ? null : idOf(icon));
 }
 
 /** For a pill with a round knob, which is how pages draw a switch: whether the knob is on the right. */
 function knobIsRight(el, style) {
   const box = boxOf(el);
   const [w, h] = [width(box), height(box)];
-  if (h > 48 || w < 1.4 * h || w > 2.8 * h || parseFloat(style.borderTopLeftRadius) < el.offsetHeight / 3) return undefined;
-  const isKnob = (across, down, radius) => Math.abs(across - down) < 2 && down > 0.55 * el.offsetHeight && parseFloat(radius) > down / 3;
+  if (h > 48 || w < 1.4 * h || w > 2.8 * h || parseFloat(style.borderTopLeftRadius) < el.offsetHeight / 3)
+    return undefined;
+  const isKnob = (across, down, radius) =>
+    Math.abs(across - down) < 2 && down > 0.55 * el.offsetHeight && parseFloat(radius) > down / 3;
   for (const child of el.children) {
     if (isKnob(child.offsetWidth, child.offsetHeight, getComputedStyle(child).borderTopLeftRadius)) {
       const knob = boxOf(child);
@@ -111,8 +162,12 @@ function knobIsRight(el, style) {
   }
   for (const part of ["::before", "::after"]) {
     const knob = getComputedStyle(el, part);
-    if (knob.content !== "none" && isKnob(parseFloat(knob.width), parseFloat(knob.height), knob.borderTopLeftRadius)) {
-      const left = (parseFloat(knob.left) || 0) + new DOMMatrix(knob.transform).e + (parseFloat(knob.translate) || 0);
+    if (
+      knob.content !== "none" &&
+      isKnob(parseFloat(knob.width), parseFloat(knob.height), knob.borderTopLeftRadius)
+    ) {
+      const left =
+        (parseFloat(knob.left) || 0) + new DOMMatrix(knob.transform).e + (parseFloat(knob.translate) || 0);
       return 2 * left + parseFloat(knob.width) > el.offsetWidth;
     }
   }
@@ -131,7 +186,8 @@ function isSelected(el) {
 }
 
 function spanOf(el) {
-  const limit = (name, usual) => [parseFloat(el[name] ?? el.getAttribute(`aria-value${name}`)), usual].find(Number.isFinite);
+  const limit = (name, usual) =>
+    [parseFloat(el[name] ?? el.getAttribute(`aria-value${name}`)), usual].find(Number.isFinite);
   return [limit("min", 0), limit("max", 100)];
 }
 
@@ -140,11 +196,31 @@ function stateOf(el, widget) {
   if (CHECKABLE.has(widget)) return { checkable: true, checked: isChecked(el) };
   if (widget === "SeekBar") return { text: valueOf(el), span: spanOf(el) };
   if (widget === "ProgressBar") return { text: el.position === -1 ? "" : valueOf(el) };
-  if (widget === "Spinner") return { text: valueOf(el), options: optionsOf(el).map((option) => tidy(option.label)).filter(Boolean) };
+  if (widget === "Spinner")
+    return {
+      text: valueOf(el),
+      options: optionsOf(el)
+        .map((option) => tidy(option.label))
+        .filter(Boolean),
+    };
   if (widget !== "EditText" && !el.matches("input, textarea")) return { selected: isSelected(el) };
   if (el.type === "file") return { text: el.files[0]?.name ?? "Choose file" };
   const password = isPassword(el);
-  const hint = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => el.getAttribute(name)).find(Boolean);
-  const text = password ? "" : valueOf(el) || { submit: "Submit", reset: "Reset" }[el.type];
-  return { editable: widget === "EditText", password, text, hint: FORMATS[el.type] ?? tidy(hint) };
+  const hint = ["placeholder", "aria-placeholder", "data-placeholder"]
+    .map((name) => el.getAttribute(name))
+    .find(Boolean);
+  const text = password
+    ? valueOf(el) && "••••"
+    : valueOf(el) || { submit: "Submit", reset: "Reset" }[el.type];
+  if (widget !== "EditText") return { password, text, hint: tidy(hint) };
+  // On Android a field's hint is its label.
+  const [label = "", example = ""] = [nameOf(el), FORMATS[el.type] ?? tidy(hint)].filter(Boolean);
+  return {
+    editable: true,
+    focused: el === focusedElement(),
+    password,
+    text,
+    hint: label,
+    description: example,
+  };
 }
