@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 from made_up import Maker
-from priors import PRIORS
 from numpy.typing import NDArray
+from priors import PRIORS
 
 from taploop.bench.steps import Case, cases
 from taploop.bench.steps_file import read_steps

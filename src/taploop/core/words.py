@@ -7,7 +7,47 @@ from functools import lru_cache
 _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]+|(?:(?<!\w)-)?\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
 _UNSPACED = re.compile(rf"[{_CJK}]")
-_UNSPACED_WIDGETS = frozenset(
+_SET_APART = re.compile("按钮|图标|标签|选项|开关|输入框|的|一个|这个|那个|一下|ボタン|を|の")
+_ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed)|(?<=\w{2}[^s])s)$")
+_FINAL = re.compile(r"(?<=\w{3})(?:ie|[eyi])$|(?<=\w{2}([bdgmnpt]))\1$")
+_JOINED = re.compile(
+    r"\b(?:wi[-‐ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down|text box)\b"
+)
+_APOSTROPHE = re.compile(r"(?<=\w)['’](?:s\b|(?=t\b))")
+
+
+@lru_cache(8192)
+def words(text: str) -> tuple[str, ...]:
+    """Stems in lower case. Scripts that have no spaces are cut into overlapping pairs of characters."""
+    folded = _APOSTROPHE.sub("", unicodedata.normalize("NFKC", text).casefold())
+    folded = _SET_APART.sub(r" \g<0> ", folded)
+    found: list[str] = []
+    for word in _WORD.findall(_JOINED.sub(lambda match: re.sub("[-‐ ]", "", match[0]), folded)):
+        if unspaced(word):
+            found += [word[i : i + 2] for i in range(max(1, len(word) - 1))]
+        else:
+            found.append(word.lstrip("0") if re.match(r"0\d:", word) and word[1] != "0" else _stem(word))
+    return tuple(found)
+
+
+def unspaced(word: str) -> bool:
+    return bool(_UNSPACED.match(word))
+
+
+def _stem(word: str) -> str:
+    return _FINAL.sub("", _ENDING.sub("", word)) if word.isalpha() else word
+
+
+FILLER = frozenset(
+    words(
+        "a an the to of in on at for from with by into as and or is are be it its this that these those "
+        "my me i your you please one named called labeled labelled titled says there here which so "
+        "him her them has have having present shown displayed located placed "
+        "的 了 一个 这个 那个 一下 を の に"
+    )
+)
+"""Words that say nothing about which control is meant."""
+WIDGETS = frozenset(
     words(
         "button btn icon tab option textbox checkbox radio dropdown webpage interface symbol element "
         "按钮 图标 标签 选项 开关 输入框 ボタン"

@@ -32,7 +32,8 @@ share, 分享, 共有
 send, paper plane, submit, post, 发送, 提交, 送信
 favorite, favourite, fav, star, bookmark, heart, wishlist, collect, 收藏, お気に入り
 like, heart, thumbs up, upvote, 点赞, 喜欢, いいね
-profile, account, avatar, me, user, signed in as, person, personal, mine, 我的, 个人, 头像, 账号, アカウント, プロフィール
+profile, account, avatar, me, user, signed in as,
+    person, personal, mine, 我的, 个人, 头像, 账号, アカウント, プロフィール
 home, house, homepage, main page, 首页, 主页, ホーム
 notification, bell, alert, 通知
 message, chat, sms, speech bubble, conversation, inbox, 消息, 短信, 信息, 聊天, メッセージ

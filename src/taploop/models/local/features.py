@@ -108,7 +108,7 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
     numbers = [word for word in target.keys if word[0].isdigit()]
     proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.target != intent.said else ()))
     spelled = {words(control.name) for control in controls if _verbatim(control.name, intent.target)}
-    rows = []
+    joined, rows = "".join(target.keys), []
     for control in controls:
         name, own, identifier = phrase(control.name), own_words(control), phrase(id_words(control))
         around = phrase(f"{control.name[:80]} {id_words(control)} {control.context[:60]} {control.detail}")
@@ -116,9 +116,10 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
         in_name_loose, named_loose = target.loose_share_in(name, rarity), name.loose_share_in(target)
         any_loose, in_id = target.loose_share_in(around, rarity), target.loose_share_in(identifier, rarity)
         own_loose = max(in_id, target.loose_share_in(own, rarity))
-        unexplained = any(not counts[key] and around.nearly_holds(key, target) < 0.6 for key in target.keys)
+        strange = [key for key in target.keys if around.nearly_holds(key, target) < 0.6]
+        odd = _odd_one_out(target, name) or _odd_one_out(said, name)
         rows.append({
-            "exact": bool(name.words) and ("".join(name.keys) == "".join(target.keys) or name.words == said.words),
+            "exact": bool(name.words) and ("".join(name.keys) == joined or name.words == said.words),
             "respelled": name.words in spelled and not _verbatim(control.name, intent.target),
             "in_name": in_name,
             "named": named,
@@ -139,9 +140,9 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
             "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
             "verb": intent.target == intent.said and _leads(said, name),
             "differs": named > 0 and in_name_loose < 0.8 and named_loose < 0.8,
-            "odd_one_out": (_odd_one_out(target, name) or _odd_one_out(said, name)) * min(2, len(name.keys) - 1),
-            "option_qualified": control.role == "radio" and named == 1 and unexplained,
-            "proper_missing": any(around.nearly_holds(k, target) < 0.6 for k in target.keys if proper.holds(k)),
+            "odd_one_out": odd * min(2, len(name.keys) - 1),
+            "option_qualified": control.role == "radio" and named == 1 and not all(map(counts.get, strange)),
+            "proper_missing": any(map(proper.holds, strange)),
             "opposite": opposed(said.words, name.words) and control.checked is None,
             "quote": any(quote.words == name.words for quote in quoted),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in quoted),

@@ -78,4 +78,9 @@ WEIGHTS = {
     "none_long": 0.0,
     "none_wordless": -3.41,
     "none_located": -0.96,
+    "respelled": -4.0,
+    "option_qualified": -3.5,
+    "proper_missing": -1.5,
+    "field_searches": -3.0,
+    "heads_list": -5.0,
 }
