@@ -221,6 +221,7 @@ def test_a_wrong_state_number_or_unit_is_vetoed(view, goal):
         (ALARMS, "Delete the 7:30 PM alarm"),
         (ALARMS, "Set an alarm for 6:00 AM"),
         (PEOPLE, "Set the nickname to 5"),
+        (PEOPLE, "Create a contact called Ann, and search for 55"),
     ],
 )
 def test_the_veto_is_silent_where_a_goal_may_have_been_met(view, goal):

@@ -27,8 +27,11 @@ _ORDERS = [
         (r"(?:turn|switch|toggle) (.+) (on|off)", r"\1 is \2"),
         (r"(?:enable|activate|tick) (.+)", r"\1 is on"),
         (r"(?:disable|deactivate|uncheck|untick) (.+)", r"\1 is off"),
-        (r"(?:set|change|adjust|increase|decrease|raise|lower) (.+?)(?: from .+)? to (.+)", r"\1 is \2"),
-        (r"(?:set|start|create|add|make) (?:up )?(?:an? )?(?:new )?(.+?) (?:for|at|of) (.+)", r"\1 is \2"),
+        (r"(?:set|change|adjust|increase|decrease|raise|lower) ([^,]+?)(?: from .+)? to (.+)", r"\1 is \2"),
+        (
+            r"(?:set|start|create|add|make) (?:up )?(?:an? )?(?:new )?(\w+(?: \w+)?) (?:for|at|of) (.+)",
+            r"\1 is \2",
+        ),
         (r"(?:set|start|create|add|make) an? (.+) (timer|alarm)", r"\2 is \1"),
     )
 ]

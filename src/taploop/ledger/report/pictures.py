@@ -95,10 +95,14 @@ def _wireframe(screen: Observed) -> tuple[Shape, ...]:
     boxes = [(role, words, Rect(*bounds)) for role, words, bounds in screen.controls if role != "list"]
     # Large ones first, so that none hides what lies within it.
     boxes = sorted((box for box in boxes[:MOST_SHAPES] if box[2].area), key=lambda box: -box[2].area)
-    return tuple(_shape(role, words, box, largest) for role, words, box in boxes)
+    return tuple(_shape(role, words, box, largest, width) for role, words, box in boxes)
 
 
-def _shape(role: str, words: str, box: Rect, largest: int) -> Shape:
+def _shape(role: str, words: str, box: Rect, largest: int, screen_width: int) -> Shape:
+    if role in _MARKED and box.width < 1.5 * box.height and box.left < screen_width / 2:
+        # A bare tick box on the left has its words beside it.
+        size = max(1, min(largest, box.height))
+        return Shape(role, box, _cut(words, 12), box.right + size // 2, size)
     snug = round(box.width / (_ems(words) + 1))
     size = max(1, min(largest, round(box.height * 0.8), max(snug, round(largest * 0.6))))
     inset = 0 if role == "text" and box.left > size // 2 else size // 2
