@@ -25,6 +25,7 @@ class Credulous:
         (SETTINGS, "Light theme is off", ("Light theme", "Dark theme"), 0.4, 0.6),
         (SETTINGS, "Location is off", ("Location", "Bluetooth"), 0.4, 0.6),
         (PEOPLE, "Anna's number is 555", ("Anna's", "Ann"), 0.4, 0.6),
+        (ALARMS, "The pills alarm is on", ("", ""), 0, 0.3),
         (ALARMS, "7:45 AM is on", ("7:45 AM", "7:30 AM"), 0.4, 0.6),
         (ALARMS, "7:30 PM is on", ("7:30 PM", "7:30 AM"), 0.4, 0.6),
     ],

@@ -104,6 +104,12 @@ class Reading:
                 return 3
             if self.similar and wanted & name:
                 return 2 if wanted <= name else 1
+            if (
+                self.similar
+                and wanted & self.ambient
+                and wanted - self.ambient in map(core, segments(control.detail))
+            ):
+                return 1  # "The gym alarm", where the row's name is a time and its second line says Gym.
         return 0
 
     def _paraphrased(self, subject: str, controls: list[Control]) -> list[Control]:
