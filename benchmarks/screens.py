@@ -55,7 +55,7 @@ def report_screens(dumps: list[bytes], title: str) -> None:
     nodes = [sum(1 for window in view.screen.windows for _ in window.root.walk()) for view in views]
     rows = {
         "nodes": f"{median(nodes):.0f}",
-        "XML, characters": f"{median(map(len, dumps)):.0f}",
+        "XML, bytes": f"{median(map(len, dumps)):.0f}",
         "raw tree, characters": f"{median(len(see_raw(view.screen).text) for view in views):.0f}",
         "screen text, characters": f"{median(len(view.text) for view in views):.0f}",
         "whole request, characters": f"{median(map(request_size, views)):.0f}",

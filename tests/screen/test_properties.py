@@ -100,6 +100,22 @@ def test_any_two_screens_can_be_compared_without_a_password_showing(first, secon
         assert again is None or (again.id, again.text) == (candidate.id, candidate.text)
 
 
+@pytest.mark.parametrize("filler", ["7", ".", "1:", "A", "\x9b1"])
+def test_very_long_words_are_cut_to_what_a_screen_can_show(filler):
+    words = filler * 100_000 + "!"
+    node = Node(Rect(0, 0, 500, 500), text=words, description=words, resource_id=words, clickable=True)
+    screen = Screen((1080, 2400), (Window(node),))
+    check(screen, see)
+    assert len(see(screen).text) < 10_000
+
+
+def test_a_tree_from_any_device_may_be_deeper_than_pythons_stack():
+    node = Node(Rect(0, 0, 500, 500), text="Deep", clickable=True)
+    for _ in range(3000):
+        node = Node(node.bounds, children=(node,))
+    assert see(Screen((1080, 2400), (Window(node),))).candidates[0].label == "Tap Deep"
+
+
 rects = st.builds(lambda x, y, w, h: Rect(x, y, x + w, y + h), *[st.integers(1, 30)] * 4)
 
 

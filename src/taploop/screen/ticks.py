@@ -7,8 +7,8 @@ MAX_TICK = 5
 
 _CLOCK = re.compile(r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d+)?(?:\s?[AaPp]\.?[Mm]\b\.?)?")
 _SECONDS = re.compile(r"(\d{1,9})(?=\s?(?:s\b|secs?\b|seconds?\b|秒))")
-_AGE = re.compile(r"\d+\s?\w+ ago\b|\d+\s?[秒分]钟?前")
-_MOVING = re.compile(r"\d+(?:[.,:]\d+)*|[.…⠀-⣿]+\s*$|^[⠀-⣿]")
+_AGE = re.compile(r"\d{1,4}\s?[a-z]{1,8} ago\b|\d{1,4}\s?[秒分]钟?前")
+_MOVING = re.compile(r"\d+(?:[.,:]\d+)*|[.…⠀-⣿]{1,6}$|^[⠀-⣿]")
 
 
 def has_clock(text: str) -> bool:
