@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from taploop.cli import bench
 from taploop.cli.options import AsJson, with_settings
 from taploop.settings import Settings
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
+app.add_typer(bench.app, name="bench")
 EVERYTHING = ("device", "models", "safety", "budget", "runs")
 
 
