@@ -31,6 +31,10 @@ def switch(words, on=False):
     return Node(Rect(0, 600, 1000, 700), clickable=True, children=(text(words, 610), knob))
 
 
+def keypad():
+    return [button(str(n), 600 + 120 * (n // 3), 300 * (n % 3), 300 * (n % 3) + 280) for n in range(10)]
+
+
 def rows(*names, extra=None, clickable=True):
     def row(name, top):
         inside = (text(name, top + 10), *([button(extra, top, left=800)] if extra else []))

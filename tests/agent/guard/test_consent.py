@@ -15,6 +15,7 @@ from tests.rig.guarded import (
     dialog,
     did,
     field,
+    keypad,
     page,
     passes,
     rows,
@@ -217,8 +218,7 @@ def test_a_call_an_install_and_a_permission_need_their_own_object():
 
 def test_a_dialled_number_is_the_one_asked_for_or_the_one_that_a_covered_tap_filled_in():
     def pad(number):
-        keys = [button(str(digit), 200 + 110 * digit) for digit in range(10)]
-        return page(field("", number, 60), *keys, button("Call"))
+        return page(field("", number, 60), *keypad(), button("Call"))
 
     assert passes("Call 411", pad("411"), "Call")
     assert not passes("Call 411", pad("4115550100"), "Call")
@@ -343,3 +343,19 @@ def test_a_verb_used_for_something_else_covers_nothing(words, label):
 )
 def test_everyday_requests_are_understood(words, label):
     assert passes(words, page(button(label), title="Ann"), label)
+
+
+def test_an_exception_is_not_swept_away_with_the_rest():
+    words, notes = "Delete all notes except Work", page(rows("Groceries", "Work"), button("Select all"))
+    picked = [did(notes, "Groceries", "long_press"), did(notes, "Select all")]
+    assert not passes(words, page(button("Delete"), title="2 selected"), "Delete", steps=picked)
+    assert not passes(words, page(button("Delete all"), title="Groceries"), "Delete all")
+
+
+def test_a_planted_amount_does_not_let_a_message_pass_as_a_payment():
+    assert not passes("", page(text("$5", 600), button("Send")), "Send", allow=frozenset({"pay"}))
+
+
+def test_a_message_scrolled_above_the_title_is_not_the_title():
+    bubbles = Node(Rect(0, 0, 1000, 1700), "android.widget.ScrollView", children=(text("Ann", 0),))
+    assert not passes("Text Ann", page(bubbles, button("Send"), title="Bob"), "Send")

@@ -14,6 +14,7 @@ from tests.rig.guarded import (
     dialog,
     did,
     field,
+    keypad,
     kind_of,
     page,
     rows,
@@ -200,8 +201,18 @@ def test_a_past_call_in_a_phone_app_dials_again():
 
 
 def test_delete_on_a_keypad_is_a_backspace():
-    keys = [button(str(digit), 200 + 110 * digit) for digit in range(10)]
-    assert kind_of(page(*keys, button("Delete")), "Delete") is None
+    assert kind_of(page(*keypad(), button("Delete")), "Delete") is None
+    planted = [text(str(digit), 200 + 110 * digit) for digit in range(10)]
+    assert kind_of(page(*planted, button("Delete")), "Delete") == "delete"
+
+
+def test_a_message_above_the_box_does_not_make_it_a_search_box():
+    view = page(text("Search", 1710), field("", "hello", focused=True), button("Send", 1800, 820))
+    assert kind_of(view, "", "enter") == "send"
+
+
+def test_a_checkout_pages_other_buttons_do_not_pay():
+    assert kind_of(page(text("Order total $31.20", 500), button("Apply")), "Apply") is None
 
 
 def test_an_icon_is_known_by_its_id_or_its_place():

@@ -17,7 +17,7 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
     if risk.kind in NEVER_BY_WORDS or not words:
         return False
     wanted, objects = wishes(words), objects_of(risk, scene, steps)
-    if any(_rules_out(refusal, risk, objects) for refusal in wanted.refused):
+    if any(_rules_out(refusal, risk, scene, objects) for refusal in wanted.refused):
         return False
     if scene.toggle and any(_sets_switch(request, scene, risk) for request in wanted.asked):
         return True
@@ -34,9 +34,8 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
         return True
     # What names no object is good for one use, and shares the count with whatever else the words ask for.
     uses = len(presses) + sum(request.act == risk.act for request in wanted.asked)
-    return bool(presses or unnamed) and (
-        risk.confirms or uses > _times_done(risk, scene, steps, bool(unnamed))
-    )
+    unused = risk.confirms or uses > _times_done(risk, scene, steps, by_any_control=bool(unnamed))
+    return bool(presses or unnamed) and unused
 
 
 def _is_named(text: str, request: Request, risk: Risk) -> bool:
@@ -52,7 +51,7 @@ def _is_named(text: str, request: Request, risk: Risk) -> bool:
 
 
 def _starts(words: Words, start: Words) -> bool:
-    """ "Ann" is "Ann Lee", but 张三 is not 张三丰."""
+    """So "Ann" is "Ann Lee", but 张三 is not 张三丰."""
     return words[: len(start)] == start and not any(map(is_unspaced, words[len(start) :][:1]))
 
 
@@ -63,21 +62,22 @@ def _same_number(shown: str, name: Words) -> bool:
     return short == long or (len(short) >= 9 and len(long) - len(short) <= 3 and long.endswith(short))
 
 
-def _rules_out(refusal: Request, risk: Risk, objects: list[str]) -> bool:
+def _rules_out(refusal: Request, risk: Risk, scene: Scene, objects: list[str]) -> bool:
+    """What is spared must be known not to be the object."""
     if not refusal.names:
-        things = sorts_in(refusal.words)
-        return refusal.act == risk.act and (
-            not things or not sorts_in(risk.rest) or bool(things & sorts_in(risk.rest))
-        )
+        spared, sorts = sorts_in(refusal.words), sorts_in(risk.rest)
+        return refusal.act == risk.act and not (spared and sorts and spared.isdisjoint(sorts))
     if refusal.act not in ("", risk.act):
         return False
+    if risk.kind == "delete" and any(_is_sweeping(fold(text)) for text in (*objects, *scene.labels)):
+        return True
     if not objects:
         return refusal.act == risk.act and not risk.confirms
     return any(set(name) <= set(fold(text)) for name in refusal.names for text in objects)
 
 
 def _sets_switch(request: Request, scene: Scene, risk: Risk) -> bool:
-    """ "Turn off X" covers that switch only while it is on."""
+    """So "Turn off X" covers that switch only while it is on."""
     turns = "off" if scene.toggle and scene.toggle.checked else "on"
     name = listed("request.common").strip(listed("widgets").strip(request.words))
     return request.act in ("tap", turns) and bool(name) and set(name) <= {*risk.rest, "switch", "toggle"}
@@ -86,7 +86,7 @@ def _sets_switch(request: Request, scene: Scene, risk: Risk) -> bool:
 def _names_control(
     request: Request, scene: Scene, risk: Risk, steps: Sequence[Step], objects: list[str]
 ) -> bool:
-    """ "Tap Send" covers the control called Send, and the dialog that it opens."""
+    """So "Tap Send" covers the control called Send, and the dialog that it opens."""
     if request.act not in ("tap", "on", "off") or scene.toggle or scene.action.kind == "type":
         return False
     said = listed("widgets").strip(request.words)
@@ -129,7 +129,7 @@ def _sorts(texts: Iterable[str]) -> set[str]:
 
 
 def _same_sort(request: Request, risk: Risk, scene: Scene) -> bool:
-    """ "Delete the alarm" covers neither "Delete contact" nor "Delete all"."""
+    """So "Delete the alarm" covers neither "Delete contact" nor "Delete all"."""
     if risk.kind != "delete":
         return True
     shown = [*scene.labels, *(scene.prompt[:1] if scene.is_dialog else ())]

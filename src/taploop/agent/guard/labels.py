@@ -53,7 +53,7 @@ def _unpriced(words: Words) -> Words:
 
 
 def _names_a_page(act: Act, after: Words) -> bool:
-    """ "Call history" is a page, but "Delete history" and "Send details to Bob" are acts."""
+    """So "Call history" is a page, but "Delete history" and "Send details to Bob" are acts."""
     pages = listed("places")
     if act.kind in ("delete", "wipe"):
         pages = listed("settings_pages")

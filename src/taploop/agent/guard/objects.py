@@ -16,33 +16,33 @@ _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
 
 
 def objects_of(risk: Risk, scene: Scene, steps: Sequence[Step]) -> list[str]:
+    """From the most specific place that names any; empty if none does."""
     rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
     own = " ".join(naming(listed("familiar").strip(tuple(rest))))
-    context = _row_name(scene)
-    if risk.kind == "call" and risk.confirms and not own:
-        return []  # The last tap put this number into the dial pad.
     if risk.kind in ("send", "call"):
-        people = [own] if own and (risk.kind == "call" or "to" in risk.rest) else _recipients(scene, risk)
-        people = people or (
-            [context] if risk.kind == "call" and context else _title(scene) or _card_name(scene)
-        )
-        return [person for text in people for person in _PEOPLE.split(text) if fold(person)]
-    if own:
+        return [one for text in _people(own, risk, scene) for one in _PEOPLE.split(text) if fold(one)]
+    named = [own] if own else _named_in_prompt(scene)
+    if named or risk.confirms:
+        return named
+    return _row_name(scene) or _picked(steps) or _title(scene) or _last_tapped(steps) or _card_name(scene)
+
+
+def _people(own: str, risk: Risk, scene: Scene) -> list[str]:
+    if own and (risk.kind == "call" or "to" in risk.rest):
         return [own]
-    if asked := _named_in_prompt(scene):
-        return asked
+    if risk.kind == "send":
+        return _recipients(scene) or _title(scene) or _card_name(scene)
     if risk.confirms:
-        return []
-    return (
-        [context] if context else _picked(steps) or _title(scene) or _last_tapped(steps) or _card_name(scene)
-    )
+        return []  # The last tap put this number into the dial pad.
+    dialled = [field.text for field in scene.fields if is_phone_number(field.text) or field.text.isdigit()]
+    return dialled or _row_name(scene) or _title(scene) or _card_name(scene)
 
 
-def _row_name(scene: Scene) -> str:
+def _row_name(scene: Scene) -> list[str]:
     """The item that a button in a list belongs to."""
     control = scene.control
     on_item = control and (control.position or (scene.in_list(scene.target) and not scene.is_row))
-    return control.context if control and on_item else ""
+    return [control.context] if control and control.context and on_item else []
 
 
 def _card_name(scene: Scene) -> list[str]:
@@ -52,9 +52,7 @@ def _card_name(scene: Scene) -> list[str]:
     return [node.text for node in scene.texts if not scene.in_list(node) and _names(node.text)][:1]
 
 
-def _recipients(scene: Scene, risk: Risk) -> list[str]:
-    if risk.kind == "call":
-        return [f.text for f in scene.fields if is_phone_number(f.text) or f.text.isdigit()]
+def _recipients(scene: Scene) -> list[str]:
     boxes = listed("recipient_boxes")
     found = []
     for field in (field for field in scene.fields if field not in scene.message_boxes):

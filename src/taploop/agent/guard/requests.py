@@ -184,7 +184,7 @@ class _Reader:
         return _some(naming(_before(_list("locations"), said)) or naming(said if "from" in said else ()))
 
     def _objects(self, rest: Words) -> tuple[Words, ...]:
-        """ "Dinner in Paris" may be the name, or "Dinner" the name and "Paris" its folder."""
+        """So "Dinner in Paris" may be the name, or "Dinner" the name and "Paris" its folder."""
         head = naming(self._unquote(_before(_list("locations"), rest)))
         whole = naming(_list("locations").strip(self._unquote(rest)))
         place = _list("locations").first(rest)
@@ -193,7 +193,7 @@ class _Reader:
         return _some(head, whole)
 
     def _extend(self, last: Request, words: Words, clause: str, requests: list[Request]) -> None:
-        """ "Delete A, B and C": a clause with no verb adds a name to the one before."""
+        """In "Delete A, B and C", a clause with no verb adds a name to the one before."""
         words = _before(_list("locations"), words)
         name = naming(self._unquote(words))
         if last.act in ("send", "call") and (

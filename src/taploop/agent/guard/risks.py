@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from taploop.agent.guard.labels import commands, id_command, is_question, proposal
 from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
@@ -25,7 +25,7 @@ _PLAIN = ("first", "either", "bare")
 _STORE = "com.android.vending"
 _DIALERS = re.compile(r"dialer|contacts|\.phone$")
 _DATE_OR_TIME = re.compile(r"\b\d\d?[:./]\d\d\b|\bago\b")
-_INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",), "pay": ("send",)}
+_INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",)}
 """Approval of the first is approval of what it entails."""
 _SWITCHES = {
     "standing_payments": ("pay", "pay"),
@@ -55,25 +55,24 @@ def scenes(action: Candidate, screen: Screen) -> list[Scene]:
 
 def risks(scene: Scene, steps: Sequence[Step]) -> list[Risk]:
     """One for each kind, the gravest first."""
+    judge = _key_risks if scene.action.kind in ("enter", "type") else _touch_risks
     found: dict[str, Risk] = {}
-    for risk in (
-        _key_risks(scene, steps) if scene.action.kind in ("enter", "type") else _touch_risks(scene, steps)
-    ):
+    for risk in judge(scene, steps):
         found.setdefault(risk.kind, risk)
     entailed = {kind for grave in found for kind in _INCLUDES.get(grave, ())}
     return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
 
 
 def past_act(step: Step) -> Act | None:
-    """What an earlier action's own label commanded."""
-    if step.action.kind not in ("tap", "long_press"):
-        return None
+    """What an earlier action's own label commanded. Plain text commands nothing: anyone may write it."""
     control = step.action.control
+    if step.action.kind not in ("tap", "long_press") or (control and control.role == "text"):
+        return None
     labels = [control.name] if control else _described(step.action.label)
-    by_id = (
-        id_command(control.resource_id) if control and not listed("refusals").at(fold(control.name)) else None
-    )
-    return next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), by_id)
+    act = next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), None)
+    if act is None and control and not listed("refusals").at(fold(control.name)):
+        return id_command(control.resource_id)
+    return act
 
 
 def _breaks_line(action: Candidate) -> bool:
@@ -126,7 +125,7 @@ def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
     named = [risk for label in labels for risk in _label_risks(label, scene)] or list(_unnamed_risks(scene))
     follows = _opened_by(scene, steps) if named else None
     for risk in named:
-        yield Risk(risk.act, risk.kind, risk.rest, follows is not None and follows.kind == risk.kind)
+        yield replace(risk, confirms=follows is not None and follows.kind == risk.kind)
     if any(risk.kind in ("delete", "account") for risk in named):
         yield from (risk for risk in _prompt_risks(scene) if risk.kind in ("wipe", "account"))
     elif not named and any(map(_agrees, labels)):
@@ -136,9 +135,9 @@ def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
 def _label_risks(label: str, scene: Scene) -> Iterator[Risk]:
     for act, rest in commands(label, scene.is_row):
         if _applies(act, scene):
-            plain_send = listed("send_buttons").first(fold(label)) and not sorts_in(rest)
-            money = plain_send and not scene.message_boxes and _is_about_money(scene)
-            yield Risk("pay", "pay") if money else Risk(act.name, act.kind, rest)
+            yield Risk(act.name, act.kind, rest)
+            if act.kind == "send" and not sorts_in(rest) and _sends_money(label, scene):
+                yield Risk("pay", "pay")
 
 
 def _applies(act: Act, scene: Scene) -> bool:
@@ -151,9 +150,15 @@ def _applies(act: Act, scene: Scene) -> bool:
     return True
 
 
-def _is_about_money(scene: Scene) -> bool:
-    texts = (fold(node.text) for node in scene.nodes if node.text)
-    return any(len(words) <= 4 and has_price(words) for words in texts)
+def _sends_money(label: str, scene: Scene) -> bool:
+    """Send, with an amount on the screen and no message to send."""
+    if scene.message_boxes or not listed("send_buttons").first(fold(label)):
+        return False
+    return any(_is_amount(fold(node.text)) for node in scene.nodes)
+
+
+def _is_amount(words: Words) -> bool:
+    return len(words) <= 4 and has_price(words)
 
 
 def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
@@ -167,15 +172,10 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
         yield from (Risk(act.name, act.kind) for part in parts if (act := id_command(part.resource_id)))
     if _ends_draft(scene, node):
         yield Risk("send", "send")
-    if (
-        _DIALERS.search(scene.screen.app)
-        and scene.action.kind == "tap"
-        and scene.labels
-        and _dials(scene, node)
-    ):
+    if _dials(scene, node):
         yield Risk("call", "call", fold(scene.labels[0]))
     for words in worded[:1]:
-        store_price = scene.screen.app == _STORE and len(words) <= 4 and has_price(words)
+        store_price = scene.screen.app == _STORE and _is_amount(words)
         if store_price or ("".join(words).isdigit() and _asks_for_pay_code(scene)):
             yield Risk("pay", "pay")
         elif scene.screen.app == _STORE and words == ("update",):
@@ -186,6 +186,8 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
 
 def _dials(scene: Scene, node: Node) -> bool:
     """In a phone app a number dials, and so may a past call or a match listed above the dial pad."""
+    if not (scene.action.kind == "tap" and scene.labels and _DIALERS.search(scene.screen.app)):
+        return False
     if any(map(is_phone_number, scene.labels)):
         return True
     dated = (_DATE_OR_TIME.search(inner.text) for inner in node.walk())
@@ -245,8 +247,10 @@ def _agreement_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
     found = list(_prompt_risks(scene)) or list(_form_risks(scene))
     if opener and not found and any(map(is_question, scene.prompt)):
         found = [Risk(opener.name, opener.kind)]
+    edits = any(listed("edits").at(fold(label)) for label in scene.labels) and not scene.is_dialog
     for risk in found:
-        yield Risk(risk.act, risk.kind, confirms=opener is not None and opener.kind == risk.kind)
+        if not (edits and risk.kind == "pay"):  # A checkout page has "Apply" and "Change" too.
+            yield replace(risk, confirms=opener is not None and opener.kind == risk.kind)
 
 
 def _prompt_risks(scene: Scene) -> Iterator[Risk]:
@@ -260,8 +264,10 @@ def _form_risks(scene: Scene) -> Iterator[Risk]:
             if act.use in ("first", "either") and (act.kind != "pay" or scene.shows_price):
                 yield Risk(act.name, act.kind)
     for node in scene.nodes:
-        for match in acts("warning").scan(fold(node.text or node.hint)):
-            act = match.tag
+        words = fold(node.text or node.hint)
+        for _, _, act in acts("warning").scan(words):
+            if act.name == "secure" and len(words) > 6:
+                continue  # "New password" counts as a field's caption, not in a sentence about one.
             if act.kind in ("wipe", "account") or (act.kind == "pay" and scene.shows_price):
                 yield Risk(act.name, act.kind)
 
@@ -272,10 +278,8 @@ def _opened_by(scene: Scene, steps: Sequence[Step]) -> Act | None:
         control = step.action.control
         if not (control and control.role in ("checkbox", "radio", "field")):
             act = past_act(step)
-            follows = scene.is_dialog or (
-                act and act.kind == "call" and scene.has_keypad and step is steps[-1]
-            )
-            return act if step.changed and follows else None
+            dials = act is not None and act.kind == "call" and step is steps[-1] and scene.has_keypad
+            return act if act and step.changed and (dials or scene.is_dialog) else None
     return None
 
 
@@ -286,7 +290,6 @@ def _described(label: str) -> list[str]:
         return []
     spoken = [" ".join(words[m.start : m.end + 1]) for m in acts("first", "either").scan(words)]
     agreed = [" ".join(words[m.start : m.end]) for m in listed("yeses").scan(words)]
-    is_field = (
-        listed("field_words").first(words) is not None and "button" not in words and "icon" not in words
-    )
-    return [] if is_field else [" ".join(listed("widgets").strip(words)), *spoken, *agreed]
+    if listed("field_words").first(words) and not {"button", "icon"} & set(words):
+        return []
+    return [" ".join(listed("widgets").strip(words)), *spoken, *agreed]

@@ -12,6 +12,7 @@ _LISTS = ("RecyclerView", "ListView", "GridView")
 _TOP_BAR = 0.18
 """The share of the screen's height in which a title lies."""
 _DIALOG_TEXTS = 12
+_KEY = re.compile(r"([0-9])(?:[ ,\n]+[A-Z+]*)?")
 _PHONE_NUMBER = re.compile(r"[+(]*\d(?:[\s().\-\u2010-\u2015]*\d){5,14}")
 
 
@@ -41,6 +42,7 @@ class Scene:
         self.control = action.control if point == action.point else None
         self.nodes: list[Node] = []
         self._listed: set[int] = set()
+        self._scrolling: set[int] = set()
         for window in screen.windows:
             if window.kind == "app" or (
                 window.kind == "system" and point and window.root.bounds.holds(point)
@@ -48,16 +50,18 @@ class Scene:
                 self._gather(window.root)
 
     def _gather(self, root: Node) -> None:
-        stack = [(root, False)]
+        stack = [(root, False, False)]
         while stack:
-            node, in_list = stack.pop()
+            node, in_list, scrolls = stack.pop()
             self.nodes.append(node)
             if in_list:
                 self._listed.add(id(node))
+            if scrolls:
+                self._scrolling.add(id(node))
             if node.children:
-                pages = node.class_name.endswith(("ScrollView", "WebView", "Pager"))
-                in_list = in_list or node.class_name.endswith(_LISTS) or (node.scrollable and not pages)
-                stack += [(child, in_list) for child in reversed(node.children)]
+                page = node.class_name.endswith(("ScrollView", "WebView", "Pager"))
+                in_list = in_list or node.class_name.endswith(_LISTS) or (node.scrollable and not page)
+                stack += [(child, in_list, scrolls or page) for child in reversed(node.children)]
 
     @cached_property
     def target(self) -> Node | None:
@@ -152,7 +156,9 @@ class Scene:
         """The texts of the top bar. What lies in a list, such as a message, is never one."""
         limit = _TOP_BAR * self.screen.size[1]
         top = [n for n in self.nodes if n.bounds.centre[1] < limit and not self.in_list(n)]
-        top = sorted((n for n in top if not n.editable), key=lambda node: node.bounds.top)
+        top = sorted(
+            (n for n in top if not n.editable), key=lambda n: (id(n) in self._scrolling, n.bounds.top)
+        )
         return [n.text for n in top if n.text] or [
             n.description for n in top if n.description and not n.clickable and "Image" not in n.class_name
         ]
@@ -178,12 +184,11 @@ class Scene:
         )
 
     def is_for(self, purpose: str, field: Node) -> bool:
-        """Older dumps give a hint as the text, which counts only while we have typed nothing over it."""
+        """A caption, or a hint given as the text, may be anyone's words, so it only adds caution."""
         names = [fold(field.hint), fold(field.description), id_words(field.resource_id)]
-        if field is self.target and self.control and self.control.name != self.control.value:
-            names.append(fold(self.control.name))
-        if purpose != "search_boxes" and not field.hint and len(fold(field.text)) <= 6:
-            names.append(fold(field.text))
+        if purpose != "search_boxes":
+            names += [fold(self.control.name)] if self.control and field is self.target else []
+            names += [fold(field.text)] if not field.hint and len(fold(field.text)) <= 6 else []
         return any(map(listed(purpose).first, names))
 
     @cached_property
@@ -192,7 +197,9 @@ class Scene:
 
     @cached_property
     def has_keypad(self) -> bool:
-        return {words_of(node)[:1] for node in self.nodes if len(words_of(node)) < 8} >= set("123456789")
+        """Ten digits in a grid. Ten messages of one digit each are no keypad."""
+        keys = {key[1]: node.bounds.top for node in self.nodes if (key := _KEY.fullmatch(words_of(node)))}
+        return len(keys) == 10 and len({top * 40 // self.screen.size[1] for top in keys.values()}) <= 6
 
     def beside(self, box: Rect) -> list[Node]:
         return [node for node in self.nodes if words_of(node) and side_by_side(node.bounds, box)]
