@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -33,6 +33,7 @@ class Budget:
         self.usage: dict[ModelRole, Usage] = {}
         self._report = report
         self._spent: Counter[Counted] = Counter()
+        self._dollars_before = 0.0
         self._deadline = time.monotonic() + self.limits.seconds
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
@@ -56,7 +57,7 @@ class Budget:
     def admit_call(self) -> float:
         """Call before each model request. Returns the seconds that it may take."""
         with self._lock:
-            dollars = sum(usage.dollars for usage in self.usage.values())
+            dollars = sum(usage.dollars for usage in self.usage.values()) - self._dollars_before
         if dollars and dollars >= self.limits.dollars:
             raise self._used_up("dollars")
         self.spend("calls")
@@ -87,6 +88,15 @@ class Budget:
     def extend(self, seconds: float) -> None:
         """Give back time that a person spent deciding."""
         self._deadline += seconds
+
+    def renew(self, limits: Collection[str]) -> None:
+        """Count these limits from now, as for the next step of a flow."""
+        with self._lock:
+            self._spent = Counter({what: n for what, n in self._spent.items() if what not in limits})
+            if "dollars" in limits:
+                self._dollars_before = sum(usage.dollars for usage in self.usage.values())
+        if "seconds" in limits:
+            self._deadline = time.monotonic() + self.limits.seconds
 
     def cancel(self) -> None:
         self._cancelled.set()
