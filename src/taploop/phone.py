@@ -16,7 +16,7 @@ from taploop.agent.journal import Journal
 from taploop.agent.offer import app_id
 from taploop.agent.run import Ending, Events, Run
 from taploop.agent.stream import Script, stream
-from taploop.agent.workers import Workers
+from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal
 from taploop.core.intent import goals_of
@@ -76,7 +76,7 @@ class Phone:
         self._shown: View | None = None
         self._looks = count(1)
         if self.settings.runs_dir is None:
-            Workers().start(lambda: folders.prune(folders.default_runs_dir()))
+            in_background(lambda: folders.prune(folders.default_runs_dir()))
 
     def __enter__(self) -> Self:
         return self

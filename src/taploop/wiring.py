@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from taploop.agent.run import Method
-from taploop.agent.workers import Workers
+from taploop.core.background import in_background
 from taploop.core.protocols import Chooser, Device, Grounder, Model, Planner
 from taploop.core.usage import ModelRole
 from taploop.errors import InputError
@@ -83,7 +83,6 @@ class Models:
         self._given = planner, chooser, grounder
         self._choosers: dict[str, Chooser] = {}
         self._warmed: list[Model] = []
-        self._workers = Workers()
 
     def team(self, planned: bool) -> Team:
         """`planned` says whether a planner sets the goals."""
@@ -100,7 +99,7 @@ class Models:
             # Most runs of our own agent never need the grounder.
             if model not in self._warmed and (role != "grounder" or not team.chooses):
                 self._warmed.append(model)
-                self._workers.start(model.warm)
+                in_background(model.warm)
 
     def close(self) -> None:
         made = [*self._choosers.values(), vars(self).get("_planner"), vars(self).get("_grounder")]

@@ -90,7 +90,7 @@ ALARM = errand(
     lambda phone: [alarm.days for alarm in phone.alarms if (alarm.hour, alarm.minute) == (7, 30)]
     == [{"Monday", "Friday"}],
     part("Open Clock and tap Add alarm", "The New alarm form", launch("Clock"), tap("Add alarm")),
-    part("Type 7 into Hour and 30 into Minute", "Both are filled in", fill("Hour", "7"), fill("Minute", "30")),
+    part("Type 7 into Hour and 30 into Minute", "Both are set", fill("Hour", "7"), fill("Minute", "30")),
     part("Tick Mon and Fri, then tap Save", "An alarm at 07:30", tap("Mon"), tap("Fri"), tap("Save")),
 )  # fmt: skip
 TIMER = errand(

@@ -5,8 +5,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from taploop.agent.workers import Workers
 from taploop.core.actions import Screenshot
+from taploop.core.background import Workers
 from taploop.ledger.events import Captured, Event
 from taploop.ledger.store import Ledger
 

@@ -81,7 +81,7 @@ def follow(run: Run, goals: Sequence[Goal]) -> Events[Ending]:
             ending = Ending("unverified", outcome)
             # A tap may well show nothing. After anything less, the next goal would build on sand.
             steps = run.history.chapters[-1].steps
-            if not steps or steps[-1].outcome.status in ("mismatch", "unknown"):
+            if not steps or steps[-1].mishap or steps[-1].outcome.status in ("mismatch", "unknown"):
                 return ending
         elif back.why != "done":
             return Ending("blocked", outcome)
@@ -162,6 +162,8 @@ def expected(run: Run) -> Verdict:
     chapter = run.history.chapters[-1]
     if chapter.steps and chapter.steps[-1].outcome.status == "mismatch":
         return "surprise", "the text did not read back"
+    if run.method.reads_along and chapter.steps and chapter.steps[-1].mishap:
+        return "surprise", chapter.steps[-1].mishap
     checks = run.method.reads_along and chapter.goal.expect
     doubt = contradicted(chapter.goal.expect, run.watch.latest.view) if checks else None
     return ("surprise", doubt) if doubt else ("done", "")
@@ -169,6 +171,8 @@ def expected(run: Run) -> Verdict:
 
 def witnessed(run: Run) -> Verdict:
     chapter = run.history.chapters[-1]
+    if chapter.steps and chapter.steps[-1].mishap:
+        return "unverified", chapter.steps[-1].mishap
     if chapter.goal.action:
         last = chapter.steps[-1]
         answered = last.outcome.status != "mismatch" and (last.changed or last.outcome.status == "verified")

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from taploop.agent.guard import Objection, Policy
 from taploop.agent.journal import Journal
+from taploop.agent.mishaps import mishap
 from taploop.agent.offer import offer_for
 from taploop.agent.watch import Observation, Watch
 from taploop.core.actions import Step
@@ -79,6 +80,7 @@ class Run:
 
     def sent(self, step: Step, before: View) -> None:
         self.history.chapters[-1].steps.append(step)
+        self.history.chapters[-1].screens.append(before)
         if step.outcome.status == "unknown":
             self.unanswered.add((signature(before), step.action.key))
         self._before = before
@@ -90,7 +92,8 @@ class Run:
         if self._before is None or not steps:
             return tuple(steps)
         change = between(self._before, seen.view)
-        return (*steps[:-1], replace(steps[-1], changed=change.meaningful, change=change.summary))
+        last = replace(steps[-1], changed=change.meaningful, change=change.summary)
+        return (*steps[:-1], replace(last, mishap=mishap(last, self._before, seen.view)))
 
     def settle(self, meanwhile: Callable[[Observation], object] = lambda _: None) -> Observation:
         """Wait until the screen has answered the last action and is still, and note what changed."""

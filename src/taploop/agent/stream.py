@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from taploop.agent.offer import apps_named
 from taploop.agent.run import Ending, Events, Run
+from taploop.core.places import is_launcher
 from taploop.core.result import Result, Status
 from taploop.errors import Cancelled, InputError, NeedsApproval, OutOfBudget, TaploopError
 from taploop.ledger.events import Ended, Started
@@ -47,7 +48,9 @@ def _bind_secrets(run: Run) -> None:
     if run.secrets.names:
         named = [app.id for app in apps_named(" ".join(run.policy.words), run.device.apps()) if app.id]
         front = run.watch.latest.view.screen.app
-        run.secrets.bind_default(run.policy.apps or named or ([] if "launcher" in front else [front]))
+        run.secrets.bind_default(
+            run.policy.apps or named or ([front] if front and not is_launcher(front) else [])
+        )
 
 
 def _failed(run: Run, error: BaseException) -> Ending:

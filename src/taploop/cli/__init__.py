@@ -6,6 +6,7 @@ import sys
 import threading
 
 from taploop.cli.commands import app
+from taploop.core.background import THREAD_NAME
 from taploop.errors import TaploopError
 
 
@@ -27,7 +28,7 @@ def main() -> None:
 
 def _leave(status: int) -> None:
     """A model that is still loading on another thread can crash an interpreter that is shutting down."""
-    if any(thread.name.startswith("taploop") for thread in threading.enumerate()):
+    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)

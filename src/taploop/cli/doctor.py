@@ -11,7 +11,7 @@ import typer
 from taploop.cli.terminal import console, plain
 from taploop.core.protocols import Model
 from taploop.devices.android import AndroidDevice, list_devices
-from taploop.errors import InputError, TaploopError
+from taploop.errors import DeviceError, InputError, TaploopError
 from taploop.ledger.folders import cannot_write, default_runs_dir
 from taploop.settings import Settings
 from taploop.wiring import Models, open_device
@@ -57,10 +57,12 @@ def _device(settings: Settings) -> str:
         began = time.monotonic()
         screen = device.read()
         finding = f"{device.name} shows {screen.app}, read in {(time.monotonic() - began) * 1000:.0f} ms."
-        if isinstance(device, AndroidDevice) and device.route == "shell":
-            finding += (
-                " uiautomator2's server cannot start there, so reads are slow and typing is ASCII only."
-            )
+        if screen.unreadable:
+            raise DeviceError(screen.unreadable)
+        if isinstance(device, AndroidDevice):
+            device.check_input()
+            if device.route == "shell":
+                finding += " uiautomator2 cannot start there, so reads are slow and typing is ASCII only."
         return finding
 
 

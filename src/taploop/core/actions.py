@@ -27,10 +27,12 @@ class Step:
     outcome: Outcome = field(default_factory=Outcome)
     changed: bool = True
     change: str = ""
+    mishap: str = ""
+    """Why the change is no sign that the action worked, such as a crash."""
 
     def __str__(self) -> str:
         status = "" if self.outcome.status == "sent" else self.outcome.status
-        notes = "; ".join(filter(None, (status, self.outcome.detail, self.change)))
+        notes = "; ".join(filter(None, (status, self.outcome.detail, self.mishap, self.change)))
         return f"{self.action.label} -> {notes}" if notes else self.action.label
 
 

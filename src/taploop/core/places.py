@@ -1,5 +1,6 @@
 """Whether the app or site in front is one that the user named."""
 
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -9,6 +10,10 @@ _PORTS = {"http": 80, "https": 443}
 def among(app: str, named: Iterable[str]) -> bool:
     """`app` is a package or an origin. A name is a package, a URL, or a host and its subdomains."""
     return bool(app) and any(app == name or _same_site(app, name) for name in named)
+
+
+def is_launcher(app: str) -> bool:
+    return "://" not in app and bool(re.search(r"launcher|trebuchet|\.home$", app))
 
 
 def _same_site(origin: str, name: str) -> bool:

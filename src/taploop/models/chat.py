@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import ValidationError
 
+from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.usage import ModelRole
 from taploop.models.endpoint import Endpoint
@@ -17,7 +18,7 @@ from taploop.models.failures import Adapted, BadReply, Failure, Refusal
 from taploop.models.images import Picture
 from taploop.models.prompts import render
 from taploop.models.replies import Lenient
-from taploop.models.service import Meter, Service, in_background, tokens_in
+from taploop.models.service import Meter, Service, tokens_in
 
 if TYPE_CHECKING:
     import httpx2

@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -192,20 +191,6 @@ class Service(Generic[Client]):
         text = str(error).replace(key, "[key]") if len(key) > 3 else str(error)
         line = " ".join("".join(c if c.isprintable() else " " for c in text[:2000]).split())
         return line if len(line) <= 300 else f"{line[:300]}…"
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Unlike an executor's thread, this one never delays the program's exit."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="taploop-model", daemon=True).start()
-    return future
 
 
 def tokens_in(data: Any) -> int:

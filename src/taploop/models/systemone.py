@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, RootModel
 
+from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.errors import OutOfBudget
 from taploop.models.endpoint import Endpoint, jev_model
 from taploop.models.failures import BadReply, Failure, Refusal
 from taploop.models.replies import Lenient, validated
-from taploop.models.service import Meter, Service, in_background, tokens_in
+from taploop.models.service import Meter, Service, tokens_in
 
 if TYPE_CHECKING:
     import httpx2

@@ -9,23 +9,29 @@ T = TypeVar("T")
 THREAD_NAME = "taploop-worker"
 
 
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's thread, this one never keeps the program waiting for a silent model."""
+    future: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=attempt, name=THREAD_NAME, daemon=True).start()
+    return future
+
+
 class Workers:
-    """Daemon threads, since a pool would keep the process alive for a model that never answers."""
+    """Background work that can be waited for as a whole."""
 
     def __init__(self) -> None:
         self._running: set[Future[Any]] = set()
 
     def start(self, work: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-
-        def attempt() -> None:
-            try:
-                future.set_result(work())
-            except BaseException as error:
-                future.set_exception(error)
-
+        future = in_background(work)
         self._running = {running for running in self._running if not running.done()} | {future}
-        threading.Thread(target=attempt, name=THREAD_NAME, daemon=True).start()
         return future
 
     def finish(self, seconds: float) -> None:
