@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from taploop.core.actions import Step
 from taploop.core.goals import Goal
+from taploop.screen.view import View
 
 LIMIT = 6000
 """Characters of history past which the oldest goals shrink."""
@@ -21,6 +22,8 @@ class Chapter:
     steps: list[Step] = field(default_factory=list)
     seen: dict[str, None] = field(default_factory=dict)
     ending: str = "under way"
+    screens: list[View] = field(default_factory=list, repr=False)
+    """The one that each step was sent on."""
 
     def gather(self, texts: Iterable[str]) -> None:
         self.seen.update(dict.fromkeys(texts))
