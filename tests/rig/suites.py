@@ -24,7 +24,7 @@ class PracticeSuite:
     tasks: tuple[str, ...] = ("radios", "timer")
     seeds: int = 1
     latency: Latency = INSTANT
-    about: About = About("practice", "Practice phone", "simulated phones")
+    about = About("practice", "Practice phone", "simulated phones")
     played: list = field(default_factory=list)
     """The device, episode and phone of each attempt in this process."""
 

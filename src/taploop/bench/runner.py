@@ -5,16 +5,17 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from taploop.bench.cluster import on_ray
 from taploop.bench.records import Attempt, Job, Record, abandoned
 from taploop.bench.results import Results
 from taploop.bench.suite import Suite
-from taploop.bench.worker import Handle, OnThread, Worker
+from taploop.bench.worker import Handle, OnThread, Order
 from taploop.errors import DeviceError, InputError, OutOfBudget, ServiceError
 from taploop.ledger.folders import default_runs_dir
 from taploop.settings import AgentName, Settings
@@ -42,7 +43,7 @@ class Experiment:
         if not (self.devices and self.jobs):
             raise InputError("A suite needs at least one agent, one episode and one device.")
         [(device, times)] = Counter(self.devices).most_common(1)
-        if times > 1 and not self.ray:
+        if times > 1 and self.ray is None:
             raise InputError(
                 f"The device {device} is named {times} times, but can play one episode at a time."
             )
@@ -91,14 +92,16 @@ def run_suite(
 
 
 @contextmanager
-def _workers(e: Experiment) -> Iterator[list[Handle]]:
-    handles: list[Handle] = [
-        OnThread(device, Worker(e.suite, device, e.agents, e.settings, e.folder)) for device in e.devices
-    ]
-    try:
+def _workers(e: Experiment) -> Iterator[Sequence[Handle]]:
+    with ExitStack() as stack:
+        handles: Sequence[Handle]
+        order = Order(e.suite, e.agents, e.settings, e.folder)
+        if e.ray is not None:
+            handles = stack.enter_context(on_ray(e.ray, order, e.devices))
+        else:
+            handles = [OnThread(order, device) for device in e.devices]
+        stack.callback(lambda: wait([handle.close() for handle in handles], CLOSE_SECONDS))
         yield handles
-    finally:
-        wait([handle.close() for handle in handles], CLOSE_SECONDS)
 
 
 class _Dealer:
@@ -109,7 +112,7 @@ class _Dealer:
         experiment: Experiment,
         results: Results,
         jobs: list[Job],
-        handles: list[Handle],
+        handles: Sequence[Handle],
         on_record: Callable[[Record], object],
         on_dropped: Callable[[str, str], object],
     ) -> None:

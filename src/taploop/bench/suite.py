@@ -43,7 +43,7 @@ and the episode goes to another. Any other exception makes the episode a failure
 @dataclass(frozen=True, slots=True)
 class About:
     name: str
-    """For folders and JSON. The table shows the published figures that `published.py` has by this name."""
+    """For folders and JSON. The table shows the published figures that it has for this name."""
     title: str
     throwaway: str
     """What risky actions are allowed on, such as "its own throwaway emulator"."""

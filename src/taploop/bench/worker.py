@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,14 +16,21 @@ from taploop.settings import AgentName, Settings
 from taploop.wiring import Models
 
 
+@dataclass(frozen=True, slots=True)
+class Order:
+    """What every worker of a suite is told."""
+
+    suite: Suite
+    agents: Sequence[AgentName]
+    settings: Settings
+    folder: Path
+
+
 class Worker:
     _play: Play
 
-    def __init__(
-        self, suite: Suite, device: str, agents: Sequence[AgentName], settings: Settings, folder: Path
-    ) -> None:
-        self._suite, self._device, self._agents, self._folder = suite, device, agents, folder
-        self._settings = settings.changed(allow=KINDS, runs_dir=folder)
+    def __init__(self, order: Order, device: str) -> None:
+        self._order, self._device = order, device
         self._models: dict[AgentName, Models] = {}
         self._opened = ExitStack()
         self._phone: Phone | None = None
@@ -31,15 +39,17 @@ class Worker:
     def open(self) -> None:
         """Also after the device was lost. The models start first, so that no episode's time includes that."""
         self.close()
-        for agent in self._agents:
-            models = self._models[agent] = Models(self._settings.changed(agent=agent))
+        suite, settings = self._order.suite, self._order.settings
+        for agent in self._order.agents:
+            models = Models(settings.changed(agent=agent, allow=KINDS, runs_dir=self._order.folder))
+            self._models[agent] = models
             self._opened.callback(models.close)
-            for model in models.team(self._suite.about.planned).in_use.values():
+            for model in models.team(suite.about.planned).in_use.values():
                 model.warm()
-        self._play = self._opened.enter_context(self._suite.open(self._device))
+        self._play = self._opened.enter_context(suite.open(self._device))
 
     def play(self, attempt: Attempt) -> Record:
-        folder = attempt.folder(self._folder)
+        folder = attempt.folder(self._order.folder)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
         def connect(device: Any) -> Phone:
@@ -81,8 +91,8 @@ class Handle(Protocol):
 
 
 class OnThread:
-    def __init__(self, device: str, worker: Worker) -> None:
-        self.device, self._worker = device, worker
+    def __init__(self, order: Order, device: str) -> None:
+        self.device, self._worker = device, Worker(order, device)
         self._thread = ThreadPoolExecutor(1, "taploop-device")
 
     def open(self) -> Future[None]:

@@ -40,3 +40,43 @@ def steps(
     from taploop.cli.suites import score_steps
 
     score_steps(settings, file, as_json)
+
+
+@app.command()
+@with_settings("headed", "browser", "models", "budget", "runs", but=("agent",))
+def miniwob(
+    settings: Settings,
+    tasks: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--task",
+            "--tasks",
+            help="A name, or a pattern such as 'click-*'. [default: 91 tasks; repeatable]",
+        ),
+    ] = None,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="Episodes of each task.")] = 3,
+    agents: Agents = None,
+    planner: Annotated[
+        bool | None,
+        typer.Option(
+            help="With no planner, each instruction goes to `do`. Default: use one if it is set up."
+        ),
+    ] = None,
+    browsers: Annotated[int, typer.Option(min=1, max=256, help="How many play at once.")] = 1,
+    out: Out = None,
+    max_total_dollars: MaxTotalDollars = TOTAL_DOLLARS,
+    ray: Ray = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score agents on MiniWoB++'s web tasks. No phone, and no key needed."""
+    from taploop.bench.miniwob import MiniWob, find_tasks
+    from taploop.cli.suites import conduct
+
+    if planner is None:
+        planner = bool(settings.openrouter_key or settings.planner_url or settings.planner_key)
+    conduct(
+        MiniWob(find_tasks(tasks or ()), seeds, planner, settings.headed, settings.browser),
+        settings,
+        devices=[f"browser-{number + 1}" for number in range(browsers)],
+        agents=agents, out=out, max_total_dollars=max_total_dollars, ray=ray, as_json=as_json,
+    )  # fmt: skip

@@ -12,6 +12,7 @@ from taploop.bench.records import Record
 from taploop.bench.results import Results
 from taploop.bench.runner import Experiment, run_suite
 from taploop.bench.suite import Suite
+from taploop.bench.table import Table, as_data, for_terminal, tabulate, write_files
 from taploop.cli.progress import count, name_endpoints
 from taploop.cli.terminal import console, plain, print_json, say
 from taploop.settings import AgentName, Settings
@@ -35,7 +36,10 @@ def conduct(
     experiment = Experiment(suite, chosen, devices, settings, max_total_dollars, out, ray)
     _announce(experiment)
     with Results.open(experiment.folder, experiment.setup) as results:
-        _play(experiment, results)
+        try:
+            _play(experiment, results)
+        finally:
+            _show(tabulate(suite.about, experiment.jobs, results.records), experiment.folder, as_json)
 
 
 def score_steps(settings: Settings, file: Path, as_json: bool) -> None:
@@ -89,6 +93,18 @@ def _play(experiment: Experiment, results: Results) -> None:
             bar.console.print(plain(f"Going on without {device}: {why}", "yellow"))
 
         run_suite(experiment, results, show, dropped)
+
+
+def _show(table: Table, folder: Path, as_json: bool) -> None:
+    if table.records:
+        write_files(table, folder)
+    if as_json:
+        print_json(as_data(table, folder))
+    elif table.records:
+        out, grid = console(), for_terminal(table)
+        out.width = max(out.width, 24 + 12 * len(table.columns))  # A figure is never cut short.
+        out.print(grid, *map(plain, table.notes), sep="\n")
+        out.print(plain(f"table: {folder / 'table.html'}, and table.md and table.json beside it", "dim"))
 
 
 def _line(record: Record) -> str:
