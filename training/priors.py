@@ -9,7 +9,7 @@ PRIORS = {
     "best_any_loose": 0.7, "same_meaning": 0.7, "head": 1.0, "run": 0.7, "verb": 1.5, "quote": 2.5,
     "wordy": -0.1,
     # Near misses.
-    "respelled": -4.0, "option_qualified": -3.5, "proper_missing": -1.5,
+    "outnamed": -3.0, "inflected": -2.5, "respelled": -4.0, "option_qualified": -3.5, "proper_missing": -1.5,
     "differs": -0.5, "odd_one_out": -3.5, "opposite": -5.0, "quote_missing": -2.0, "number_missing": -3.0,
     # The encoder, and the words where it cannot read.
     "similar": 1.5, "similar_said": 1.5, "similar_in_full": 1.5, "very_similar": 0.5, "best_similar": 0.7,

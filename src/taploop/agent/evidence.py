@@ -6,7 +6,17 @@ from taploop.core.actions import Step
 from taploop.core.claims import contradicted, judge
 from taploop.core.goals import Goal
 from taploop.core.intent import Intent, read_step
-from taploop.core.progress import Stage, finishes, is_value, names, offers, shown_value, stages, state_of
+from taploop.core.progress import (
+    Stage,
+    finishes,
+    is_value,
+    names,
+    offers,
+    showing,
+    shown_value,
+    stages,
+    state_of,
+)
 from taploop.core.words import share, words
 from taploop.screen.view import Control, View
 
@@ -21,12 +31,16 @@ def _shows(stage: Stage, view: View) -> str | None:
     intent = stage.intent
     if intent.verb in ("type", "set"):
         return _value(stage, view)
+    if intent.verb in ("scroll", "wait") and intent.target:
+        control = showing(intent.target, view)
+        return f'"{control.name}" shows' if control else None
     if intent.verb == "scroll":
         return _scrolled(stage, view)
     if intent.verb == "nothing":
         return None if stage.steps else "nothing was asked for"
     if intent.verb == "wait":
-        return "the wait is over" if stage.finished else None
+        # A wait ends when the screen moves, so it proves no number of seconds.
+        return "it waited" if stage.finished and not any(map(str.isdigit, intent.said)) else None
     if intent.verb == "hide_keyboard":
         return None if any(w.kind == "keyboard" for w in view.screen.windows) else "no keyboard shows"
     deed = next((step for step in reversed(stage.steps) if finishes(intent, step)), None)
@@ -132,8 +146,6 @@ def _read_back(step: Step) -> str | None:
 
 def _scrolled(stage: Stage, view: View) -> str | None:
     intent = stage.intent
-    if intent.target:
-        return next((f'"{c.name}" shows' for c in view.controls if names(intent.target, c)), None)
     scrolls = [step for step in stage.steps if step.action.kind == "scroll"]
     if intent.to_end:
         more = any(c.kind == "scroll" and c.direction == intent.direction for c in view.candidates)

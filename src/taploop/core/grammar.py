@@ -53,7 +53,10 @@ KEYS: dict[Key, re.Pattern[str]] = {
         r"(?:hide|close|dismiss) (?:the )?(?:soft )?keyboard",
         r"(?:收起|隐藏|关闭)键盘|キーボードを(?:閉じ|隠).*",
     ),
-    "wait": _any(r"wait (?:for|until|a|\d+)\b.*|等待.*|等一下|待って"),
+    "wait": _any(
+        r"wait(?: (?:for )?(?:an?|\d[\d.]*) .+)?|等一下|待って",
+        r"wait (?:for|until) (?P<target>.+?)(?: (?:to |is )?(?:appears?|shows?(?: up)?|visible|shown))?",
+    ),
     "nothing": _any(r"(?:do|select|choose|check|tick|change) nothing"),
     "gesture": _any(r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?!.* to -?\d))\b.*|双击.+"),
 }
@@ -109,6 +112,7 @@ _CHOICES = r"(?P<field>the (?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|s
 _TYPED = (
     rf"(?:fill(?: in| out)?|complete|populate) {_FIELD} with {_VALUE}",
     rf"(?:in|into|on|under|for) {_FIELD},? {_TYPE} {_VALUE}",
+    rf"use {_FIELD} to {_TYPE} {_VALUE}",
     rf"(?:type|enter|write) (?:in|into) (?P<field>[^{HIDDEN}]+? {_BOX})[:,]? {_VALUE}",
     rf"{_TYPE} (?P<value>(?:\w+ ){{0,4}}{_QUOTE}) (?:in|into|as|for|to|on|at|under) {_FIELD}{_STOP}",
     rf"(?:{_TYPE}|put(?= {_QUOTE})) {_VALUE} into {_FIELD}{_STOP}",
@@ -129,7 +133,8 @@ _TYPED = (
     rf"{_VALUE}[をで](?P<search>検索).{{0,8}}",
 )
 _SET = (
-    rf"(?:set|change|update|rename|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD} to {_VALUE}",
+    rf"(?:set|change|update|rename|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD}"
+    rf"(?: from \S+)? to {_VALUE}",
     rf"replace {_FIELD} with {_VALUE}",
     rf"use {_VALUE} as {_FIELD}{_STOP}",
     rf"(?P<picks>select|choose|pick) (?!the (?:first|second|third|last|\d+[a-z]{{2}})\b){_VALUE}"
@@ -207,9 +212,10 @@ NO_APP = _any(
     r"|first|second|third|last|with|for|in|of)\b"
 )
 TAP = _any(
-    rf"(?:(?:find|locate) and )?(?:{_PRESS}|toggle|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to"
-    r"|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
+    rf"(?:(?:find|locate) and )?(?:{_PRESS}|toggle"
+    r"|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
     rf"(?P<target3>(?:in|on|at|under|from) .+?),? (?:{_PRESS}|select|choose)(?: on)? (?P<target2>.+)",
+    r".+ by (?:clicking|tapping|pressing)(?: on)? (?P<target6>.+)",
     r"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下|进入|切换到|切到|前往)(?P<target4>.+)",
     r"(?P<target5>.+)を(?:タップ|クリック|押|選).*",
 )
@@ -251,7 +257,7 @@ ORDINALS = {
 }
 ORDINAL = _any(
     rf"(?<!\d )\b(?a:({'|'.join(_COUNTED)}|last|final))\b(?! ?name)",
-    r"\b(\d{{1,3}})(?:st|nd|rd|th)\b(?= \w)",
+    r"\b(\d{1,3})(?:st|nd|rd|th)\b(?= \w)",
     r"第([一二三四五六七八九十]|\d{1,3})[个条项张行]|(最后)一[个条项张行]|(最後)の|(\d{1,3})番目の",
 )
 COUNTED_FROM = _any(r"\bfrom (?:the )?(?:top|left|(?P<end>bottom|right))(?: side)?$")

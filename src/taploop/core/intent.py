@@ -103,8 +103,8 @@ def read_step(text: str) -> Intent:
     said = said[lead.end() :] if (lead := grammar.COURTESY.match(said)) else said
     hidden = hide_quotes(said)
     for verb, pattern in grammar.KEYS.items():
-        if pattern.fullmatch(grammar.SIGN_OFF.sub("", hidden)):
-            return Intent(said, verb)
+        if match := pattern.fullmatch(grammar.SIGN_OFF.sub("", hidden)):
+            return Intent(said, verb, _named(match, said))
     return _scroll(said, hidden) or _entry(said, hidden) or _touch(grammar.SIGN_OFF.sub("", said))
 
 

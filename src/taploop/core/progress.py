@@ -41,7 +41,7 @@ def stages(goal: Goal, steps: Sequence[Step], view: View) -> list[Stage]:
 
 def _may_hold(intent: Intent) -> bool:
     asks_for_state = intent.state is not None or bool(intent.app)
-    return asks_for_state or intent.verb in ("set", "scroll", "hide_keyboard", "nothing")
+    return asks_for_state or intent.verb in ("set", "scroll", "wait", "hide_keyboard", "nothing")
 
 
 def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
@@ -65,7 +65,7 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
 
 def _is_label(intent: Intent, controls: Sequence[Control]) -> bool:
     """A step such as "Enter URL" or "Set to default" may just repeat what a button says."""
-    if intent.verb not in ("type", "set", "scroll") or intent.searches:
+    if intent.verb not in ("type", "set", "scroll", "wait") or intent.searches:
         return False
     said = {*words(intent.said), *words(intent.text or "")}
     return any(set(words(c.name)) == said for c in controls if c.role in ("button", "switch", "checkbox"))
@@ -81,7 +81,9 @@ def finishes(intent: Intent, step: Step) -> bool:
         return picked and intent.verb == "set"
     if intent.verb == "scroll":
         return kind == "scroll" and not intent.target and not (intent.to_end and step.changed)
-    if intent.verb == "back" and kind == "tap":  # A page has no Back key, only its own control.
+    if intent.verb == "wait":
+        return kind == "wait" and not intent.target
+    if intent.verb in ("back", "home", "enter") and kind == "tap":  # The app's own control does as well.
         return True
     return kind in _DOES.get(intent.verb, (intent.verb,))
 
@@ -111,6 +113,10 @@ def is_as_asked(intent: Intent, control: Control) -> bool:
     """To "select Bluetooth" opens a row that says "On"; to "turn on Bluetooth" finds nothing to do there."""
     state = state_of(replace(control, detail="") if intent.picks else control)
     return state is not None and state == intent.state
+
+
+def showing(wanted: str, view: View) -> Control | None:
+    return next((control for control in view.controls if names(wanted, control)), None)
 
 
 def state_of(control: Control) -> bool | None:

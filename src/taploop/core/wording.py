@@ -15,13 +15,13 @@ HIDDEN = "\ue000"
 _PRESS = r"click|tap|press|hit"
 _OTHER = (
     r"select|choose|pick|type|enter|input|fill|open|launch|scroll|swipe|go|navigate|search|check|uncheck|tick"
-    r"|untick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|wait|long[- ]press"
+    r"|untick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|find|wait|long[- ]press"
 )
 _SUBMIT = r"(?:(?:submit|save|send|confirm)\ (?:it|the\ form)|submit)\W*$"
 _JOIN = re.compile(
     rf"""(?: [,.;]?\ (?:and\ )?(?i:then|after\ that),?\  | ,?\ and\  | [,;.]\  | \r?\n )
          (?= (?P<press>(?i:{_PRESS})\s\S | {_SUBMIT}) | (?i:{_OTHER})\s\S
-           | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN}) )
+           | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN} | (?:\S+\ ){{1,3}}(?:into|with)\ ) )
       | (?: [，,；]?(?:然后|接着|并且?|再) | [，；] ) (?=点击|点一下|按回车|选择|输入|打开)
       | (?P<path>\ (?:>|->|→)\ )""",
     re.VERBOSE,
@@ -60,7 +60,10 @@ def _separates(left: str, join: re.Match[str]) -> bool:
     if join["path"]:
         return bool(_NAVIGATING.match(left)) and " " in left
     if join["more"] is not None:
-        return bool(typing) and HIDDEN in left and joint in ("and", "")
+        both_quoted = typing and HIDDEN in left and HIDDEN in join["more"]
+        link = join["more"].split()[-1]  # As in "type A into B and C into D".
+        parallel = f" {link} " in left and (typing if link == "into" else left.casefold().startswith("fill"))
+        return bool(both_quoted or parallel) and joint in ("and", "")
     if _LEAD_IN.match(left) and not _VERB.search(left):
         return False
     if joint in ("and", "") and join[0].strip() and (join.string[join.end()].isupper() or " " not in left):

@@ -8,7 +8,9 @@ _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]+|(?:(?<!\w)-)?\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
 _UNSPACED = re.compile(rf"[{_CJK}]")
 _SET_APART = re.compile("按钮|图标|标签|选项|开关|输入框|的|一个|这个|那个|一下|ボタン|を|の")
-_ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed)|(?<=\w{2}[^s])s)$")
+_PLURAL = re.compile(r"(?<=\w[^\Ws])(?<!new)s$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed)$")
+_WHOLE = frozenset(("setting", "theme", "note", "here"))  # Their stems are other words.
 _FINAL = re.compile(r"(?<=\w{3})(?:ie|[eyi])$|(?<=\w{2}([bdgmnpt]))\1$")
 _JOINED = re.compile(
     r"\b(?:wi[-‐ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down|text box)\b"
@@ -35,7 +37,8 @@ def unspaced(word: str) -> bool:
 
 
 def _stem(word: str) -> str:
-    return _FINAL.sub("", _ENDING.sub("", word)) if word.isalpha() else word
+    word = _PLURAL.sub("", word) if len(word) > 3 else word
+    return word if word in _WHOLE or not word.isalpha() else _FINAL.sub("", _ENDING.sub("", word))
 
 
 FILLER = frozenset(

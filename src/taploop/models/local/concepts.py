@@ -77,7 +77,7 @@ help, question mark, faq, frequently asked questions, support, 帮助, ヘルプ
 info, information, about, details, properties, 关于, 详情, 情報, 詳細
 history, recent, log, 历史, 记录, 最近, 履歴
 location, gps, map, pin, place, 位置, 定位, 地图, 地図
-time, hour, 时间, 時刻
+time, 时间, 時刻
 price, cost, amount, 价格, 金额
 link, url, website, address, 网址, 链接
 shop, store, mall, market, 商店, 商城
@@ -112,6 +112,10 @@ keypad, dialpad, dial pad, 拨号盘
 comment, reply, review, 评论, 回复, コメント
 follow, subscribe, 关注, 订阅, フォロー
 emoji, smiley, sticker, emoticon, 表情
+kilometer, kilometre, km
+minute, min, 分钟
+second, sec, 秒
+hour, hr, 小时
 #, pound, hash
 *, star, asterisk
 0, zero

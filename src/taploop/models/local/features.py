@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from operator import itemgetter
 
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
@@ -45,6 +46,11 @@ def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: 
     if any(row["role"] for row in rows):
         for row in rows:
             row["other_role"] = not (row["role"] or row["wide"])
+    if any(
+        row["exact"] and not (row["passive"] or row.get("other_role") or row["stateless"]) for row in rows
+    ):
+        for row in rows:
+            row["outnamed"] = not (row["exact"] or intent.located)
     if target.keys:
         _add_meaning(rows, intent, controls, embedder)
     geometry.add_row(rows, target, controls, view)
@@ -107,9 +113,12 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
     quoted = [phrase(quote) for quote in quotes(intent.target)]
     numbers = [word for word in target.keys if word[0].isdigit()]
     proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.target != intent.said else ()))
-    spelled = {words(control.name) for control in controls if _verbatim(control.name, intent.target)}
+    spellings = [_spelling(control.name, intent.target) for control in controls]
+    best_spelled = {
+        words(c.name): level for level, c in sorted(zip(spellings, controls, strict=True), key=itemgetter(0))
+    }
     joined, rows = "".join(target.keys), []
-    for control in controls:
+    for control, spelling in zip(controls, spellings, strict=True):
         name, own, identifier = phrase(control.name), own_words(control), phrase(id_words(control))
         around = phrase(f"{control.name[:80]} {id_words(control)} {control.context[:60]} {control.detail}")
         in_name, named = target.share_in(name, rarity), name.share_in(target)
@@ -117,10 +126,11 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
         any_loose, in_id = target.loose_share_in(around, rarity), target.loose_share_in(identifier, rarity)
         own_loose = max(in_id, target.loose_share_in(own, rarity))
         strange = [key for key in target.keys if around.nearly_holds(key, target) < 0.6]
-        odd = _odd_one_out(target, name) or _odd_one_out(said, name)
+        odd = _odd_one_out(target, name)
         rows.append({
             "exact": bool(name.words) and ("".join(name.keys) == joined or name.words == said.words),
-            "respelled": name.words in spelled and not _verbatim(control.name, intent.target),
+            "respelled": spelling < best_spelled[words(control.name)],
+            "inflected": len(name.words) == 1 and name.keys == target.keys and not spelling,
             "in_name": in_name,
             "named": named,
             "in_name_loose": in_name_loose,
@@ -152,11 +162,15 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
     return rows
 
 
-def _verbatim(name: str, target: str) -> bool:
-    """The very characters, which tell "ok" from "OK" and "Photo" from "Photos"."""
-    if not name or name not in target:
-        return False
-    return bool(re.search(rf"(?<![A-Za-z\d]){re.escape(name)}(?![A-Za-z\d])", target))
+def _spelling(name: str, target: str) -> int:
+    """3 for the very characters, 2 in another case, 1 for a plural: "ok" is not "OK", nor Follow Following."""
+    letters = re.findall(r"\w+", target)
+    folded = [word.casefold() for word in letters]
+    own = re.findall(r"\w+", name[:80])
+    lower = [word.casefold() for word in own]
+    if set(lower) <= set(folded):
+        return 3 if set(own) <= set(letters) else 2
+    return int({word.removesuffix("s") for word in lower} <= {word.removesuffix("s") for word in folded})
 
 
 def _leads(said: Phrase, name: Phrase) -> bool:

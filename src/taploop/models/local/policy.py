@@ -5,7 +5,7 @@ from functools import partial
 from taploop.core.goals import Choice, Question
 from taploop.core.grammar import NEGATED, UNWANTED
 from taploop.core.intent import Intent
-from taploop.core.progress import Stage, is_as_asked, names, stages
+from taploop.core.progress import Stage, is_as_asked, names, showing, stages
 from taploop.core.words import words
 from taploop.models.local.options import BLOCKED, DONE, Move, Options
 from taploop.models.local.ranker import Ranker, Ranking
@@ -15,6 +15,7 @@ from taploop.screen.view import Candidate, Control
 
 MAX_SCROLLS = 25
 """To the end of a list, or to a target that is said to lie that way."""
+MAX_WAITS = 5
 
 
 def decide(question: Question, ranker: Ranker) -> Choice:
@@ -39,6 +40,10 @@ def _choose(stage: Stage, turn: Turn) -> Choice:
             return _open(turn) if stage.intent.app else _touch(turn, _targets(turn))
         case "type" | "set":
             return enter_value(turn)
+        case "scroll" | "wait" if showing(stage.intent.target, options.view):
+            return options.ruled(DONE)
+        case "wait" if len(stage.steps) >= MAX_WAITS:
+            return options.ruled(BLOCKED, f'"{stage.intent.target[:80]}" did not appear.')
         case "scroll":
             return _scroll(turn)
         case "nothing":
@@ -109,8 +114,6 @@ def _open(turn: Turn) -> Choice:
 
 def _scroll(turn: Turn) -> Choice:
     intent, options = turn.intent, turn.options
-    if intent.target and any(names(intent.target, control) for control in options.view.controls):
-        return options.ruled(DONE)
     if intent.direction:
         move = turn.scroll(intent.direction, MAX_SCROLLS)
     else:
