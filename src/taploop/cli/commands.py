@@ -75,6 +75,34 @@ def look(
 
 
 @app.command()
+@with_settings(*EVERYTHING, but=("device", "agent"))
+def test(
+    settings: Settings,
+    flows: Annotated[list[Path], typer.Argument(metavar="FLOW...", help="YAML files, or folders of them.")],
+    devices: Annotated[
+        list[str] | None,
+        typer.Option("--device", "-d", help="An adb serial, a URL or `practice`. Several share the flows."),
+    ] = None,
+    on_each: Annotated[bool, typer.Option("--on-each", help="Run every flow on every device.")] = False,
+    variables: Annotated[
+        list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Set a variable. [repeatable]")
+    ] = None,
+    frozen: Annotated[
+        bool, typer.Option("--frozen", help="Only replay: ask no model and write no replay file.")
+    ] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML there.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run plain-English UI tests. One that has passed replays with no model."""
+    from taploop.cli.testing import run_flows
+
+    run_flows(
+        settings, flows, devices or (), variables or (),
+        frozen=frozen, on_each=on_each, junit=junit, as_json=as_json,
+    )  # fmt: skip
+
+
+@app.command()
 @with_settings("runs")
 def report(
     settings: Settings,

@@ -1,0 +1,59 @@
+"""A flow, once its file has been read."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from taploop.flows.source import Place
+from taploop.flows.variables import Variables, fill
+
+StepKind = Literal["do", "run", "check", "see", "not_see", "field", "switch"]
+TIMEOUT = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class FlowStep:
+    kind: StepKind
+    template: str
+    """Its words as written. For a field or a switch, the name."""
+    place: Place
+    variables: Variables = field(default_factory=dict)
+    value: str = ""
+    """What the field holds, or `on` or `off`."""
+    partial: bool = False
+    """The field may hold more than `value`."""
+    optional: bool = False
+    timeout: float = TIMEOUT
+
+    @property
+    def words(self) -> str:
+        return fill(self.template, self.variables).strip()
+
+    @property
+    def acts(self) -> bool:
+        return self.kind in ("do", "run")
+
+    def __str__(self) -> str:
+        verb = "contains" if self.partial else "is"
+        wanted = {"field": f' {verb} "{self.value}"', "switch": f" is {self.value}"}.get(self.kind, "")
+        return f"{self.kind}: {self.words}{wanted}"
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    path: Path
+    name: str
+    steps: tuple[FlowStep, ...]
+    """With those of included flows in their places."""
+    app: str = ""
+    url: str = ""
+    restart: bool = True
+    secrets: tuple[str, ...] = ()
+    """Each is NAME or NAME@APP."""
+    included: frozenset[Path] = frozenset()
+    referred_to: frozenset[str] = frozenset()
+    """The names of the variables and secrets that it uses."""
+
+    @property
+    def replay_path(self) -> Path:
+        return self.path.with_suffix(f".replay{self.path.suffix}")

@@ -1,0 +1,88 @@
+"""How a flow, and each of its steps, ended."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from taploop.core.result import Result
+from taploop.flows.flow import Flow, FlowStep
+from taploop.flows.scene import How
+
+Status = Literal["passed", "failed", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class StepOutcome:
+    number: int
+    step: FlowStep
+    how: How
+    note: str = ""
+    seconds: float = 0.0
+
+    def __str__(self) -> str:
+        return f"{self.step.place}: step {self.number} ({self.step})"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    flow: Flow
+    device: str
+    exit_status: int
+    reason: str = ""
+    steps: tuple[StepOutcome, ...] = ()
+    """Up to the one that failed."""
+    result: Result | None = None
+    report: Path | None = None
+    rewritten: bool = False
+    """The replay file was written."""
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status == 0
+
+    @property
+    def status(self) -> Status:
+        return "passed" if self.ok else "failed" if self.exit_status == 1 else "error"
+
+    @property
+    def failed_step(self) -> StepOutcome | None:
+        return next((step for step in self.steps if step.how == "failed"), None)
+
+    @property
+    def seconds(self) -> float:
+        return self.result.seconds if self.result else 0.0
+
+    @property
+    def model_calls(self) -> int:
+        return sum(usage.calls for usage in self.result.usage.values()) if self.result else 0
+
+    def plain(self) -> dict[str, Any]:
+        result = self.result or Result("error")
+        return {
+            "name": self.flow.name,
+            "file": str(self.flow.path),
+            "device": self.device,
+            "status": self.status,
+            "ok": self.ok,
+            "reason": self.reason,
+            "failed_step": self.failed_step and self.failed_step.number,
+            "steps": [
+                {
+                    "step": str(done.step),
+                    "file": str(done.step.place.file),
+                    "line": done.step.place.line,
+                    "status": done.how,
+                    "note": done.note,
+                    "seconds": round(done.seconds, 3),
+                }
+                for done in self.steps
+            ],
+            "actions": len(result.actions),
+            "model_calls": self.model_calls,
+            "usage": {role: asdict(usage) for role, usage in result.usage.items()},
+            "dollars": result.dollars,
+            "seconds": round(self.seconds, 3),
+            "replay_written": self.rewritten,
+            "run_dir": result.run_dir and str(result.run_dir),
+            "report": self.report and str(self.report),
+        }

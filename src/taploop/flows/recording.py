@@ -1,0 +1,145 @@
+"""The replay file: what a passing flow did, in words that outlast a release."""
+
+import math
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from taploop.core.claims import Evidence
+from taploop.errors import InputError
+from taploop.flows.flow import FlowStep
+from taploop.flows.source import Place, Value, read_yaml
+from taploop.flows.variables import Template, Variables, fill
+from taploop.screen.tree import Direction
+from taploop.screen.view import Kind
+
+FORMAT = 1
+_HEADING = "# Written by `taploop test`. Commit it beside its flow; delete it to record afresh.\n"
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Move(_Record):
+    """One action, and its control as a person would describe it."""
+
+    action: Kind
+    role: str = ""
+    name: str = ""
+    text: str | None = None
+    direction: Direction | None = None
+    """Of a scroll. For another action, the way that was scrolled to find its control."""
+    turns: Literal["on", "off"] | None = None
+    id: str = ""
+    row: tuple[str, ...] = ()
+    """Words beside the control that tell it from its twins."""
+    position: str = ""
+    """Among twins that nothing else tells apart."""
+    dialog: str = ""
+    unlike: tuple[str, ...] = ()
+    """Look-alikes that stood beside it, which therefore cannot be it under a new name."""
+    optional: bool = False
+
+    def filled(self, variables: Variables) -> "Move":
+        texts = {
+            key: fill(text, variables) for key in ("name", "text", "dialog") if (text := getattr(self, key))
+        }
+        return self.model_copy(update=texts | {"row": tuple(fill(part, variables) for part in self.row)})
+
+    def __str__(self) -> str:
+        if not self.role:
+            return f'the action "{" ".join(filter(None, (self.action, self.text, self.direction)))}"'
+        row = f' beside "{", ".join(self.row)}"' if self.row else ""
+        dialog = f' in the dialog "{self.dialog}"' if self.dialog else ""
+        return f'the {self.role} "{self.name or self.id}"{row}{dialog}'
+
+
+class Leg(_Record):
+    """The actions for one goal. A `do` step's goals are its own words, and are not written again."""
+
+    goal: str = ""
+    expect: str = ""
+    actions: tuple[Move, ...] = ()
+
+
+class Entry(_Record):
+    do: str = ""
+    run: str = ""
+    check: str = ""
+    only_if: dict[str, str] = {}
+    """Variables with whose other values the step may mean something else."""
+    goals: tuple[Leg, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    unlike: tuple[str, ...] = ()
+    """For an optional step: what a model has seen, and found not to be meant."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _one_goal(cls, data: Any) -> Any:
+        short = isinstance(data, dict) and "actions" in data
+        return data | {"goals": [{"actions": data["actions"]}]} if short else data
+
+    def is_for(self, step: FlowStep) -> bool:
+        return getattr(self, step.kind, None) == step.template
+
+    def plain(self) -> dict[str, Any]:
+        data = self.model_dump(mode="json", exclude_defaults=True)
+        if self.do and len(self.goals) == 1:
+            data["actions"] = data.pop("goals")[0].get("actions", [])
+        return data
+
+
+def pinned(entry: Entry, template: Template, traces: Iterable[object]) -> Entry:
+    """`entry`, tied to the values of those variables that none of its `traces` refers to."""
+    return entry.model_copy(update={"only_if": template.pins(" ".join(map(repr, traces)))})
+
+
+def read_recording(path: Path) -> list[Entry]:
+    if not path.exists():
+        return []
+    try:
+        keys = read_yaml(path).pairs("A replay file")
+        version = keys.get("format", Value("none", Place(path)))
+        if version.data != str(FORMAT):
+            raise version.place.mistake(
+                f"This taploop reads format {FORMAT}, not {version.data}; a newer may."
+            )
+        return [_entry(item) for item in keys["steps"].items()] if "steps" in keys else []
+    except InputError as error:
+        raise InputError(f"{error} Delete this replay file to record afresh.") from None
+
+
+def write_recording(path: Path, entries: list[Entry]) -> None:
+    """Readers see the old file or the new one, never a part."""
+    data = {"format": FORMAT, "steps": [entry.plain() for entry in entries]}
+    text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
+    try:
+        draft.write_text(_HEADING + text, encoding="utf-8", newline="\n")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _entry(item: Value) -> Entry:
+    try:
+        return Entry.model_validate(item.plain())
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise item.place.mistake(f"{'.'.join(map(str, problem['loc'][-2:]))}: {problem['msg']}.") from None
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_data(self, data: Any) -> yaml.Node:
+        node = super().represent_data(data)
+        if isinstance(node, yaml.MappingNode):  # One line for each action.
+            node.flow_style = "action" in data or "text" in data
+        elif isinstance(node, yaml.ScalarNode) and not str(data).isprintable():
+            node.style = '"'  # The only style that keeps every kind of line break.
+        return node

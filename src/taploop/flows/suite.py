@@ -1,0 +1,159 @@
+"""Many flows on many devices. Each device has a thread, and takes the next flow that it can run."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from taploop.agent.guard import Objection, Policy
+from taploop.core.protocols import Device
+from taploop.errors import InputError, TaploopError
+from taploop.flows.casting import Recorded, Understudies
+from taploop.flows.flow import Flow
+from taploop.flows.outcome import Outcome, StepOutcome
+from taploop.flows.player import Player
+from taploop.flows.recording import read_recording, write_recording
+from taploop.ledger.report import write_report
+from taploop.phone import Phone
+from taploop.wiring import Models, open_device
+
+
+@dataclass(frozen=True, slots=True)
+class Listener:
+    """Called from each device's thread."""
+
+    on_flow: Callable[[Outcome], object] = repr
+    on_step: Callable[[Flow, StepOutcome], object] = lambda *_: None
+    approve: Callable[[Objection], bool] | None = None
+
+
+class Suite:
+    def __init__(
+        self,
+        flows: Sequence[Flow],
+        understudies: Understudies,
+        *,
+        frozen: bool = False,
+        listener: Listener | None = None,
+    ) -> None:
+        """Raises for all that can be known to be wrong before a device is touched."""
+        self.flows, self.frozen = flows, frozen
+        self.outcomes: list[Outcome] = []
+        self.problems: list[TaploopError] = []
+        """Of devices that could not be opened."""
+        self._understudies, self._listener = understudies, listener or Listener()
+        self._settings = understudies.models.settings
+        self._recordings = {flow.path: read_recording(flow.replay_path) for flow in flows}
+        self._lock, self._stopped, self._playing = threading.Lock(), threading.Event(), set[Phone]()
+        Policy(allow=frozenset(self._settings.allow))
+        for flow in () if frozen else flows:
+            self._require_planner(flow)
+
+    def run(self, devices: Sequence[Any] = (None,), *, on_each: bool = False) -> list[Outcome]:
+        """Each flow runs once, or `on_each` device. Ctrl-C stops them all before their next action."""
+        serials = [d for d in devices if isinstance(d, str) and d != "practice" and not _is_url(d)]
+        if twice := [serial for serial in serials if serials.count(serial) > 1]:
+            raise InputError(f"The phone {twice[0]} is named twice, and can run only one flow at a time.")
+        if all(map(_is_url, devices)) and (flow := next((f for f in self.flows if f.app), None)):
+            raise InputError(
+                f"{flow.path} is for the app {flow.app}, which a web page cannot open; name a phone."
+            )
+        shared = list(self.flows)
+        queues = [list(self.flows) if on_each else shared for _ in devices]
+        with ThreadPoolExecutor(len(devices)) as pool:
+            try:
+                list(pool.map(self._lane, devices, queues))
+            finally:
+                self._stop()
+        for flow in (flow for queue in (queues if on_each else [shared]) for flow in queue):
+            self._finish(Outcome(flow, "no device", self.problems[0].exit_status, str(self.problems[0])))
+        order = {flow.path: index for index, flow in enumerate(self.flows)}
+        self.outcomes.sort(key=lambda outcome: order[outcome.flow.path])
+        return self.outcomes
+
+    def play(self, flow: Flow, device: Device) -> Outcome:
+        """Run one flow on this thread, on a device that stays open."""
+        settings, recording = replace(self._settings, secret=flow.secrets), self._recordings[flow.path]
+        on_step = partial(self._listener.on_step, flow)
+        player = Player(flow, recording, self._understudies, frozen=self.frozen, on_step=on_step)
+        phone = Phone(Models(settings, chooser=Recorded()), device, approve=self._listener.approve)
+        words = [phone.words(step.words) for step in flow.steps]
+        phone.on_event = lambda _: phone.cancel() if self._stopped.is_set() else None
+        self._playing.add(phone)
+        try:
+            result = phone.play(phone.events("test", words, player.script, flow.name))
+            status = {"done": 0, "error": 3}.get(result.status, 1)
+        except InputError as error:
+            assert phone.last, "the run has ended"
+            result, status = phone.last, error.exit_status
+        finally:
+            self._playing.discard(phone)
+        outcome = Outcome(
+            flow, device.name, status, result.reason * bool(status), tuple(player.outcomes), result
+        )
+        if outcome.failed_step and result.status != "blocked":
+            outcome = replace(outcome, reason=f"{outcome.failed_step} stopped. {result.reason}")
+        if not outcome.ok and result.run_dir:
+            with suppress(TaploopError):  # The failure itself matters more than its report.
+                return replace(outcome, report=write_report(result.run_dir))
+        if outcome.ok and not self.frozen and player.entries != recording:
+            try:
+                write_recording(flow.replay_path, player.entries)
+            except OSError as error:
+                return replace(outcome, reason=f"{flow.replay_path} cannot be written ({error.strerror}).")
+            return replace(outcome, rewritten=True)
+        return outcome
+
+    def _lane(self, target: Any, queue: list[Flow]) -> None:
+        """A phone that cannot be opened leaves its flows to the others."""
+        with ExitStack() as stack:
+            phone = None
+            if not _is_url(target) and any(not flow.url for flow in self.flows):
+                try:
+                    phone = stack.enter_context(closing(open_device(target, self._settings)))
+                except TaploopError as error:
+                    self.problems.append(error)
+            while flow := self._take(
+                queue, lambda f: bool(phone or f.url or (_is_url(target) and not f.app))
+            ):
+                if phone and not flow.url:
+                    self._finish(self.play(flow, phone))
+                    continue
+                try:  # A browser of its own, so that no flow sees another's cookies.
+                    with closing(open_device(flow.url or target, self._settings)) as page:
+                        self._finish(self.play(flow, page))
+                except TaploopError as error:
+                    self._finish(Outcome(flow, "browser", error.exit_status, str(error)))
+
+    def _finish(self, outcome: Outcome) -> None:
+        with self._lock:
+            self.outcomes.append(outcome)
+            self._listener.on_flow(outcome)
+
+    def _take(self, queue: list[Flow], can_run: Callable[[Flow], bool]) -> Flow | None:
+        with self._lock:
+            for index, flow in enumerate(() if self._stopped.is_set() else queue):
+                if can_run(flow):
+                    return queue.pop(index)
+        return None
+
+    def _stop(self) -> None:
+        self._stopped.set()
+        for phone in tuple(self._playing):
+            phone.cancel()
+
+    def _require_planner(self, flow: Flow) -> None:
+        for step in flow.steps:
+            if step.kind == "run" and not any(entry.is_for(step) for entry in self._recordings[flow.path]):
+                try:
+                    self._understudies.team(planned=True)
+                except InputError as error:
+                    raise step.place.mistake(f"This step is not recorded yet, and {error}") from None
+
+
+def _is_url(target: object) -> bool:
+    return isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE) is not None
