@@ -154,7 +154,8 @@ def test_5_no_source_sleeps_for_a_fixed_time():
         if not isinstance(node, ast.Call) or not node.args:
             return False
         waits = re.search(r"(sleep|wait_for_timeout|pause)$", ast.unparse(node.func))
-        return waits and (isinstance(node.args[0], ast.Constant) or ast.unparse(node.args[0]).isupper())
+        length = ast.unparse(node.args[0])
+        return waits and length != "0" and (isinstance(node.args[0], ast.Constant) or length.isupper())
 
     def outside_loops(node):
         if not isinstance(node, ast.While | ast.For):

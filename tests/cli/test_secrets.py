@@ -69,3 +69,13 @@ def test_screenshots_go_on_after_a_secret_went_into_a_masked_field(monkeypatch):
         assert phone.do("Tap Notes", "Tap Diary", unlock, "Tap Unlock").ok
         assert phone.screenshot()
     assert any("blue pot" in text for text in practice.texts())
+
+
+@pytest.mark.parametrize(("origin", "typed"), [("origin", True), ("other_origin", False)])
+def test_a_frame_from_another_site_does_not_get_the_pages_secret(show, site, monkeypatch, origin, typed):
+    monkeypatch.setenv("CODE", SECRET)
+    site.add("<input aria-label=Code>", "/inner")
+    page = show(f'<h1>Sign in</h1><iframe src="{getattr(site, origin)}/inner"></iframe>').page
+    with driven(page, jev={"Type ${CODE} into Code": ["Type Code"]}, secret="CODE") as (phone, _, _):
+        assert phone.do("Type ${CODE} into Code").ok == typed
+    assert page.frames[1].input_value("input") == (SECRET if typed else "")

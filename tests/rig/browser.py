@@ -1,4 +1,4 @@
-"""A real browser and a loopback site. Import the fixtures that a test module uses, `browser` included."""
+"""A real browser and a loopback site."""
 
 import mimetypes
 import threading

@@ -91,8 +91,9 @@ def _send(
 def _with_secrets(run: Run, action: Candidate, app: str) -> Candidate:
     if action.kind != "type" or not action.text:
         return action
-    text = run.secrets.reveal(action.text, app)
-    run.secrets.typed(action.text, app, masked_field=bool(action.control and action.control.password))
+    field = action.control
+    text = run.secrets.reveal(action.text, field.site if field and field.site else app)
+    run.secrets.typed(action.text, app, masked_field=bool(field and field.password))
     return replace(action, text=text)
 
 

@@ -117,7 +117,7 @@ def step(
     run: Run, decider: Decider, goal: Goal, upcoming: Callable[[], Goal | None]
 ) -> Events[Verdict | None]:
     """Choose and send actions. Returns why that went wrong, or None when the chooser says DONE."""
-    steps, tried = run.history.chapters[-1].steps, Counter[tuple[int, str]]()
+    steps, tried = run.history.chapters[-1].steps, Counter[tuple[str | int, str]]()
     for _ in range(MAX_CHOICES):
         decision = decider.decide(goal, upcoming)
         yield chose(decision)
@@ -126,13 +126,14 @@ def step(
             return None
         if choice.verdict == "blocked" or action is None:
             return "blocked", choice.reason or "no control fits"
-        move = signature(decision.view), action.key
+        # A running timer changes the text each time; the signature is blind to it, and to a time being set.
+        same, alike = (decision.view.text, action.key), (signature(decision.view), action.key)
         futile = steps and not steps[-1].changed and steps[-1].action.key == action.key
-        if action.kind != "wait" and (tried[move] >= 2 or futile):
+        if action.kind != "wait" and (futile or tried[same] >= 2 or tried[alike] >= 5):
             return "cycle", f"{action.label} was chosen again and leads nowhere new"
         refusal = execute(run, action, decision.view, decision.seen)
         if refusal is None:
-            tried[move] += 1
+            tried.update([same, alike])
         elif refusal.cause == "stale":
             run.budget.retry("freshness check", refusal.reason)
         else:

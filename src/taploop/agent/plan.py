@@ -66,7 +66,9 @@ class Plan:
         except Empty:
             return False
         if isinstance(part, Pin):
-            kept = self.run.history.pin(part.quote, self.briefing.view.text)
+            view = self.briefing.view  # Its text escapes quotation marks; its controls do not.
+            words = (f"{c.name} {c.detail} {c.value or ''}" for c in view.controls)
+            kept = self.run.history.pin(part.quote, " ".join([view.text, *words]))
             self.run.journal.record(Pinned(part.quote, kept))
         else:
             self._ahead.append(part)

@@ -87,6 +87,7 @@ def _target(thing: Thing, keys: Counter[str], *, timetabled: bool) -> Target:
         enabled=node.enabled,
         focused=node.focused and thing.role == "field",
         password=node.password,
+        site=node.site,
     )
     icon_in_list = thing.box.scroller is not None and not thing.written and thing.role == "button"
     known_by_row = thing.role != "field" and (bool(thing.position) or icon_in_list)

@@ -148,6 +148,8 @@ def _describe(thing: Thing) -> None:
     words = _words(thing, speakers)
     if thing.role == "field" or node.password:
         thing.value = "" if node.text == node.hint else printable(node.text)
+        if not node.hint and _echoes_id(thing.value, node.resource_id):
+            thing.value, words = "", [one_line(node.text), *words]
     elif box.widget == "wheel":
         thing.value = next((one_line(child.node.text) for child in box.children if child.node.editable), None)
     elif thing.role in ("slider", "picker", "progress"):
@@ -160,6 +162,13 @@ def _describe(thing: Thing) -> None:
         thing.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
     thing.name, thing.details = (words[0], words[1:]) if words else ("", [])
     thing.details = [_rest(detail, thing.name) for detail in thing.details]
+
+
+def _echoes_id(text: str, resource_id: str) -> bool:
+    """A dump with no hints shows an empty field's placeholder as its text, and ids often spell it too."""
+    letters = "".join(filter(str.isalpha, text)).casefold()
+    spelt = "".join(filter(str.isalpha, id_name(resource_id))).casefold()
+    return bool(letters) and letters == spelt
 
 
 def _rest(detail: str, name: str) -> str:

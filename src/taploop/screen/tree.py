@@ -73,6 +73,8 @@ class Node:
     """A slider's least and greatest value, where the device knows them. `text` is its value."""
     options: tuple[str, ...] = ()
     """The values of a picker that the device can set directly. `text` is its value."""
+    site: str = ""
+    """The origin of the frame that a field is in, where that is not the page itself."""
     children: tuple["Node", ...] = ()
 
     def walk(self) -> Iterator["Node"]:

@@ -39,6 +39,8 @@ class Control:
     enabled: bool = True
     focused: bool = False
     password: bool = False
+    site: str = ""
+    """Who receives what is typed here, where that is not the app or page in front."""
 
 
 @dataclass(frozen=True, slots=True)

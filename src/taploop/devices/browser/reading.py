@@ -61,6 +61,8 @@ class Reading:
         self._since_ms = since_action * 1000
         self.busy = False
         self.areas: list[Area] = []
+        self._sites: list[str] = []
+        """The origins of the documents being read, outermost first."""
         raw = self._read(documents.top)
         # A zoomed page shows only a part of its layout, and the screen is that part.
         self.top = Place(documents.top, -raw["bounds"][0], -raw["bounds"][1])
@@ -69,6 +71,9 @@ class Reading:
     def _read(self, document: Document) -> Raw:
         answer = document.ask("read", self._since_ms)
         self.busy |= answer["busy"]
+        # A frame that its parent wrote has no address of its own, and is its parent's.
+        inherited = self._sites and not answer["origin"].startswith("http")
+        self._sites.append(self._sites[-1] if inherited else answer["origin"])
         return dict(answer["root"])
 
     def _node(self, raw: Raw, place: Place, frame: Rect) -> Node:
@@ -82,6 +87,7 @@ class Reading:
             more=frozenset(raw["more"]) if "more" in raw else None,
             span=tuple(raw["span"]) if "span" in raw else None,
             options=tuple(raw.get("options", ())),
+            site=self._sites[-1] if self._sites[-1] != self._sites[0] else "",
             children=tuple(self._framed(raw["frame"], place, bounds) if "frame" in raw else children),
             **{name: raw[name] for name in _AS_GIVEN & raw.keys()},
         )
@@ -93,11 +99,13 @@ class Reading:
         """A frame's content, but for what the document around it covers."""
         from playwright.sync_api import Error
 
+        depth = len(self._sites)
         try:
             place = outer.enter(self._documents, frame)
             root = place and self._node(self._read(place.document), place, bounds)
         except Error:  # It is between two documents, which is no reason to lose the page around it.
             self.busy, root = True, None
+        del self._sites[depth:]
         if root:
             points = [node.touch for node in root.walk() if node.touch]
             exposed = outer.document.ask("exposed", frame["index"], [outer.local(p) for p in points])

@@ -35,7 +35,7 @@ function describeField(el) {
 
 const commands = {
   read(sinceAction) {
-    return { busy: isBusy(sinceAction), root: new Reading().root() };
+    return { busy: isBusy(sinceAction), root: new Reading().root(), origin: location.origin };
   },
 
   frame: (index) => found.frames[index],
