@@ -34,6 +34,8 @@ from taploop.wiring import METHODS, Models, Team, open_device
 
 MAX_WORDS = 20_000
 """Characters in one task, step or statement."""
+_LOOKS = count(1)
+"""Shared, so that an id from another phone, or from before a reconnection, is never valid."""
 
 
 def connect(
@@ -74,7 +76,6 @@ class Phone:
         self.device: Device = open_device(device or self.settings.device, self.settings)
         self._running: Run | None = None
         self._shown: View | None = None
-        self._looks = count(1)
         if self.settings.runs_dir is None:
             in_background(lambda: folders.prune(folders.default_runs_dir()))
 
@@ -92,6 +93,11 @@ class Phone:
     def last(self) -> Result | None:
         """The result of the last run, even of one that was interrupted."""
         return self._running.result if self._running else None
+
+    @property
+    def shown(self) -> View | None:
+        """The last `look`, for as long as its ids are valid."""
+        return self._shown
 
     def run(self, task: str, *, output: type | None = None, **overrides: Any) -> Result:
         """Do a task, with the planner setting the goals. With `output`, the answer is of that type."""
@@ -131,14 +137,20 @@ class Phone:
             raise answer
         return answer
 
-    def look(self, goal: str | None = None) -> View:
-        """What the chooser sees and, given a goal, would pick. Touches nothing."""
-        wish = goals_of(self.words(goal))[0] if goal is not None else None
+    def look(self, goal: str | None = None, *, text: str | None = None) -> View:
+        """What the chooser sees and, given a goal, would pick. Touches nothing.
+
+        With `text`, the candidates include typing it into each field.
+        """
+        wish = goals_of(self.words(goal))[0] if goal is not None else Goal("")
+        if text is not None:
+            self.words(f'"{text}"')  # Checked as words are, but it may be empty and keeps its spaces.
+            wish = replace(wish, texts=(self.secrets.mask(text),))
         run = self._new_run(self.models.team(planned=False), self.settings)
-        view = run.view(run.settle(), wish or Goal(""))
-        if wish:
+        view = run.view(run.settle(), wish)
+        if goal is not None:
             view = with_choice(view, wish, run.chooser, run.budget)
-        self._shown = _stamped(view, f"s{next(self._looks)}")
+        self._shown = _stamped(view, f"s{next(_LOOKS)}")
         return self._shown
 
     def act(self, candidate: Candidate | str) -> Result:

@@ -125,3 +125,12 @@ def doctor(settings: Settings) -> None:
     from taploop.cli import doctor
 
     doctor.examine(settings)
+
+
+@app.command()
+@with_settings(*EVERYTHING)
+def mcp(settings: Settings) -> None:
+    """Serve a phone to a coding agent: an MCP server on stdio."""
+    from taploop.cli import mcp
+
+    mcp.start(settings)
