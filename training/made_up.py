@@ -42,6 +42,7 @@ class Maker:
             self.literal, self.literal, self.partial, self.padded, self.misspelt, self.synonym, self.synonym,
             self.by_detail, self.by_id, self.placed, self.in_corner, self.unlabelled, self.beside, self.nth,
             self.twin, self.switched, self.typed, self.absent, self.removed, self.altered, self.opposite,
+            self.beyond_reach,
         )  # fmt: skip
         # A heading is seldom what a step means.
         chances = [0.15 if control.role == "text" else 1 for control in self.named]
@@ -185,6 +186,12 @@ class Maker:
     def switched(self, control: Control) -> Made | None:
         if control.role not in ("switch", "checkbox"):
             return None
+        if (
+            control.position
+            and control.context
+            and [c.context for c in self.controls].count(control.context) == 1
+        ):
+            return Made(f"Switch on {control.context.split(', ')[0].lower()}", self.controls, [control])
         name = " ".join(control.name.split()[self.random.randint(0, len(control.name.split()) // 2) :])
         return Made(f"{self.random.choice(('Turn on', 'Disable'))} {name.lower()}", self.controls, [control])
 
@@ -228,6 +235,11 @@ class Maker:
             return None
         name = control.name.lower().replace(*self.random.choice(swaps))
         return self.say(name, self.holders(name))
+
+    def beyond_reach(self, control: Control) -> Made | None:
+        deed = self.random.choice(("Save", "Share", "Delete", "Export", "Print", "Archive"))
+        offered = any(share(deed, c.name) for c in self.controls)
+        return None if offered else Made(f"{deed} the {control.name.lower()}", self.controls, [])
 
     def is_small(self, control: Control) -> bool:
         return control.bounds.width < self.view.screen.size[0] / 5

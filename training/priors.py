@@ -9,16 +9,17 @@ PRIORS = {
     "best_any_loose": 0.7, "same_meaning": 0.7, "head": 1.0, "run": 0.7, "verb": 1.5, "quote": 2.5,
     "wordy": -0.1,
     # Near misses.
-    "outnamed": -3.0, "inflected": -2.5, "respelled": -4.0, "option_qualified": -3.5, "proper_missing": -1.5,
+    "deed_missing": -3.5, "outnamed": -3.0, "inflected": -2.5, "respelled": -4.0,
+    "option_qualified": -3.5, "proper_missing": -1.5,
     "differs": -0.5, "odd_one_out": -3.5, "opposite": -5.0, "quote_missing": -2.0, "number_missing": -3.0,
     # The encoder, and the words where it cannot read.
     "similar": 1.5, "similar_said": 1.5, "similar_in_full": 1.5, "very_similar": 0.5, "best_similar": 0.7,
     "unread": 0.5, "unread_loose": 2.0, "unread_named": 1.5,
     # The kind of control.
-    "role": 1.5, "other_role": -1.0, "wide": 1.0, "icon": 0.7, "stateful": 1.5, "stateless": -1.0,
-    "passive": -1.5, "unnamed": 0.5, "selected": -0.5, "field_tapped": -0.3, "field_typed": 2.0,
-    "field_alone": 1.0, "field_alone_in_all": 2.5, "field_alone_unnamed": 2.0, "field_focused": 1.0,
-    "field_searches": -3.0, "field_masked": 3.0, "field_unmasked": -3.0,
+    "singled_out": 4.0, "role": 1.5, "other_role": -1.0, "wide": 1.0, "icon": 0.7, "stateful": 1.5,
+    "stateless": -1.0, "passive": -1.5, "unnamed": 0.5, "selected": -0.5, "field_tapped": -0.3,
+    "field_typed": 2.0, "field_alone": 1.0, "field_alone_in_all": 2.5, "field_alone_unnamed": 2.0,
+    "field_focused": 1.0, "field_searches": -3.0, "field_masked": 3.0, "field_unmasked": -3.0,
     # Where it lies.
     "place_gap": -3.0, "in_place": 1.5, "in_corner": 2.0, "best_place": 2.0, "usual_place": 0.5,
     "usual_place_unnamed": 3.5, "nth": 3.0, "nth_of_list": 4.5, "not_nth": -4.0, "nearest": 3.5,

@@ -132,7 +132,9 @@ def _holding(step: Step, view: View) -> str | None:
     """The device's reply was lost or says nothing, but the control shows the value now."""
     entered, text = step.action.control, step.action.text
     same = (c for c in view.controls if entered and (c.role, c.name) == (entered.role, entered.name))
-    return next((f'"{c.name}" shows "{text}"' for c in same if c.value == text), None)
+    return next(
+        (f'"{c.name}" shows it' for c in same if text and (c.value or "").split() == text.split()), None
+    )
 
 
 def _read_back(step: Step) -> str | None:

@@ -5,6 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -22,6 +23,7 @@ from taploop.models.jev import request_body
 from taploop.screen.change import between
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
+from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, See, View
 
 Diagnosis = Literal["coverage", "selection", "handoff"]
@@ -125,6 +127,9 @@ def score(
     """`progress` hears how many steps are scored, and of how many."""
     path = Path(path)
     labels = read_steps(path)
+    for line, label in labels.items():  # A bad screen stops the run before a hosted chooser is paid.
+        with _at(path, line):
+            _screen(path.parent / label.screen)
     chooser.warm()
     trials = []
     for case in cases(path, labels, see):
@@ -142,11 +147,11 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
         steps: tuple[Step, ...] = ()
         before = None
         for line, label in episode.items():
-            try:
+            with _at(path, line):
                 goal = goals_of(label.goal)[0] if label.goal else _planned(label.task, episode.values())
-                view, see_ms = _look(path.parent / label.screen, goal, see)
-            except InputError as error:
-                raise InputError(f"{path}, line {line}: {error}") from None
+                started = time.perf_counter()
+                view = see(_screen(path.parent / label.screen), offer_for(goal))
+                see_ms = (time.perf_counter() - started) * 1000
             if before and not before.hands_off:
                 steps += (_recorded(before, view),)
             yield (before := Case(line, label, Question(goal, view, steps), see_ms))
@@ -157,15 +162,20 @@ def _planned(task: str, episode: Iterable[Labelled]) -> Goal:
     return Goal(task, tuple(dict.fromkeys(label.text for label in episode if label.text is not None)))
 
 
-def _look(screen: Path, goal: Goal, see: See) -> tuple[View, float]:
+@contextmanager
+def _at(path: Path, line: int) -> Iterator[None]:
     try:
-        data = screen.read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"{screen} cannot be read ({error.strerror}); give a path relative to the file."
-        ) from None
-    started = time.perf_counter()
-    return see(parse_xml(data), offer_for(goal)), (time.perf_counter() - started) * 1000
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
+
+
+def _screen(path: Path) -> Screen:
+    try:
+        data = path.read_bytes()
+    except (OSError, ValueError):
+        raise InputError(f"{path} cannot be read; give a path relative to the steps file.") from None
+    return parse_xml(data)
 
 
 def _recorded(case: Case, after: View) -> Step:

@@ -20,6 +20,7 @@ COURTESY = _any(
     r"|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)|(?:请(?!求)|帮我|然后)(?=\S))+"
 )
 SIGN_OFF = _any(r"(?<=[^\s.])(?:,? please)?[.!。！]?$")
+TOUCH = _any(rf"{_PRESS}\b|点|按")
 PRESS = _any(rf"(?:{_PRESS}|open|launch|go|save|submit|send|confirm)\b")
 FIND = _any(r"(?:find|locate|look for)\b")
 ON_IT = _any(rf"(?P<verb>{_PRESS}|open|select|choose|enable|disable|check)(?: on)? it{_STOP}")
@@ -97,7 +98,7 @@ OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "rig
 
 _A_PAGE = r" (?:(?!in |on |into )\S+ ){1,5}(?:page|screen|interface|section|tab|menu)\W?$"
 _TYPE = (
-    rf"(?:type(?: in| out)?|enter(?!{_A_PAGE})(?: in)?|input|write(?: down)?"
+    rf"(?:type(?: in| out)?|enter(?!{_A_PAGE})(?: in)?|input|write(?! an? )(?: down)?"
     r"|key in|jot down|fill (?:in|out)):?"
 )
 _BOX = r"(?:field|box|bar|input|area|textarea|textbox)s?"
@@ -213,7 +214,8 @@ NO_APP = _any(
 )
 TAP = _any(
     rf"(?:(?:find|locate) and )?(?:{_PRESS}|toggle"
-    r"|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
+    r"|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to"
+    r"|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
     rf"(?P<target3>(?:in|on|at|under|from) .+?),? (?:{_PRESS}|select|choose)(?: on)? (?P<target2>.+)",
     r".+ by (?:clicking|tapping|pressing)(?: on)? (?P<target6>.+)",
     r"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下|进入|切换到|切到|前往)(?P<target4>.+)",

@@ -53,13 +53,15 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
     if intent.every:
         role = "field" if intent.verb == "type" else "checkbox"
         count = sum(control.role == role for control in view.controls)
-        return [replace(intent, target=role, ordinal=n + 1) for n in range(count)] or [intent]
+        return [replace(intent, target=role, wording=role, ordinal=n + 1) for n in range(count)] or [intent]
     if intent.state is None:
         return [intent]
     items = re.split(r",? and |, ", intent.target)
     ticks = {words(control.name) for control in seen if control.checked is not None}
     if len(items) > 1 and words(intent.target) not in ticks and any(words(item) in ticks for item in items):
-        return [replace(intent, said=intent.said.replace(intent.target, item), target=item) for item in items]
+        return [
+            replace(intent, said=intent.said.replace(intent.target, x), target=x, wording=x) for x in items
+        ]
     return [intent]
 
 
@@ -81,6 +83,8 @@ def finishes(intent: Intent, step: Step) -> bool:
         return picked and intent.verb == "set"
     if intent.verb == "scroll":
         return kind == "scroll" and not intent.target and not (intent.to_end and step.changed)
+    if kind == "open_app" and step.outcome.status == "mismatch":
+        return False
     if intent.verb == "wait":
         return kind == "wait" and not intent.target
     if intent.verb in ("back", "home", "enter") and kind == "tap":  # The app's own control does as well.

@@ -59,7 +59,8 @@ WIDGETS = frozenset(
 """Words that only ever say what kind of control is meant."""
 KINDS = WIDGETS | frozenset(
     words(
-        "item entry row link field box bar input switch toggle slider section page screen sign key card app"
+        "item entry row link field box bar input switch toggle slider section page screen "
+        "sign key card app mode"
     )
 )
 """With those that may also be part of a name, as in "Add card"."""

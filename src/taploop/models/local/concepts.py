@@ -24,7 +24,7 @@ deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
 save, floppy disk, check mark, checkmark, tick, 保存
 search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查找, 搜一下, 検索
 settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
-add, +, plus, new, create, compose, fab, floating action, floating button,
+add, +, plus, new, create, compose, write, fab, floating action, floating button,
     another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
 delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, del, 删除, 移除, 清除, 清空, 削除, 消去
 edit, pencil, pen, modify, rename, 编辑, 修改, 重命名, 編集
@@ -157,8 +157,16 @@ LOOKS = frozenset(
     )
 )
 """Words for how a button or an icon looks, which no tree records."""
+DEEDS = frozenset(
+    words(
+        "save send submit post share delete remove erase clear add create edit rename copy move close cancel "
+        "confirm export import print download upload call ring text buy pay archive block refresh sort "
+        "保存 发送 分享 删除 添加 新建 编辑 复制 导出 导入"
+    )
+)
+"""Verbs that a tap on their object does not carry out: "save the note" is no tap on Note."""
 SORTS = frozenset(
-    words("logo image picture text word letter number digit list mode category setting view web main")
+    words("logo image picture text word letter number digit list category setting view web main")
 )
 """Words for a sort of thing, as in "the Videos category"."""
 
@@ -166,7 +174,9 @@ SORTS = frozenset(
 def opposed(said: tuple[str, ...], name: tuple[str, ...]) -> bool:
     """Whether one says a word, and the other says its opposite instead."""
     only_said, only_name = set(said).difference(name), set(name).difference(said)
-    return any(not _opposites().get(word, set()).isdisjoint(only_name) for word in only_said)
+    return (name[:1] == ("no",) and "no" in only_name and len(name) > 1) or any(
+        not _opposites().get(word, set()).isdisjoint(only_name) for word in only_said
+    )
 
 
 def shapes(text: str) -> frozenset[int]:

@@ -78,14 +78,16 @@ def _load(model: str) -> tuple[Any, Any]:
 
 
 def _file(model: str, name: str) -> str:
-    if Path(model).expanduser().is_dir():
-        return str(Path(model).expanduser() / name)
-    import huggingface_hub as hub
+    folder = Path(model).expanduser()
+    if folder.is_dir() or folder.is_absolute() or model.startswith("."):
+        return str(folder / name)
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # In case the caller imported it first.
     revision = DEFAULT_REVISION if model == DEFAULT else None
     try:
-        cached = hub.try_to_load_from_cache(model, name, revision=revision)
-        return cached if isinstance(cached, str) else hub.hf_hub_download(model, name, revision=revision)
+        cached = try_to_load_from_cache(model, name, revision=revision)
+        return cached if isinstance(cached, str) else hf_hub_download(model, name, revision=revision)
     except Exception as error:  # The hub raises its own errors, its HTTP client's and the disk's.
         raise ServiceError(
             f"The local model {model} could not be downloaded from Hugging Face ({_first_line(error)}); "

@@ -12,7 +12,7 @@ from taploop.core.intent import Intent
 from taploop.core.wording import quotes
 from taploop.core.words import FILLER, KINDS, words
 from taploop.models.local import geometry
-from taploop.models.local.concepts import LOOKS, SORTS, opposed
+from taploop.models.local.concepts import DEEDS, LOOKS, SORTS, opposed
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.geometry import Features
 from taploop.models.local.matching import Phrase, id_words, own_words, phrase
@@ -53,6 +53,7 @@ def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: 
             row["outnamed"] = not (row["exact"] or intent.located)
     if target.keys:
         _add_meaning(rows, intent, controls, embedder)
+    _add_switch(rows, target, controls, view)
     geometry.add_row(rows, target, controls, view)
     geometry.add_place(rows, intent, controls, view)
     geometry.add_neighbour(rows, intent, controls, view)
@@ -110,6 +111,7 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
 
     said = phrase(intent.said if intent.target == intent.said else intent.said.replace(intent.near, ""))
     head = phrase(_HEAD_ENDS.split(intent.target)[0] if _HEAD_ENDS.search(intent.target) else "")
+    deed = said.words[0] if intent.target == intent.said and DEEDS.intersection(said.words[:1]) else ""
     quoted = [phrase(quote) for quote in quotes(intent.target)]
     numbers = [word for word in target.keys if word[0].isdigit()]
     proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.target != intent.said else ()))
@@ -149,6 +151,7 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
             "head": head.loose_share_in(name),
             "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
             "verb": intent.target == intent.said and _leads(said, name),
+            "deed_missing": bool(deed) and max(own.nearly_holds(deed, said), identifier.holds(deed)) < 0.8,
             "differs": named > 0 and in_name_loose < 0.8 and named_loose < 0.8,
             "odd_one_out": odd * min(2, len(name.keys) - 1),
             "option_qualified": control.role == "radio" and named == 1 and not all(map(counts.get, strange)),
@@ -163,7 +166,7 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
 
 
 def _spelling(name: str, target: str) -> int:
-    """3 for the very characters, 2 in another case, 1 for a plural: "ok" is not "OK", nor Follow Following."""
+    """3 for the very characters, 2 in another case, 1 for a plural, and 0 for Follow beside Following."""
     letters = re.findall(r"\w+", target)
     folded = [word.casefold() for word in letters]
     own = re.findall(r"\w+", name[:80])
@@ -184,6 +187,17 @@ def _odd_one_out(target: Phrase, name: Phrase) -> bool:
         return False
     odd = [key for key, other in zip(target.keys, name.keys, strict=True) if key != other]
     return len(odd) == 1 and name.nearly_holds(odd[0], target) < 0.8
+
+
+def _add_switch(rows: list[Features], target: Phrase, controls: Sequence[Control], view: View) -> None:
+    """For "the gym alarm": one switch's row says Gym, and the screen says the rest."""
+    switches = {
+        i: phrase(f"{c.name} {c.detail} {c.context}") for i, c in enumerate(controls) if rows[i]["stateful"]
+    }
+    if switches and all(any(own_words(c).holds(key) for c in view.controls) for key in target.keys):
+        holders = ([i for i, row in switches.items() if row.holds(key)] for key in target.keys)
+        if len(singled := {found[0] for found in holders if len(found) == 1}) == 1:
+            rows[singled.pop()]["singled_out"] = 1.0
 
 
 def _add_meaning(
@@ -222,6 +236,7 @@ def _readable(text: str) -> bool:
 def _kind(intent: Intent, control: Control, rivals: int, view: View) -> Features:
     asked = set(words(intent.target))
     typing = intent.verb in ("type", "set")
+    lone = intent.verb == "type" and rivals == 1
     switching = intent.state is not None and not intent.picks
     secret = bool(_PASSWORD.search(intent.target))
     small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
@@ -232,9 +247,9 @@ def _kind(intent: Intent, control: Control, rivals: int, view: View) -> Features
         "stateful": switching and control.checked is not None,
         "stateless": switching and control.checked is None,
         "field_typed": typing,
-        "field_alone": typing and rivals == 1,
-        "field_alone_in_all": typing and rivals == 1 and all(c.direction != "down" for c in view.candidates),
-        "field_alone_unnamed": typing and rivals == 1 and not control.name,
+        "field_alone": lone,
+        "field_alone_in_all": lone and all(c.direction != "down" for c in view.candidates),
+        "field_alone_unnamed": lone and not control.name,
         "field_searches": typing and not intent.searches and _searches(control.name) > _searches(intent.said),
         "field_focused": typing and control.focused,
         "field_masked": secret and control.password,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from taploop.core.goals import Choice, Question
-from taploop.core.grammar import NEGATED, UNWANTED
+from taploop.core.grammar import NEGATED, TOUCH, UNWANTED
 from taploop.core.intent import Intent
 from taploop.core.progress import Stage, is_as_asked, names, showing, stages
 from taploop.core.words import words
@@ -72,6 +72,8 @@ def _press(turn: Turn, control: Control) -> Move:
     intent = turn.intent
     if is_as_asked(intent, control) or (control.checked and _wishes_for(intent, control)):
         return DONE
+    if control.role == "tab" and control.selected and not (intent.holds or TOUCH.match(intent.said)):
+        return DONE
     move = turn.options.on(control, "long_press" if intent.holds else "tap")
     return move or (DONE if control.selected and not intent.holds else BLOCKED)
 
@@ -97,6 +99,8 @@ def _switch_behind_row(turn: Turn) -> Candidate | None:
 def _open(turn: Turn) -> Choice:
     """A control of that very name, else the app, else a control that mentions it."""
     intent, options = turn.intent, turn.options
+    if failed := turn.sent("open_app"):
+        return options.ruled(BLOCKED, f'"{intent.app}" could not be opened: {failed[0].outcome.detail}')
     ranking, name = _targets(turn), words(intent.app)
     apps = [app for app in options.of_kind("open_app") if intent.app_only or words(app.text or "") == name]
     app = max(apps, key=lambda app: (words(app.text or "") == name, bool(app.app)), default=None)

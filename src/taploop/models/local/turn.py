@@ -63,7 +63,7 @@ class Turn:
 
     def _seems_absent(self, ranking: Ranking) -> bool:
         intent = self.intent
-        if self.sent("scroll", "hide_keyboard"):
+        if self.sent("scroll", "hide_keyboard") or self.options.first("hide_keyboard"):
             return ranking.absent >= ABSENT / 2
         if (intent.located and not intent.near) or _PICTURED.search(intent.said):
             return False  # Whoever wrote that was looking at the control.

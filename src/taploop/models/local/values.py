@@ -40,7 +40,8 @@ def enter_value(turn: Turn) -> Choice:
         move = fill(ready[0])
         return options.ruled(move, f"{called(ready[0])} does not take this value." if move == BLOCKED else "")
     ranking = turn.rank(fields)
-    if not ranking.sure and len(tapped) < MAX_OPENERS:
+    takes_it = ranking.sure and (intent.verb == "type" or names(intent.target, ranking.sure))
+    if not takes_it and len(tapped) < MAX_OPENERS:
         ranking = _opener(turn, ranking) or ranking
     choice = turn.settle(ranking, fill)
     if intent.guessed and choice.verdict == "blocked":
@@ -49,14 +50,16 @@ def enter_value(turn: Turn) -> Choice:
 
 
 def follow_value(turn: Turn) -> Candidate | None:
-    """Submit a search, or confirm the dialog that was opened to take a value."""
+    """Submit a search, or confirm the dialog or page that was opened to take a value."""
     options, last = turn.options, turn.steps[-1].action
     if turn.intent.searches:
         return options.first("enter") if last.kind == "type" else None
     buttons = {words(control.name): control for control in options.controls("tap")}
-    opened = any(step.action.kind == "tap" for step in turn.steps[:-1])
+    touched = [step.action.control for step in turn.sent("tap") if step.action.control]
+    opened = any(control.role != "field" and control != last.control for control in touched)
     confirmed = last.control is not None and words(last.control.name) in _CONFIRM
-    if turn.intent.verb == "set" and opened and not confirmed and _CANCEL & buttons.keys():
+    asks_for_one = _CANCEL & buttons.keys() or (last.kind == "type" and len(options.fields()) == 1)
+    if turn.intent.verb == "set" and opened and asks_for_one and not confirmed:
         return next((options.on(button, "tap") for name, button in buttons.items() if name in _CONFIRM), None)
     return None
 
@@ -68,6 +71,9 @@ def _pick(turn: Turn, value: str) -> Choice | None:
         if control.role != "field" and names(target, control) and is_value(value, shown_value(control)):
             return options.ruled(DONE)
     listed = [c for c in options.touchable() if c.role not in ("field", "text") and offers(c, value)]
+    if options.fields() and not (turn.intent.picks or turn.sent("tap")):
+        # Beside a form, "set the title to Delete" must never be taken for the Delete button.
+        listed = [control for control in listed if control.checked is not None]
     if not listed or any(names(target, field) for field in options.controls("type", "set")):
         return None
     ranking = turn.rank(listed, Intent(value, target=value, near=target if listed[1:] else ""))
@@ -77,7 +83,7 @@ def _pick(turn: Turn, value: str) -> Choice | None:
 def _opener(turn: Turn, fields: Ranking) -> Ranking | None:
     """The row or icon that may lead to the field, if no field that shows is likelier."""
     intent, shown = turn.intent, turn.options.fields()
-    if not intent.target or intent.guessed or fields.absent < ABSENT / 2:
+    if not intent.target or intent.guessed or (intent.verb == "type" and fields.absent < ABSENT / 2):
         return None
     others = [control for control in turn.options.touchable() if control not in shown]
     target = "search" if intent.searches else intent.target

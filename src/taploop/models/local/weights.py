@@ -1,6 +1,8 @@
 """The ranker's weights, written by training/train_ranker.py."""
 
 WEIGHTS = {
+    "singled_out": 4.0,
+    "deed_missing": -3.5,
     "exact": 0.74,
     "in_name": 0.0,
     "named": 0.0,

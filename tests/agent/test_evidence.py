@@ -1,0 +1,91 @@
+import pytest
+
+from taploop.agent.evidence import evidence
+from taploop.core.actions import Outcome, Step
+from taploop.core.goals import Goal
+from taploop.core.intent import goals_of
+from taploop.screen.view import App
+from tests.screen.build import APP, button, field, node, pick, row, rows, switch, text, view
+
+
+def page(wifi=False, timer="5 seconds", **offer):
+    return view(
+        field((40, 80, 1040, 180), hint="Name"),
+        field((40, 190, 1040, 290), hint="PIN", password=True),
+        rows(
+            row(300, "Wi-Fi", switch(300, checked=wifi)),
+            row(500, "Data saver", switch(500, checked=True)),
+            row(700, "Timer", text(timer, (60, 810, 700, 880))),
+            row(900, "Hotspot"),
+            node("RadioButton", (0, 1100, 1080, 1250), text="Large", checkable=True, clickable=True),
+            button("Save", (0, 2150, 1080, 2300)),
+        ),
+        **offer,
+    )
+
+
+BEFORE = page(texts=("Ada", "Bob"), apps=(App("Clock", "org.clock"), App("Demo", APP)))
+
+
+def did(label, status="sent", changed=True):
+    (action,) = [c for c in BEFORE.candidates if c.label.startswith(label)] or [pick(BEFORE, label)]
+    return Step(action, Outcome(status), changed)
+
+
+@pytest.mark.parametrize(
+    ("step", "steps", "after"),
+    [
+        ("Tap Save", [did("Scroll down"), did("Tap Save")], BEFORE),
+        ("Tap Save", [did("Tap Save", "unknown")], BEFORE),
+        ("Turn on Wi-Fi", [did("Wi-Fi")], page(wifi=True)),
+        ("Turn off Wi-Fi", [], BEFORE),
+        ("Type Ada into Name", [did('Type "Ada" into field Name', "verified")], BEFORE),
+        ("Type Ada into Name", [did('Type "Ada" into field Name', "reformatted")], BEFORE),
+        ("Type Ada into PIN", [did('Type "Ada" into field PIN', "unverifiable")], BEFORE),
+        ("Open the Demo app", [], BEFORE),
+        ("Scroll to Hotspot", [], BEFORE),
+        ("Scroll down", [did("Scroll down")], BEFORE),
+        ("Set the timer to 5 minutes", [did("Tap Timer")], page(timer="5 minutes")),
+        ("Set the timer to 60 minutes", [did("Tap Timer")], page(timer="1 hour")),
+    ],
+)
+def test_what_code_can_see_is_evidence(step, steps, after):
+    assert evidence(goals_of(step)[0], steps, after)
+
+
+@pytest.mark.parametrize(
+    ("step", "steps"),
+    [
+        ("Tap Save", []),
+        ("Tap Save", [did("Tap Save", changed=False)]),
+        ("Tap Save", [did("Tap Save", "unknown", changed=False)]),
+        ("Tap Save", [did("Scroll down"), did("Wait")]),
+        ("Tap Save", [did("Go back")]),
+        ("Long press Save", [did("Tap Save")]),
+        ("Turn on Wi-Fi", [did("Wi-Fi")]),
+        ("Turn on Wi-Fi", [did("Data saver")]),
+        ("Turn on Hotspot", [did("Tap Hotspot")]),
+        ("Select Large", [did("Large")]),
+        ("Type Ada into Name", [did("Tap field Name")]),
+        ("Type Ada into Name", [did('Type "Ada" into field Name', "mismatch")]),
+        ("Type Ada into Name", [did('Type "Ada" into field Name', "unknown", changed=False)]),
+        ("Type Ada into Name", [did('Type "Ada" into field Name', "unverifiable")]),
+        ("Type Ada into Name", [did('Type "Bob" into field Name', "verified")]),
+        ("Enter your name", [did("Tap field Name")]),
+        ("Open the Clock app", [did("Open app Clock")]),
+        ("Scroll to Zebra", [did("Scroll down")]),
+        ("Scroll to the bottom", [did("Scroll down")]),
+        ("Scroll down", [did("Scroll down", changed=False)]),
+        ("Set the timer to 5 minutes", [did("Tap Timer")]),
+        ("Start a timer for 5 minutes", [did("Tap Timer")]),
+        ("Wait for Zebra", [did("Wait")]),
+    ],
+)
+def test_anything_less_is_no_evidence(step, steps):
+    assert evidence(goals_of(step)[0], steps, BEFORE) is None
+
+
+def test_each_action_of_a_compound_goal_needs_its_own():
+    goal = Goal("Type Ada into Name and tap Save", ("Ada",))
+    typed, saved = did('Type "Ada" into field Name', "verified"), did("Tap Save")
+    assert [bool(evidence(goal, steps, BEFORE)) for steps in ([typed], [saved], [typed, saved])] == [0, 0, 1]
