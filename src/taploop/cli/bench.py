@@ -80,3 +80,49 @@ def miniwob(
         devices=[f"browser-{number + 1}" for number in range(browsers)],
         agents=agents, out=out, max_total_dollars=max_total_dollars, ray=ray, as_json=as_json,
     )  # fmt: skip
+
+
+@app.command()
+@with_settings("models", "runs", but=("agent",))
+def androidworld(
+    settings: Settings,
+    devices: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--device",
+            "-d",
+            help="A running emulator, with its gRPC port if need be: emulator-5556:8556. "
+            "[default: emulator-5554; repeatable]",
+        ),
+    ] = None,
+    tasks: Annotated[
+        list[str] | None, typer.Option("--task", help="A task's name. [default: all 116; repeatable]")
+    ] = None,
+    instances: Annotated[int, typer.Option(min=1, max=100, help="Episodes of each task.")] = 1,
+    seed: Annotated[int, typer.Option(help="AndroidWorld's task seed.")] = 30,
+    agents: Agents = None,
+    adb: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="The adb to use.")] = None,
+    max_seconds: Annotated[
+        float | None, typer.Option(help="Wall time for one episode. [TAPLOOP_MAX_SECONDS; default: 3600]")
+    ] = None,
+    max_dollars: Annotated[
+        float | None, typer.Option(help="Model cost of one episode. [TAPLOOP_MAX_DOLLARS; default: 5]")
+    ] = None,
+    out: Out = None,
+    max_total_dollars: MaxTotalDollars = TOTAL_DOLLARS,
+    ray: Ray = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score agents on your own AndroidWorld install. `--agent all` gives the paper's Table 1, with ours."""
+    from taploop.bench.androidworld import AndroidWorld, episode_settings, ports_of
+    from taploop.cli.suites import conduct
+
+    for device in (devices := devices or ["emulator-5554"]):
+        ports_of(device)  # Refuse a wrong name before any emulator is touched.
+    limits = episode_settings(max_seconds=max_seconds, max_dollars=max_dollars)
+    conduct(
+        AndroidWorld(tuple(tasks or ()), instances, seed, str(adb.absolute()) if adb else None),
+        settings.changed(max_seconds=limits.max_seconds, max_dollars=limits.max_dollars),
+        devices=devices,
+        agents=agents, out=out, max_total_dollars=max_total_dollars, ray=ray, as_json=as_json,
+    )  # fmt: skip

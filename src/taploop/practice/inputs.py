@@ -19,6 +19,7 @@ KEYS = {
     26: "POWER",
     29: "A",
     50: "V",
+    59: "SHIFT_LEFT",
     61: "TAB",
     62: "SPACE",
     66: "ENTER",
@@ -210,7 +211,7 @@ def _edit(entry: Entry, key: str, clipboard: str) -> None:
             if start == end:
                 entry.select(*((start - 1, end) if key == "DEL" else (start, end + 1)))
             entry.insert("")
-        case "ENTER" | "SPACE":
-            entry.insert("\n" if key == "ENTER" else " ")
+        case "ENTER" | "SHIFT_LEFT+ENTER" | "SPACE":
+            entry.insert(" " if key == "SPACE" else "\n")
         case _ if len(key) == 1:
             entry.insert(key.lower())

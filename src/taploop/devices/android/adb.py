@@ -90,9 +90,10 @@ def choose(serial: str | None) -> str:
 class AdbLink:
     """Has the phone to itself until it is closed. The server and the lock both end with this process."""
 
-    def __init__(self, serial: str) -> None:
+    def __init__(self, serial: str, port: int | None = None) -> None:
+        """`port` is that of adb's server, where it is not the one that the environment names."""
         self.name = serial
-        self._client = _client()
+        self._client = _client(port)
         self._server: Any = None
         self._lock = _claim(serial)
 
@@ -196,8 +197,8 @@ class AdbLink:
                 raise failure("the connection to it dropped") from None
 
 
-def _client() -> Any:
-    return AdbClient(socket_timeout=REPLY_SECONDS)
+def _client(port: int | None = None) -> Any:
+    return AdbClient(port=port, socket_timeout=REPLY_SECONDS)
 
 
 def _claim(serial: str) -> FileLock:

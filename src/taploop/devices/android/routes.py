@@ -147,10 +147,13 @@ class ShellRoute:
             )
 
     def fill(self, app: str, field: Node, text: str) -> bool:
+        self._input(*self._clearing(field), *self._typing(text))
+        return True
+
+    def _typing(self, text: str) -> list[Input]:
         # `input text` reads "%s" as a space and has no escape for it, so no piece holds both characters.
         pieces = filter(None, re.split("(?<=%)(?=s)", text))
-        self._input(*self._clearing(field), *(("text", piece.replace(" ", "%s")) for piece in pieces))
-        return True
+        return [("text", piece.replace(" ", "%s")) for piece in pieces]
 
     def _clearing(self, field: Node) -> list[Input]:
         sdk = ask(self._link, "getprop ro.build.version.sdk").strip()

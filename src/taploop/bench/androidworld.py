@@ -1,0 +1,169 @@
+"""AndroidWorld as a suite: its own set-up, step budgets and evaluators, on the user's own install."""
+
+import difflib
+import os
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from io import StringIO
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from taploop.bench.suite import About, Connect, Episode, Play, Score
+from taploop.devices.android.adb import AdbLink, find_adb
+from taploop.devices.android.link import LinkError
+from taploop.devices.androidworld.device import WorldDevice
+from taploop.errors import DeviceError, InputError
+from taploop.ledger.diagnosis import Suspicion
+from taploop.settings import Settings
+
+if TYPE_CHECKING:
+    from taploop.bench.androidworld_agent import TaploopAgent
+
+FAMILY = "android_world"
+SEED = 30  # That of AndroidWorld's own `run.py`.
+EPISODE_LIMITS = {"TAPLOOP_MAX_SECONDS": "3600", "TAPLOOP_MAX_DOLLARS": "5"}
+"""Our usual limits would end a baseline's episode long before its 120 steps."""
+GUIDE = "https://github.com/google-research/android_world#installation"
+
+_IN_USE = threading.Lock()
+_find_adb = cache(find_adb)  # android_env deletes ANDROID_HOME from the environment as it starts.
+
+
+@dataclass(frozen=True, slots=True)
+class AndroidWorld:
+    tasks: tuple[str, ...] = ()
+    """All of them, if empty."""
+    instances: int = 1
+    seed: int = SEED
+    adb: str | None = None
+
+    @property
+    def about(self) -> About:
+        return About(
+            "androidworld", "AndroidWorld", "its own throwaway emulator", conditions={"seed": self.seed}
+        )
+
+    @property
+    def episodes(self) -> Sequence[Episode]:
+        known = self.registry()
+        if unknown := [name for name in self.tasks if name not in known]:
+            near = difflib.get_close_matches(unknown[0], known, 1)
+            advice = f"did you mean {near[0]}?" if near else "its registry.py lists them."
+            raise InputError(f"AndroidWorld has no task {unknown[0]!r}; {advice}")
+        return [Episode(name, n) for name in self.tasks or sorted(known) for n in range(self.instances)]
+
+    def registry(self) -> dict[str, Any]:
+        try:
+            from android_world.registry import TaskRegistry
+        except ImportError as error:
+            raise InputError(
+                f"AndroidWorld cannot be imported ({error}): install it in taploop's environment, see {GUIDE}"
+            ) from None
+        return dict(TaskRegistry().get_registry(FAMILY))
+
+    @contextmanager
+    def open(self, device: str) -> Iterator[Play]:
+        with closing(self._launch(*ports_of(device))) as env:
+            yield partial(self._play, env)
+
+    def _launch(self, console_port: int, grpc_port: int) -> Any:
+        from android_env.components.config_classes import AdbControllerConfig
+        from android_world.env.env_launcher import load_and_setup_env
+
+        serial, adb = f"emulator-{console_port}", self.adb or _find_adb()
+        if adb is None:
+            raise InputError("adb was not found: put it on PATH, set ANDROID_HOME or give --adb.")
+        try:  # AndroidWorld would try a missing emulator for minutes.
+            with closing(AdbLink(serial, AdbControllerConfig().adb_server_port)) as link:
+                link.shell("true")
+        except LinkError as error:
+            raise DeviceError(f"{serial} cannot be reached ({error}): start it as in {GUIDE}") from None
+        try:
+            with _turn():
+                return load_and_setup_env(console_port, adb_path=adb, grpc_port=grpc_port)
+        except Exception as error:
+            raise DeviceError(
+                f"AndroidWorld could not connect to {serial} ({_last_line(repr(error))}): "
+                f"check that it was started with -grpc {grpc_port}."
+            ) from error
+
+    def _play(self, env: Any, episode: Episode, connect: Connect) -> Score:
+        from android_world import suite_utils
+
+        from taploop.bench.androidworld_agent import TaploopAgent
+
+        with closing(TaploopAgent(env, connect=connect)) as agent, ExitStack() as turn:
+            turn.enter_context(_turn())
+            one = {episode.task: self.registry()[episode.task]}
+            task = suite_utils.create_suite(one, episode.seed + 1, self.seed)[episode.task][-1]
+            try:
+                suite = suite_utils.Suite({episode.task: [task]})
+                [played] = suite_utils.run(suite, _sharing(agent, turn), process_episodes_fn=_no_summary)
+            except Exception as error:  # From the tear-down, which AndroidWorld does not guard.
+                played = {"exception_info": repr(error)}
+            if crash := played["exception_info"]:
+                turn.close()
+                agent.end_episode()
+                return _crashed(env, task, crash)
+        if agent.failure:
+            raise agent.failure
+        return Score(played["is_successful"])
+
+
+def episode_settings(**given: Any) -> Settings:
+    return Settings.load(EPISODE_LIMITS | dict(os.environ), **given)
+
+
+def ports_of(device: str) -> tuple[int, int]:
+    """The console's and gRPC's. The emulator's own rule puts the second 3000 above the first."""
+    if not (named := re.fullmatch(r"emulator-([0-9]{4,5})(?::([0-9]{1,5}))?", device)):
+        raise InputError(
+            f"AndroidWorld runs on emulators, not on {device!r}: "
+            "name one as emulator-5554, or with its gRPC port as emulator-5554:8554."
+        )
+    return int(named[1]), int(named[2] or int(named[1]) + 3000)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    """AndroidWorld's code runs for one emulator at a time, and prints to nobody.
+
+    It builds each task from the process's global `random`, so two at once would not be the seeded ones.
+    """
+    with _IN_USE, redirect_stdout(StringIO()):
+        yield
+
+
+def _sharing(agent: "TaploopAgent", turn: ExitStack) -> SimpleNamespace:
+    """The agent as the runner sees it. It gives up its turn from its first step until its run has ended."""
+
+    def step(goal: str) -> Any:
+        turn.close()
+        result = agent.step(goal)
+        if agent.result or agent.failure:
+            turn.enter_context(_turn())
+        return result
+
+    passed = {name: getattr(agent, name) for name in ("env", "name", "reset", "set_max_steps")}
+    return SimpleNamespace(step=step, **passed)
+
+
+def _crashed(env: Any, task: Any, trace: str) -> Score:
+    """Raises `DeviceError` if the emulator is to blame."""
+    with closing(WorldDevice(env.controller)) as device:
+        device.read()
+    with suppress(Exception), _turn():  # AndroidWorld skips it, and the next task would meet the remains.
+        task.tear_down(env)
+    return Score(0.0, Suspicion("environment", f"AndroidWorld's own code failed: {_last_line(trace)}"))
+
+
+def _no_summary(*_: object, **__: object) -> None:
+    pass
+
+
+def _last_line(text: str) -> str:
+    return text.strip().splitlines()[-1][:300]
