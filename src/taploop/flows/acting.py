@@ -1,7 +1,7 @@
 """`do` and `run` steps: replayed where the recording still fits, and given to the models where not."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from taploop.agent import loop
 from taploop.agent.decide import Decider
@@ -19,7 +19,7 @@ from taploop.flows.recording import Entry, Leg, Move, pinned
 from taploop.flows.replay import Replayer, moves_of, spared_tap
 from taploop.flows.scene import Passed, Scene, StepFailed, sentence, unrecorded
 from taploop.flows.seeking import after, waiting
-from taploop.flows.variables import Template, fill
+from taploop.flows.variables import Template, fill, used
 from taploop.ledger.events import HandedBack
 from taploop.screen.view import Candidate
 
@@ -35,7 +35,14 @@ def goals_in(step: FlowStep) -> list[Goal]:
     goals: list[Goal] = []
     for goal in goals_of(step.template):
         text, texts = fill(goal.text, step.variables), tuple(fill(t, step.variables) for t in goal.texts)
-        goals += [Goal(text, texts)] if texts else goals_of(text) if text.strip() else ()
+        if not texts:
+            goals += goals_of(text) if text.strip() else ()
+        elif goals_of(text) == (Goal(text, texts),):
+            goals.append(Goal(text, texts))
+        else:
+            typed = used(goal.texts[0], step.variables)
+            rest = {name: value for name, value in step.variables.items() if name not in typed}
+            goals.append(Goal(fill(goal.text, rest), texts))
     return goals
 
 
@@ -125,7 +132,7 @@ class Act:
             kept = list(leg.actions[:done])
             if done == len(leg.actions) and (done or back.why == "done"):
                 self._legs.append(leg)
-                return self._conclude(goal, back)
+                return (yield from self._conclude(goal, back))
             if back.why == "refused":
                 raise StepFailed(sentence(back.detail))
             lost = leg.actions[done].filled(self.step.variables) if leg.actions else None
@@ -143,7 +150,7 @@ class Act:
         if back.why == "blocked" or (self._planned and back.why != "done"):
             cause = f"{sentence(why)} The chooser found nothing in its place" if lost else "No way was found"
             raise Lost(sentence(f"{cause}: {back.detail}"))
-        return self._conclude(goal, back)
+        return (yield from self._conclude(goal, back))
 
     def _replay(
         self, goal: Goal, moves: Sequence[Move], confirm: Callable[[Run], loop.Verdict]
@@ -160,26 +167,31 @@ class Act:
             if not stuck or step.optional or not (yield from self.scene.clear()):
                 return back, done
 
-    def _conclude(self, goal: Goal, back: HandedBack) -> None:
-        """A tap may well show nothing. Anything else that code cannot confirm has failed."""
+    def _conclude(self, goal: Goal, back: HandedBack) -> Events[None]:
+        """A tap may show nothing, or ask for confirmation. All else that code cannot confirm has failed."""
         if back.why == "done":
             return
         if back.why == "surprise":
             raise Lost(sentence(back.detail))
-        run, intent = self.run, read_step(goal.text)
-        steps = run.history.chapters[-1].steps
-        if back.why != "unverified" or not steps:
+        run, steps = self.run, self.run.history.chapters[-1].steps
+        if back.why != "unverified" or not steps or steps[-1].mishap:
             raise StepFailed(sentence(back.detail))
         last = steps[-1]
         if last.outcome.status == "mismatch":
             raise StepFailed(sentence(f"the text did not read back: {last}"))
         toggled = last.action.control is not None and last.action.control.checked is not None
-        if not (toggled or last.changed or intent.verb in ("type", "set")):
+        if not (toggled or last.changed or read_step(goal.text).verb in ("type", "set")):
             self._unanswered = f"{last.action.label} changed nothing on the screen."
-        elif not any(
-            evidence(goal, steps, run.view(s, goal)) for s in waiting(run, after(self.step.timeout))
-        ):
-            raise StepFailed(sentence(f"{back.detail} ({last})"))
+        elif not (yield from self.scene.clear()) and toggled and self._dialog_opened():
+            self._unanswered = f"{last.action.label} opened a dialog, which hides whether it worked."
+        else:
+            looks = chain([run.settle()], waiting(run, after(self.step.timeout)))
+            if not any(evidence(goal, steps, run.view(seen, goal)) for seen in looks):
+                raise StepFailed(sentence(f"{back.detail} ({last})"))
+
+    def _dialog_opened(self) -> bool:
+        before = self.run.history.chapters[-1].screens[-1:]
+        return dialog_title(self.run.settle().view) not in ("", *map(dialog_title, before))
 
     def _call_models(
         self, why: str, *, planned: bool = False, barred: Callable[[Candidate], bool] = lambda _: False

@@ -28,7 +28,9 @@ class Recorded:
 class Understudies:
     """Shared by all devices. `announce` hears of each endpoint before a screen goes to it."""
 
-    def __init__(self, models: Models, announce: Callable[[dict[ModelRole, str]], object] = len) -> None:
+    def __init__(
+        self, models: Models, announce: Callable[[dict[ModelRole, str]], object] = lambda _: None
+    ) -> None:
         self.models, self._announce = models, announce
         self._announced: set[tuple[ModelRole, str]] = set()
         self._lock = threading.Lock()

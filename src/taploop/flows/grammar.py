@@ -53,7 +53,7 @@ def step_keys(item: Value) -> tuple[str, Keys]:
     if isinstance(item.data, list):
         raise item.place.mistake("A step cannot be a list. Write it as `- do: Tap Sign in`.")
     if isinstance(item.data, str) and (
-        glued := re.match(r"(do|run|check|see|not_see|include):\S", item.data)
+        glued := re.match(r"(do|run|check|see|not_see|include):[^ ]", item.data)
     ):
         raise item.place.mistake(f"Put a space after `{glued[1]}:`.")
     keys = known_keys(item.data, STEP_KEYS) if isinstance(item.data, dict) else {"do": item}

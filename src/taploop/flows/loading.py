@@ -9,6 +9,7 @@ from pathlib import Path
 
 from taploop.core.intent import MAX_STEP
 from taploop.core.secrets import Secrets
+from taploop.core.wording import hide_quotes
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.grammar import FLOW_KEYS, Keys, known_keys, seconds, step_keys, steps_of, truth
@@ -70,6 +71,11 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         frozenset(loader.included),
         frozenset(loader.referred_to),
     )
+
+
+def _plain_spaces(words: str) -> str:
+    """Words copied from a page may hold no-break spaces. Only those inside quotes can be meant."""
+    return "".join(" " if mask == "\xa0" else c for c, mask in zip(words, hide_quotes(words), strict=True))
 
 
 def _masked(step: FlowStep, secrets: Secrets) -> FlowStep:
@@ -189,7 +195,7 @@ class _Loader:
         value = self.filled(step.value, step.variables, step.place)
         if step.kind == "switch":
             value = "on" if truth(Value(value, step.place), "A switch's state") else "off"
-        return replace(step, value=value)
+        return replace(step, template=_plain_spaces(step.template), value=value)
 
     def _include(self, own: Keys, blank: FlowStep, chain: tuple[Path, ...]) -> list[FlowStep]:
         place = own["include"].place

@@ -43,7 +43,7 @@ class Player:
         understudies: Understudies,
         *,
         frozen: bool = False,
-        on_step: Callable[[StepOutcome], object] = repr,
+        on_step: Callable[[StepOutcome], object] = lambda _: None,
     ) -> None:
         self.flow, self._recording = flow, recording
         self._understudies, self._frozen, self._on_step = understudies, frozen, on_step

@@ -73,7 +73,7 @@ def read_yaml(path: Path) -> Value:
     try:
         documents = [node for node in yaml.compose_all(data, yaml.BaseLoader) if node.value != ""]
     except yaml.MarkedYAMLError as error:
-        raise _malformed(path, error) from None
+        raise _malformed(path, data, error) from None
     except yaml.reader.ReaderError as error:
         place = Place(path, data.count(b"\n", 0, error.position) + 1)
         raise place.mistake("This is not plain text in UTF-8. Save the file as UTF-8.") from None
@@ -91,15 +91,16 @@ def suggestion(word: str, known: Collection[str]) -> str:
     return f" Did you mean `{near[0]}`?" if near else ""
 
 
-def _malformed(path: Path, error: yaml.MarkedYAMLError) -> InputError:
+def _malformed(path: Path, data: bytes, error: yaml.MarkedYAMLError) -> InputError:
     # A quote or bracket that is never closed is noticed only at the end of the file.
     unclosed = re.search("quoted|flow|simple key", error.context or "")
     mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
-    advice = (
-        "Indent with spaces, not tabs."
-        if "'\\t'" in (error.problem or "")
-        else "Check the indentation. Put quotes around a whole text that holds `: ` or starts with a sign."
-    )
+    if "'\\t'" in (error.problem or ""):
+        advice = "Indent with spaces, not tabs."
+    elif re.search(rb"(^ *|[:-])\xc2\xa0", data, re.MULTILINE):
+        advice = "The file holds no-break spaces, as text copied from a web page does. Type them again."
+    else:
+        advice = "Check the indentation. Put quotes around a text that holds `: ` or starts with a sign."
     return Place(path, mark.line + 1 if mark else 1).mistake(f"This is not YAML ({error.problem}). {advice}")
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from taploop.agent.guard import Objection, Policy
 from taploop.core.protocols import Device
+from taploop.core.result import Result
 from taploop.errors import InputError, TaploopError
 from taploop.flows.casting import Recorded, Understudies
 from taploop.flows.flow import Flow
@@ -26,7 +27,7 @@ from taploop.wiring import Models, open_device
 class Listener:
     """Called from each device's thread."""
 
-    on_flow: Callable[[Outcome], object] = repr
+    on_flow: Callable[[Outcome], object] = lambda _: None
     on_step: Callable[[Flow, StepOutcome], object] = lambda *_: None
     approve: Callable[[Objection], bool] | None = None
 
@@ -81,15 +82,14 @@ class Suite:
         on_step = partial(self._listener.on_step, flow)
         player = Player(flow, recording, self._understudies, frozen=self.frozen, on_step=on_step)
         phone = Phone(Models(settings, chooser=Recorded()), device, approve=self._listener.approve)
-        words = [phone.words(step.words) for step in flow.steps]
+        words = [step.words for step in flow.steps]
         phone.on_event = lambda _: phone.cancel() if self._stopped.is_set() else None
         self._playing.add(phone)
         try:
             result = phone.play(phone.events("test", words, player.script, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
-            assert phone.last, "the run has ended"
-            result, status = phone.last, error.exit_status
+            result, status = phone.last or Result("error", str(error)), error.exit_status
         finally:
             self._playing.discard(phone)
         outcome = Outcome(

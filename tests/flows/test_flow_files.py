@@ -1,0 +1,193 @@
+"""Reading flows: values stay as typed, and each mistake names its file and line."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from taploop.errors import InputError
+from taploop.flows import load_flow, load_flows
+from taploop.flows.recording import Entry, Leg, Move, read_recording, write_recording
+from taploop.flows.variables import Template, fill, unfill
+from tests.flows.rig import write
+
+
+def steps(folder, text, **variables):
+    return [str(step) for step in load_flow(write(folder, text), variables).steps]
+
+
+@pytest.mark.parametrize(
+    "value", ["007", "no", "7:30", "1e3", "0x1F", "null", "~", "2026-03-10", "1.10", "On"]
+)
+def test_values_stay_as_typed(tmp_path, value):
+    flow = f"vars:\n  X: {value}\nsteps:\n- see: {value}\n- field: A\n  is: {value}\n- do: Type ${{X}}"
+    assert steps(tmp_path, flow) == [f"see: {value}", f'field: A is "{value}"', f"do: Type {value}"]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Tap Save", "do: Tap Save"),
+        ("do: Tap\xa0Save", "do: Tap Save"),
+        ("Do: Tap Save", "do: Tap Save"),
+        ("{name: Save it, do: Tap Save}", "do: Tap Save"),
+        ("don't see: Error", "not_see: Error"),
+        ("not-see: Error", "not_see: Error"),
+        ("absent: Error", "not_see: Error"),
+        ("{field: Name, value: Ann}", 'field: Name is "Ann"'),
+        ("{field: Name, is: ''}", 'field: Name is ""'),
+        ("{field: Name, contains: Ann}", 'field: Name contains "Ann"'),
+        ("field: {Name: Ann}", 'field: Name is "Ann"'),
+        ("field: {name: Ann}", 'field: name is "Ann"'),
+        ("field: {name: City, equals: Accra}", 'field: City is "Accra"'),
+        ("value: {Name: Ann}", 'field: Name is "Ann"'),
+        ("{switch: Wi-Fi, state: false}", "switch: Wi-Fi is off"),
+        ("switch: {Wi-Fi: on}", "switch: Wi-Fi is on"),
+        ("switch: {name: Wi-Fi, on: no}", "switch: Wi-Fi is off"),
+        ("off: Wi-Fi", "switch: Wi-Fi is off"),
+    ],
+)
+def test_the_obvious_forms_of_a_step_are_read(tmp_path, written, meant):
+    assert steps(tmp_path, f"steps:\n- {written}") == [meant]
+
+
+@pytest.mark.parametrize(
+    "written", ["{do: Tap OK, optional: yes}", "optional: Tap OK", "optional: {do: Tap OK}"]
+)
+def test_an_optional_step_does_not_wait(tmp_path, written):
+    [step] = load_flow(write(tmp_path, f"steps:\n- {written}")).steps
+    assert (str(step), step.optional, step.timeout) == ("do: Tap OK", True, 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_is_the_same_flow(tmp_path, encoding):
+    (path := tmp_path / "a.yaml").write_bytes(
+        "app: Notes\r\nsteps:\r\n  - see: Café  \r\n\r\n".encode(encoding)
+    )
+    assert [(str(step), step.place.line) for step in load_flow(path).steps] == [("see: Café", 3)]
+
+
+BOMB = "vars:\n  a0: &a0 [x, x]\n" + "".join(
+    f"  a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(9)
+)
+DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for n in range(60))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("", 1, "no steps"),
+        ("app: A\nsteps: []", 2, "no steps"),
+        ("app: A\nstep:\n- do: x", 2, "Did you mean `steps`"),
+        ("steps:\n- do: x\n- chek: y", 3, "Did you mean `check`"),
+        ("steps:\n- do: x\n  do: y", 3, "already given on line 2"),
+        ("steps:\n- do: x\n  see: y", 2, "both `do` and `see`"),
+        ("steps:\n- do: x\n  is: y", 3, "does not go with"),
+        ("steps:\n- do:Tap Save", 2, "space after"),
+        ("steps:\n- do: x\n- see: Total: 5", 3, "quotes"),
+        ("steps:\n- see: 'open\n- do: x\n- do: y", 2, "not YAML"),
+        ("steps:\n\t- do: x", 2, "tabs"),
+        ("app:\xa0A\nsteps: [x]", 2, "no-break spaces"),
+        ("steps:\n- see: #1", 2, "empty"),
+        ("steps:\n- see: !important news", 2, "quotes"),
+        ("steps:\n- see: a\x00", 2, "plain text"),
+        ("steps:\n- do: x\n---\nsteps:\n- do: y", 4, "one flow"),
+        ("vars: {NAME: a}\nsteps:\n- do: Type ${NAM}", 3, "Did you mean `NAME`"),
+        ("vars: {A: ''}\nsteps:\n- see: ${A}", 3, "empty"),
+        ("steps:\n- field: Name", 2, "is: Ann"),
+        ("steps:\n- switch: A\n  is: maybe", 2, "true or false"),
+        ("steps:\n- see: a\n  timeout: soon", 3, "seconds"),
+        ("steps:\n- include: nowhere.yaml", 2, "no file"),
+        ("steps:\n- do: x\n- include: flow.yaml", 3, "flow.yaml → flow.yaml"),
+        ("app: A\nurl: https://a.test\nsteps: [x]", 2, "not both"),
+        ("url: a.test\nsteps: [x]", 1, "https://"),
+        ("secrets:\n- TAPLOOP_UNSET\nsteps: [x]", 2, "Set the environment variable"),
+        ("secrets:\n  PIN: hunter2\nsteps: [x]", 2, "stays out of the file"),
+        pytest.param("steps: &a [*a]", 1, "aliases", id="an alias of itself"),
+        pytest.param(BOMB + "steps: [x]", None, "aliases", id="aliases that multiply"),
+        pytest.param(DOUBLING + "steps: [x]", 16, "longer than", id="variables that double"),
+        pytest.param("steps: " + "[" * 5000, 1, "deep", id="deep"),
+        pytest.param("# " + "x" * 2**20, 1, "bytes", id="large"),
+    ],
+)
+def test_a_mistake_names_its_file_and_line(tmp_path, text, line, words):
+    path = write(tmp_path, text)
+    with pytest.raises(InputError) as raised:
+        load_flow(path)
+    assert str(raised.value).startswith(f"{path}:{line}: " if line else f"{path}:")
+    assert words in str(raised.value) and "hunter2" not in str(raised.value)
+
+
+def test_includes_that_multiply_are_refused(tmp_path):
+    write(tmp_path, "steps: [x]", "0.yaml")
+    for level in range(1, 12):
+        path = write(tmp_path, "steps:\n" + f"- include: {level - 1}.yaml\n" * 9, f"{level}.yaml")
+    with pytest.raises(InputError, match="over 2,000 steps"):
+        load_flow(path)
+
+
+def test_the_nearest_value_of_a_variable_wins_over_a_default(tmp_path):
+    write(
+        tmp_path, "vars: {A: part, B: part, C: part, D: part}\nsteps:\n- see: ${A} ${B} ${C} ${D}", "p/q.yaml"
+    )
+    flow = "vars: {B: flow, C: flow, D: flow}\nsteps:\n- include: p/q.yaml\n  vars: {D: include}"
+    assert steps(tmp_path, flow, C="flag", D="flag") == ["see: part flow flag include"]
+
+
+def test_a_folder_gives_its_flows_but_not_their_parts_or_recordings(tmp_path):
+    write(tmp_path, "app: A\nvars: {X: 1}\nsteps:\n- include: parts/in.yaml", "a.yaml")
+    write(tmp_path, "steps:\n- see: ${X}", "parts/in.yaml")
+    write(tmp_path, "format: 1", "a.replay.yaml")
+    write(tmp_path, "on: push", ".github/ci.yml")
+    write(tmp_path, "steps: [x]", "deep/b.yml")
+    assert [flow.name for flow in load_flows([tmp_path, tmp_path / "a.yaml"])] == ["a", "b"]
+
+
+def test_a_url_may_be_a_file_beside_the_flow(tmp_path):
+    page = write(tmp_path, "<p>", "my page.html")
+    assert load_flow(write(tmp_path, "url: my page.html?a=1#b\nsteps: [x]")).url == f"{page.as_uri()}?a=1#b"
+
+
+KEYS = st.sampled_from(["steps", "vars", "do", "see", "field", "switch", "is", "optional", "secrets", "name"])
+DATA = st.recursive(
+    st.sampled_from(["", "x", "on", "${x}"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+)
+
+
+@given(DATA, DATA)
+def test_any_shape_of_file_is_a_flow_or_a_mistake(tmp_path_factory, heading, step):
+    data = (heading if isinstance(heading, dict) else {}) | {"steps": [step]}
+    path = write(tmp_path_factory.getbasetemp(), json.dumps(data))
+    try:
+        assert load_flow(path).steps
+    except InputError as error:
+        assert str(error).startswith(f"{path}:1: ")
+
+
+@given(st.text("ab 1,"), st.text("ab 1", min_size=1))
+def test_filling_undoes_unfilling(text, value):
+    assert fill(unfill(text, {"X": value}), {"X": value}) == text
+
+
+def test_a_label_is_not_taken_for_a_variable_that_happens_to_match_it():
+    template = Template("Type ${TEXT} into Title", {"TEXT": "Title", "WHO": "Ann"})
+    assert (template.text("Title"), template.label("Title")) == ("${TEXT}", "Title")
+    assert (template.label("Ann"), template.label("Ann Lee")) == ("${WHO}", "Ann Lee")
+
+
+@given(st.text(), st.text())
+def test_a_recording_keeps_any_text(tmp_path_factory, name, text):
+    move = Move(action="type", role="field", name=name, text=text, row=(text,), turns="off")
+    entries = [Entry(do="a", goals=(Leg(actions=(move,)),)), Entry(do="b", goals=(Leg(),)), Entry(do="c")]
+    write_recording(path := tmp_path_factory.getbasetemp() / "a.replay.yaml", entries)
+    assert read_recording(path) == entries
+
+
+@pytest.mark.parametrize(
+    "text", ["format: 2", "", "<<<<<<< HEAD\na: b", "format: 1\nsteps:\n- actions: [{action: fly}]"]
+)
+def test_a_damaged_or_newer_recording_is_refused_with_a_way_out(tmp_path, text):
+    with pytest.raises(InputError, match=r"flow.yaml:\d: .* Delete this replay file"):
+        read_recording(write(tmp_path, text))

@@ -1,0 +1,48 @@
+"""Finding a recorded control again, and telling a nuisance from a message."""
+
+from dataclasses import replace
+
+import pytest
+
+from taploop.flows.marks import describe, find
+from taploop.flows.popups import way_out
+from taploop.flows.variables import Template
+from taploop.practice import PracticePhone
+from taploop.practice.timing import INSTANT
+from taploop.screen.parse import parse_xml
+from taploop.screen.see import see
+
+
+def test_each_control_of_a_real_screen_is_found_again_and_no_other_in_its_place(shared):
+    taps = found = 0
+    for dump in sorted((shared / "screens").rglob("*.xml"))[::12]:
+        view = see(parse_xml(dump.read_bytes()))
+        for tap in [c for c in view.candidates if c.kind == "tap"][:30]:
+            move = describe(tap, view, tap.label, Template("", {}))
+            assert find(move, view) in (tap, None)
+            taps, found = taps + 1, found + (find(move, view) == tap)
+            without = replace(view, candidates=tuple(c for c in view.candidates if c is not tap))
+            assert find(move, without) is None, (dump.name, move)
+    assert found > 0.99 * taps > 300
+
+
+@pytest.mark.parametrize(
+    ("title", "buttons", "taken"),
+    [
+        ("Turn on sync?", ("Turn on", "No thanks"), "No thanks"),
+        ("What's new", ("OK",), "OK"),
+        ("We use cookies", ("Accept all", "Reject all"), "Reject all"),
+        ("Special offer", ("Buy", "Close"), "Close"),
+        ("We use cookies", ("Accept all",), None),
+        ("Update available", ("Cancel", "OK"), None),
+        ("Your card was charged twice", ("Close",), None),
+        ("Sync failed", ("Retry", "Not now"), None),
+        ("Update error", ("OK",), None),
+        ("Delete 9 photos?", ("Delete", "Not now"), None),
+    ],
+)
+def test_only_a_nuisance_has_a_way_out(title, buttons, taken):
+    phone = PracticePhone(latency=INSTANT)
+    phone.system.ask(title, "", dict.fromkeys(buttons))
+    button = way_out(see(parse_xml(phone.rpc("dumpWindowHierarchy", [False, 50]))))
+    assert (button and button.control.name) == taken
