@@ -1,0 +1,90 @@
+"""The real `taploop mcp`, and the SDK's own client on its stdio."""
+
+import os
+import re
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters, types
+
+from taploop.ledger.events import Ended
+from taploop.ledger.store import read_ledger
+from tests.rig.runs import command_line
+
+ERAS = ("legacy", "auto")
+"""The server asks the person itself, or answers that input is required."""
+
+
+class Agent:
+    """Calls tools as a coding agent does, knowing only their text."""
+
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+        self.screen, self.progress = "", []
+
+    def start(self, tool, **arguments):
+        async def hear(number, _total, message):
+            self.progress.append((number, message))
+
+        return self.portal.start_task_soon(partial(self.client.call_tool, tool, arguments, None, hear))
+
+    def call(self, tool, **arguments):
+        return self._text(self.start(tool, **arguments).result(), failed=False)
+
+    def error(self, tool, **arguments):
+        return self._text(self.start(tool, **arguments).result(), failed=True)
+
+    def round(self, tool, arguments, **more):
+        """One round trip, with no question answered by the client."""
+        call = partial(self.client.session.call_tool, tool, arguments, allow_input_required=True, **more)
+        return self.portal.call(call)
+
+    def id(self, words):
+        return re.search(rf"^(s\d+c\d+) .*{re.escape(words)}", self.screen, re.MULTILINE)[1]
+
+    def tap(self, *labels):
+        return [self.call("act", id=self.id(label)) for label in labels][-1]
+
+    def _text(self, result, failed):
+        [content] = result.content
+        assert result.is_error == failed, content
+        if "App: " in content.text:
+            self.screen = content.text[content.text.index("App: ") :]
+        return content.text
+
+
+class Person:
+    """Gives these answers in turn: an action, or the content of an accepted form."""
+
+    def __init__(self, *answers):
+        self.answers, self.asked = list(answers), []
+
+    async def __call__(self, _context, params):
+        self.asked.append(params.message)
+        answer = self.answers.pop(0)
+        answer = answer() if callable(answer) else answer
+        if isinstance(answer, dict):
+            return types.ElicitResult(action="accept", content=answer)
+        return types.ElicitResult(action=answer)
+
+
+@contextmanager
+def serving(adb, *flags, env=None, person=None, era="auto"):
+    """A client passes few variables on, so the private adb server's are named here."""
+    program, *arguments = command_line("mcp", *flags)
+    environment = dict(os.environ) | (env or {}) | adb.environment
+    server = StdioServerParameters(command=program, args=arguments, env=environment)
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server, mode=era, elicitation_callback=person)) as client,
+    ):
+        yield Agent(portal, client)
+
+
+def endings():
+    """How each run ended, the oldest first."""
+    runs = [path for path in Path(os.environ["TAPLOOP_RUNS_DIR"]).iterdir() if path.is_dir()]
+    runs.sort(key=lambda run: run.stat().st_mtime_ns)
+    return [event for run in runs for _, event in read_ledger(run) if isinstance(event, Ended)]
