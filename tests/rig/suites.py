@@ -1,7 +1,10 @@
 """A suite of practice-phone tasks, and scripted models that solve it."""
 
-from contextlib import contextmanager
+import os
+import signal
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from taploop.bench.results import Results
 from taploop.bench.runner import Experiment, run_suite
@@ -48,6 +51,22 @@ class PracticeSuite:
         """For a test to make something go wrong."""
 
 
+@dataclass
+class MortalSuite(PracticeSuite):
+    """The first worker to get an action out kills its own process. Only for workers on Ray."""
+
+    grave: Path | None = None
+
+    def meddle(self, device, episode, phone, practice):
+        def die_once(_):
+            if practice.actions:
+                with suppress(FileExistsError):
+                    self.grave.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+
+        phone.on_event = die_once
+
+
 def solvers(suite, **latencies):
     """Stand-ins for every agent. The baselines' look at the latest phone, so give them one device."""
     whole = Task("long", tuple(task.errands[0] for task in TASKS.values()))
@@ -81,3 +100,7 @@ def play(experiment, **listeners):
 def stored(experiment):
     with Results.open(experiment.folder, experiment.setup) as results:
         return results
+
+
+def billed(service):
+    return sum(request.usage["cost"] for request in service.traffic if request.usage)

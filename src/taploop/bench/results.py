@@ -78,7 +78,7 @@ class Results:
     def _resume(self, setup: dict[str, Any]) -> None:
         data = self._path.read_bytes()
         whole = data[: data.rfind(b"\n") + 1]
-        for number, line in enumerate(whole.splitlines(), 1):
+        for number, line in enumerate((whole or data).splitlines(), 1):
             try:
                 if number == 1:
                     self._compare(json.loads(line), setup)

@@ -11,6 +11,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.metadata import version
 from importlib.resources import files
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 
 from taploop.bench.miniwob.episode import play
@@ -71,6 +72,9 @@ def _pages() -> Path:
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    def guess_type(self, path: str | PathLike[str]) -> str:
+        return f"{super().guess_type(path)}; charset=utf-8"  # The pages do not declare it.
+
     def log_message(self, *_: object) -> None:
         pass
 
