@@ -176,3 +176,9 @@ def test_one_offer_leaves_no_trace_in_the_next():
     plain = see(form)
     assert of_kind(see(form, Offer(texts=("x",))), "type")
     assert see(form) == plain
+
+
+def test_a_table_cell_that_names_the_field_below_stays_in_its_row():
+    cells = text("Country", (40, 400, 400, 460)), text("Norway", (540, 400, 900, 460))
+    seen = view(*cells, field((40, 480, 900, 600)))
+    assert seen.text.splitlines()[1:] == ['"Country"', '"Norway"', 'field "Country" empty']

@@ -81,6 +81,10 @@ class Neighbours:
                 return self._named[i]
         return None
 
+    def shares_a_line(self, words: Thing) -> bool:
+        """With other plain words, as a table's cell does. Those make no sense once it is taken away."""
+        return any(other.role == "text" and other.written for other in self._beside(words))
+
     def _in_dialog(self, thing: Thing) -> bool:
         return self._dialog is not None and self._dialog.holds(thing.box.rect.centre)
 
@@ -161,7 +165,7 @@ def _caption_field(field: Thing, near: Neighbours, spent: set[Thing]) -> None:
             field.details.append(caption.name)
         return
     _rename(field, caption)
-    if not titled:
+    if not titled and not (above and near.shares_a_line(caption)):
         spent.add(caption)
 
 
