@@ -7,7 +7,6 @@ import pytest
 from mcp import types
 
 from taploop.practice import PracticePhone
-from tests.rig.browser import site  # noqa: F401
 from tests.rig.mcp import ERAS, Person, endings, serving
 from tests.rig.runs import command, touched
 
@@ -120,7 +119,7 @@ def test_a_secret_is_typed_only_in_its_app_and_never_comes_back(adb, phone, capf
 PAGE = """<input id=who aria-label=Name><button onclick="this.after('Hello ' + who.value)">Greet</button>"""
 
 
-def test_a_page_opens_only_inside_app(adb, site, tmp_path):  # noqa: F811
+def test_a_page_opens_only_inside_app(adb, site, tmp_path):
     url, person = site.add(PAGE), Person()
     (tmp_path / "page.html").write_text(PAGE)
     with serving(adb, "--app", site.origin, person=person) as agent:
@@ -136,7 +135,7 @@ def test_a_page_opens_only_inside_app(adb, site, tmp_path):  # noqa: F811
     assert not person.asked
 
 
-def test_without_app_the_person_approves_each_site(adb, site):  # noqa: F811
+def test_without_app_the_person_approves_each_site(adb, site):
     first, second, person = site.add(PAGE), site.add("Second page"), Person("decline", "accept", "decline")
     with serving(adb, person=person) as agent:
         assert f"--app {site.origin}" in agent.error("look", device=first)
@@ -147,8 +146,7 @@ def test_without_app_the_person_approves_each_site(adb, site):  # noqa: F811
     assert len(person.asked) == 3
 
 
-@pytest.mark.xfail(strict=True, reason="the guard sees only the actions of the call that it is judging")
-def test_a_bare_ok_that_was_declined_is_not_sent_by_the_next_call(adb, site):  # noqa: F811
+def test_a_bare_ok_that_was_declined_is_not_sent_by_the_next_call(adb, site):
     url = site.add("""<button onclick="confirm('Are you sure?') && this.after('Gone')">Delete</button>""")
     with serving(adb, "-d", url, person=Person("accept", "decline", "decline")) as agent:
         first, second = agent.call("do", steps=["Tap Delete", "Tap OK"]), agent.tap('"OK"')

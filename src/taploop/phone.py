@@ -1,6 +1,7 @@
 """The Python API: `connect()` and the phone that it returns."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -16,6 +17,7 @@ from taploop.agent.journal import Journal
 from taploop.agent.offer import app_id
 from taploop.agent.run import Ending, Events, Run
 from taploop.agent.stream import Script, stream
+from taploop.core.actions import Step
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal
@@ -76,6 +78,7 @@ class Phone:
         self.device: Device = open_device(device or self.settings.device, self.settings)
         self._running: Run | None = None
         self._shown: View | None = None
+        self._recent: deque[Step] = deque(maxlen=10)
         if self.settings.runs_dir is None:
             in_background(lambda: folders.prune(folders.default_runs_dir()))
 
@@ -211,6 +214,10 @@ class Phone:
         started = Started(
             title or "; ".join(words), command, settings.agent, self.device.name, endpoints, now, FORMAT
         )
+        if last := self._running:
+            self._recent.extend(last.history.steps)
+        if not run.policy.words:  # Words approve an action once, and the last run's must not use that up.
+            run.earlier = tuple(self._recent)
         self._running = run
         if command != "check":
             self._shown = None

@@ -28,7 +28,7 @@ def execute(
             return _refuse(run, Refused(Action.of(chosen), "stale", "the target changed before it was sent"))
         if (signature(fresh), action.key) in run.unanswered:
             return _refuse(run, Refused(Action.of(action), "device", "it may already have been sent once"))
-        objection = review(action, fresh, run.history.steps, run.policy)
+        objection = review(action, fresh, run.earlier + run.history.steps, run.policy)
         if objection is None or objection == approved:
             return _send(run, action, fresh, seen, checked)
         if not objection.approvable:

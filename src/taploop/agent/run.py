@@ -61,6 +61,8 @@ class Run:
     planner: Planner | None = None
     grounder: Grounder | None = None
     approve: Callable[[Objection], bool] | None = None
+    earlier: tuple[Step, ...] = ()
+    """The last actions of the runs before, which may have opened the dialog that shows now."""
     history: History = field(default_factory=History)
     watch: Watch = field(init=False)
     unanswered: set[tuple[int, str]] = field(default_factory=set)

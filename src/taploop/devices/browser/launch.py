@@ -114,7 +114,10 @@ def _find_browser(playwright: "Playwright", executable: str | None) -> str:
         if path := shutil.which(Path(executable).expanduser()):
             return path
         raise InputError(f"There is no browser at {executable}. Give the path of a Chromium or Chrome.")
+    folders = os.pathsep.join((os.environ.get("PATH", ""), os.defpath))  # An MCP client may pass no PATH.
     for name in (playwright.chromium.executable_path, *_USUAL_BROWSERS):
-        if path := shutil.which(os.path.expandvars(name)):
+        if path := shutil.which(os.path.expandvars(name), path=folders):
             return path
-    raise DeviceError("No Chromium, Chrome or Edge was found. Run: playwright install chromium")
+    raise DeviceError(
+        "No Chromium, Chrome or Edge was found. Run `playwright install chromium`, or give --browser."
+    )
