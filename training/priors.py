@@ -20,11 +20,12 @@ PRIORS = {
     "stateless": -1.0, "passive": -1.5, "unnamed": 0.5, "selected": -0.5, "field_tapped": -0.3,
     "field_typed": 2.0, "field_alone": 1.0, "field_alone_in_all": 2.5, "field_alone_unnamed": 2.0,
     "field_focused": 1.0, "field_searches": -3.0, "field_masked": 3.0, "field_unmasked": -3.0,
+    "field_unrelated": -3.0,
     # Where it lies.
     "place_gap": -3.0, "in_place": 1.5, "in_corner": 2.0, "best_place": 2.0, "usual_place": 0.5,
     "usual_place_unnamed": 3.5, "nth": 3.0, "nth_of_list": 4.5, "not_nth": -4.0, "nearest": 3.5,
     "near_words": 1.0, "is_anchor": -0.5, "anchor_has_role": 3.0, "off_side": -2.5, "anchor_missing": -2.0,
-    "heads_list": -5.0, "in_row": 1.0, "twin_row": 3.0,
+    "heads_list": -5.0, "in_row": 1.0, "twin_row": 3.0, "in_place_unrelated": -2.0, "unnamed_rivals": -1.0,
     # "None of these".
     "none": 4.0, "none_literal": 1.0, "none_quoted": 0.3, "none_crowd": 0.2, "none_long": 0.1,
     "none_wordless": -2.5, "none_located": -0.5,

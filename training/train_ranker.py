@@ -1,6 +1,6 @@
 """Learn the local chooser's weights from steps files, and score them on apps that they never saw.
 
-python training/train_ranker.py STEPS.jsonl [--screens FOLDER] [--write]
+python training/train_ranker.py STEPS.jsonl [--screens FOLDER] [--apart APP...] [--write]
 """
 
 import argparse
@@ -156,13 +156,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("steps", type=Path, nargs="+", help="steps files of single goals")
     parser.add_argument("--screens", type=Path, help="a folder of more screens to make up steps on")
+    parser.add_argument("--apart", nargs="+", metavar="APP", help="also score these apps' steps on their own")
     parser.add_argument("--write", action="store_true", help="replace the weights in the package")
     arguments, embedder = parser.parse_args(), Embedder()
     steps = [case for path in arguments.steps for case in cases(path, read_steps(path), see)]
     views = list(views_in(arguments.screens)) if arguments.screens else [case.question.view for case in steps]
     examples = [*(e for case in steps for e in labelled(case, embedder)), *made_up(views, embedder)]
     print(f"{len(examples)} examples; {FOLDS} folds by app")
-    report(list(cross_validate(examples, steps, embedder)))
+    report(decided := list(cross_validate(examples, steps, embedder)))
+    if arguments.apart:
+        print("Only", ", ".join(arguments.apart))
+        report([(case, choice) for case, choice in decided if case.label.app in arguments.apart])
     if arguments.write:
         lines = "".join(f'    "{name}": {weight},\n' for name, weight in fit(examples).items())
         head = '"""The ranker\'s weights, written by training/train_ranker.py."""'

@@ -91,7 +91,7 @@ def play(step, where, outcome="sent", moves=lambda steps: True, **more):
         ("tap the last Delete button", (970, 900)),
         ("tap the trash icon next to Rye bread", (970, 700)),
         ("Delete Oat milk", (970, 500)),
-        ("tap green teaa", (300, 900)),
+        ("tap gren tea", (300, 900)),
     ],
 )
 def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
@@ -105,6 +105,7 @@ def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
     [
         ("Tap Delete", SHOP),
         ("Tap Wallet", SHOP),
+        ("tap the wallet icon at the top right", SHOP),
         ("Do not tap Cart", SHOP),
         ("Double-tap Cart", SHOP),
         ("Tap Log out", FORM),
@@ -113,6 +114,7 @@ def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
         ("Select 15 minutes", choices("RadioButton", "5 minutes", "30 minutes")),
         ("Select Extra large", choices("RadioButton", "Small", "Large")),
         ("Set the nickname to Delete", FORM),
+        ("Rename the email to Work", screen(FORM_PARTS[0])),
         ("Type weather in Accra", screen(FORM_PARTS[0])),
         ("Type hunter2 into the password field", screen(FORM_PARTS[0])),
     ],

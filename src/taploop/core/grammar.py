@@ -125,7 +125,7 @@ _TYPED = (
     rf"(?P<search>search) (?:for )?{_VALUE} (?:in|using|with) (?P<field>the .+ {_BOX}){_STOP}",
     rf"(?P<search>search) (?P<field>(?:\S+ ){{0,3}}?)for {_VALUE}",
     rf"(?P<search>search|look up) (?!(?:by|{_BOX}|button|icon|tab|history|settings)\b){_VALUE}",
-    rf"(?:re)?(?P<kind>name|title|label) (?P<field>it|(?:the|this) (?:new )?\w+) (?:(?:to|as) )?{_VALUE}",
+    rf"(?P<kind>name|title|label) (?P<field>it|(?:the|this) (?:new )?\w+) (?:(?:to|as) )?{_VALUE}",
     rf"call (?P<field>it|the (?:new )?\w+) (?=(?-i:[A-Z{HIDDEN}])){_VALUE}",
     rf"(?:clear|empty) (?P<field>.+ {_BOX}){_STOP}(?P<value>)",
     rf"(?!点击)在?(?P<field>.*?)[里中内]?(?:输入|填写|填入|填上|键入|(?<!不)填)(?![框栏法])[:： ]*{_VALUE}",
@@ -134,8 +134,10 @@ _TYPED = (
     rf"{_VALUE}[をで](?P<search>検索).{{0,8}}",
 )
 _SET = (
-    rf"(?:set|change|update|rename|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD}"
+    rf"(?:set|change|update|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD}"
     rf"(?: from \S+)? to {_VALUE}",
+    # The field is the name: "rename the note" must not replace the note.
+    rf"re(?P<kind>name) (?:it |(?:the|this|my) (?-i:[a-z]+ )+?)?(?P<field>(?:.+? )??)to {_VALUE}",
     rf"replace {_FIELD} with {_VALUE}",
     rf"use {_VALUE} as {_FIELD}{_STOP}",
     rf"(?P<picks>select|choose|pick) (?!the (?:first|second|third|last|\d+[a-z]{{2}})\b){_VALUE}"

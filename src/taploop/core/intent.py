@@ -233,7 +233,8 @@ def _named(match: re.Match[str], said: str) -> str:
 
 def _aimed(intent: Intent, words: str) -> Intent:
     """Take the words for a place, an order and a neighbour out of those for the control."""
-    wording, near = words.strip(), ""
+    wording = words = " ".join(words.split())
+    near = ""
     across = down = ordinal = side = None
     if match := grammar.PURPOSE.search(hide_quotes(words)):
         words = words[: match.start()]

@@ -166,7 +166,7 @@ DEEDS = frozenset(
 )
 """Verbs that a tap on their object does not carry out: "save the note" is no tap on Note."""
 SORTS = frozenset(
-    words("logo image picture text word letter number digit list category setting view web main")
+    words("arrow logo image picture text word letter number digit list category setting view web main")
 )
 """Words for a sort of thing, as in "the Videos category"."""
 

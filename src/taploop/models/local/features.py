@@ -43,6 +43,9 @@ def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: 
     rows = _wording(intent, target, controls)
     for row, control in zip(rows, controls, strict=True):
         row |= _kind(intent, control, len(controls), view)
+    unnamed = sum(row["unnamed"] for row in rows)
+    for row in rows:  # The chance that the target has no words is shared among all that have none.
+        row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] and not intent.located else 0.0
     if any(row["role"] for row in rows):
         for row in rows:
             row["other_role"] = not (row["role"] or row["wide"])
@@ -160,6 +163,7 @@ def _wording(intent: Intent, target: Phrase, controls: Sequence[Control]) -> lis
             "quote": any(quote.words == name.words for quote in quoted),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in quoted),
             "number_missing": any(max(own.nearly_holds(n, target), around.holds(n)) < 0.8 for n in numbers),
+            "field_unrelated": intent.verb == "set" and not own_loose,
             "wordy": math.log(1 + len(name.words)),
         })  # fmt: skip
     return rows

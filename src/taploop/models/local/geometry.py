@@ -14,8 +14,8 @@ Features = dict[str, float]
 MAX_ANCHORS = 12
 # Where apps keep an icon that often has no words: left, top, right and bottom, as shares of the screen.
 _HABITS = (
-    ("back close menu", (0.0, 0.0, 0.16, 0.14)),
-    ("more close", (0.86, 0.0, 1.0, 0.14)),
+    ("back close drawer", (0.0, 0.0, 0.16, 0.14)),
+    ("overflow close", (0.86, 0.0, 1.0, 0.14)),
     ("add", (0.72, 0.74, 1.0, 0.96)),
 )
 
@@ -36,6 +36,7 @@ def add_place(rows: list[Features], intent: Intent, controls: Sequence[Control],
         ]
         if off:
             row |= {"place_gap": sum(off), "in_place": max(off) < 0.25}
+            row["in_place_unrelated"] = row["in_place"] and _unrelated(row)
             gaps.append(sum(off))
     if gaps:
         rivals = _fitting(rows) or range(len(rows))
@@ -105,6 +106,11 @@ def add_row(rows: list[Features], target: Phrase, controls: Sequence[Control], v
             ]
             closeness = sum(math.exp(-20 * gap / height) for gap in gaps) / max(1, len(gaps))
             row["twin_row" if control.position else "in_row"] = fit * closeness
+
+
+def _unrelated(row: Features) -> bool:
+    """The control has a name, and it has nothing to do with the target's."""
+    return "similar" in row and max(row["similar"], row["own_loose"]) < 0.3
 
 
 def _fitting(rows: list[Features]) -> list[int]:
