@@ -1,4 +1,5 @@
 from dataclasses import replace
+from importlib.util import find_spec
 
 import pytest
 
@@ -7,7 +8,7 @@ from tests.rig.cluster import local_cluster
 from tests.rig.services import KEY
 from tests.rig.suites import MortalSuite, PracticeSuite, billed, experiment, play, solvers
 
-pytest.importorskip("ray")
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the ray extra")
 
 
 def test_a_suite_on_ray_survives_a_killed_worker_and_keeps_keys_to_itself(tmp_path):

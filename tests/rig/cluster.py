@@ -8,14 +8,17 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
-from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
-QUIET = {
-    "RAY_USAGE_STATS_ENABLED": "0",
+# Ray reads these once, as it is imported.
+assert "ray" not in sys.modules, "import tests.rig.cluster before ray"
+os.environ.update(
+    RAY_USAGE_STATS_ENABLED="0",
     # Ray then takes 127.0.0.1 for the node's address, and does not probe a public one to find it.
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
-}
+    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
+    RAY_AUTH_MODE="token",
+    RAY_AUTH_TOKEN=secrets.token_hex(32),
+)
 HEAD = """
 import json, sys, ray
 cluster = ray.init(
@@ -32,10 +35,7 @@ ray.shutdown()
 def local_cluster(environment=None, resources=None):
     """Yields the address, and the folder with all that Ray writes. Workers get `environment`."""
     # A short path, since Ray keeps sockets there.
-    with (
-        tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home,
-        mock.patch.dict(os.environ, QUIET, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32)),
-    ):
+    with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home:
         # Without this file Ray asks the clouds' metadata addresses where it is, even with usage stats off.
         # It would ask about TPUs too, if their number were not given.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
