@@ -113,6 +113,12 @@ def test_a_removed_or_broken_control_fails_at_its_step(dark, phone, change):
     assert outcome.report.is_file() and list(outcome.result.run_dir.glob("screen-*"))
 
 
+def test_a_check_leaves_a_dialog_that_the_next_step_uses(tmp_path, phone):
+    phone.interrupt("popup", after_actions=1)
+    record(flow(tmp_path, "Settings", "not_see: Error", "Tap Rate"), phone)
+    assert tapped(phone) == ["Rate"]
+
+
 def test_a_dead_button_is_named_by_the_check_that_it_breaks(tmp_path, phone):
     record(path := flow(tmp_path, "Settings", "Tap Storage", "see: 43.5 GB"))
     phone.change.deaden("Storage")

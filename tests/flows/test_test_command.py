@@ -53,6 +53,16 @@ def test_the_web_example_replays_at_desktop_size_under_an_added_dialog(library):
     assert ways(play(path))[-2:] == ["replayed", "failed"]
 
 
+def test_an_overlay_that_is_not_marked_as_a_dialog_is_declined_as_a_last_resort(library):
+    overlay = (
+        "<div id=o style='position:fixed;inset:0;background:#fff'>"
+        "<p>Get the app<p><button onclick=o.remove()>No thanks"
+    )
+    (page := library / "library.html").write_text(page.read_text().replace("</html>", overlay))
+    outcome = record(write(library, "url: library.html\ntimeout: 0\nsteps:\n- see: Card number"))
+    assert [step.action.label for step in outcome.result.actions] == ["Tap No thanks"]
+
+
 def test_phones_share_the_flows_or_each_run_them_all(tmp_path, adb):
     phones = PracticePhone(), PracticePhone()
     flags = [word for phone in phones for word in ("-d", adb.attach(phone))]

@@ -144,7 +144,7 @@ class Act:
             back = yield from self.scene.pursue(Decider(self.run), goal)
             chapter = self.run.history.chapters[-1]
             kept += [m for m in self._moves(chapter) if back.why != "blocked" or m.action != "scroll"]
-            if back.why != "blocked" or self.step.optional or not (yield from self.scene.clear()):
+            if back.why != "blocked" or self.step.optional or not (yield from self.scene.clear(True)):
                 break
         self._legs.append((leg or Leg()).model_copy(update={"actions": tuple(kept)}))
         if back.why == "blocked" or (self._planned and back.why != "done"):
@@ -164,7 +164,7 @@ class Act:
             back = yield from self.scene.pursue(replayer, goal, confirm)
             done += replayer.done
             stuck = back.why == "blocked" or (not moves and back.why != "done")
-            if not stuck or step.optional or not (yield from self.scene.clear()):
+            if not stuck or step.optional or not (yield from self.scene.clear(True)):
                 return back, done
 
     def _conclude(self, goal: Goal, back: HandedBack) -> Events[None]:
@@ -179,15 +179,18 @@ class Act:
         last = steps[-1]
         if last.outcome.status == "mismatch":
             raise StepFailed(sentence(f"the text did not read back: {last}"))
+
+        def shown() -> bool:
+            looks = chain([run.settle()], waiting(run, after(self.step.timeout)))
+            return any(evidence(goal, steps, run.view(seen, goal)) for seen in looks)
+
         toggled = last.action.control is not None and last.action.control.checked is not None
         if not (toggled or last.changed or read_step(goal.text).verb in ("type", "set")):
             self._unanswered = f"{last.action.label} changed nothing on the screen."
-        elif not (yield from self.scene.clear()) and toggled and self._dialog_opened():
+        elif not (yield from self.scene.clear(False)) and toggled and self._dialog_opened():
             self._unanswered = f"{last.action.label} opened a dialog, which hides whether it worked."
-        else:
-            looks = chain([run.settle()], waiting(run, after(self.step.timeout)))
-            if not any(evidence(goal, steps, run.view(seen, goal)) for seen in looks):
-                raise StepFailed(sentence(f"{back.detail} ({last})"))
+        elif not (shown() or ((yield from self.scene.clear(True)) and shown())):
+            raise StepFailed(sentence(f"{back.detail} ({last})"))
 
     def _dialog_opened(self) -> bool:
         before = self.run.history.chapters[-1].screens[-1:]

@@ -1,10 +1,10 @@
 """Checks. Each is judged on the live screen, and waits up to its deadline to come true."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import astuple
 
 from taploop.agent.check import check
-from taploop.agent.run import Events
+from taploop.agent.run import Events, Run
 from taploop.agent.watch import Observation
 from taploop.core.claims import Evidence, Judgement, evidence_holds, judge
 from taploop.core.goals import Goal
@@ -22,6 +22,7 @@ from taploop.screen.view import View
 GLANCE = 1.0
 """Seconds to wait for something to appear, before scrolling to look for it."""
 Test = Callable[[View], Fault | None]
+Sight = tuple[Observation, Fault | None]
 
 
 def exactly(scene: Scene, step: FlowStep) -> Events[Passed]:
@@ -98,34 +99,41 @@ def _entry(step: FlowStep, verdict: Judgement) -> Entry:
     return pinned(Entry(check=step.template, evidence=evidence), template, evidence)
 
 
-def _await(scene: Scene, step: FlowStep, test: Test) -> Events[tuple[Observation, Fault | None]]:
+def _await(scene: Scene, step: FlowStep, test: Test) -> Events[Sight]:
     """The first screen that passes `test`, else the last one, with its fault."""
     run, deadline = scene.run, after(step.timeout)
 
-    def first(looks: Iterator[Observation]) -> Events[tuple[Observation, Fault | None]]:
+    def first(looks: Iterable[Observation], unmarked: bool = False) -> Events[Sight]:
         for seen in looks:
             # A pop-up hides the page, and with it what `not_see` looks for.
-            if (test(seen.view) or step.kind == "not_see") and not step.optional:
-                while (yield from scene.clear()):
-                    seen = run.settle()
+            while (test(seen.view) or step.kind == "not_see") and not step.optional:
+                if not (yield from scene.clear(unmarked)):
+                    break
+                seen = run.settle()
             if test(seen.view) is None:
                 return seen, None
         seen = run.settle()
         return seen, test(seen.view)
 
-    seen, found = yield from first(iter([run.settle()]))
+    seen, found = yield from first([run.settle()])
     for until in min(deadline, after(GLANCE)), deadline:
         if found:
             seen, found = yield from first(waiting(run, until))
         if found and found.missing and not step.optional and _can_scroll(seen.view):
-            chapter = run.history.begin(Goal("Scroll to find what is to be checked"))
-            yield GoalSet(chapter.number, chapter.goal.text)
-            for seen in sweeping(run):
-                if (found := test(seen.view)) is None or not found.missing:
-                    break
-            chapter.ending = "done"
-            yield HandedBack(chapter.number, "done")
+            seen, found = yield from _search(run, test)
+    if found and found.missing:
+        return (yield from first([seen], unmarked=True))
     return seen, found
+
+
+def _search(run: Run, test: Test) -> Events[Sight]:
+    chapter = run.history.begin(Goal("Scroll to find what is to be checked"))
+    yield GoalSet(chapter.number, chapter.goal.text)
+    in_view = (seen for seen in sweeping(run) if (found := test(seen.view)) is None or not found.missing)
+    seen = next(in_view, None) or run.settle()
+    chapter.ending = "done"
+    yield HandedBack(chapter.number, "done")
+    return seen, test(seen.view)
 
 
 def _can_scroll(view: View) -> bool:

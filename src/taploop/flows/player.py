@@ -26,7 +26,7 @@ from taploop.flows.exact import shows
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.marks import dialog_title, find
 from taploop.flows.outcome import StepOutcome
-from taploop.flows.popups import way_out
+from taploop.flows.popups import Nuisance, nuisance
 from taploop.flows.recording import Entry
 from taploop.flows.scene import Passed, Scene, StepFailed
 from taploop.screen.view import Candidate, View
@@ -163,42 +163,49 @@ class Player:
             fitting.sort(key=lambda entry: not _starts_on(entry, step, view))
         return fitting[0] if fitting else None
 
-    def _clear(self) -> Events[bool]:
+    def _clear(self, unmarked: bool) -> Events[bool]:
         """A late pop-up goes to the optional steps that missed it, else it is declined if that is safe."""
-        run, index = self._scene.run, len(self.outcomes)
-        title = dialog_title(view := run.settle().view)
-        if not title or len(self._dismissed) >= MAX_POPUPS or self._is_expected(view, index):
+        run = self._scene.run
+        found = nuisance(view := run.settle().view)
+        found = found if unmarked or dialog_title(view) else None
+        title = found.title if found else dialog_title(view)
+        if not title or len(self._dismissed) >= MAX_POPUPS or self._is_expected(view, title, found):
             return False
         policy = run.policy
         try:
-            for missed in takewhile(lambda at: self.flow.steps[at].optional, reversed(range(index))):
-                step, earlier = self.flow.steps[missed], self._passed[missed]
-                if step.acts and earlier.how == "skipped":
-                    self._passed[missed] = yield from self._act(step, earlier.entry)
-                    if self._passed[missed].how != "skipped":
-                        self._dismissed.append(f'Step {missed + 1} dealt with "{title}" now.')
-                        return True
+            if missed := (yield from self._retry_optional()):
+                self._dismissed.append(f'Step {missed} dealt with "{title}" now.')
+                return True
             run.policy = replace(policy, words=())
-            if (button := way_out(run.settle().view)) is None:
+            if not (found and (found := nuisance(run.settle().view))):
                 return False
-            goal = Goal(f'Dismiss "{title}"', action=button)
-            back = yield from self._scene.pursue(Decider(run), goal)
+            back = yield from self._scene.pursue(
+                Decider(run), Goal(f'Dismiss "{title}"', action=found.button)
+            )
+            self._dismissed.append(f'Dismissed "{title}" ({found.button.label}).')
+            return back.why == "done"
         finally:
             run.policy = policy
-        self._dismissed.append(f'Dismissed "{title}" ({button.label}).')
-        return back.why == "done"
 
-    def _is_expected(self, view: View, index: int) -> bool:
-        """Whether the flow is about this dialog, from the step at `index` up to its next action."""
-        steps = self.flow.steps[index:]
-        ahead = steps[: len(list(takewhile(lambda step: not step.acts, steps))) + 1]
-        button = way_out(view)
-        names = [dialog_title(view), *([button.control.name] if button and button.control else [])]
-        if steps[0].kind == "not_see" and shows(view, steps[0].words):
+    def _retry_optional(self) -> Events[int | None]:
+        """The number of the one that now found its control, of those that were skipped just before."""
+        for at in takewhile(lambda at: self.flow.steps[at].optional, reversed(range(len(self._passed)))):
+            step, earlier = self.flow.steps[at], self._passed[at]
+            if step.acts and earlier.how == "skipped":
+                self._passed[at] = yield from self._act(step, earlier.entry)
+                if self._passed[at].how != "skipped":
+                    return at + 1
+        return None
+
+    def _is_expected(self, view: View, title: str, found: Nuisance | None) -> bool:
+        """Whether the flow is about this pop-up, from the present step up to its next action."""
+        steps = self.flow.steps[len(self.outcomes) :]
+        now, checks = steps[0], len(list(takewhile(lambda step: not step.acts, steps)))
+        if now.kind == "not_see" and shows(view, now.words):
             return True
-        return any(
-            has(step.words, name) for step in ahead[steps[0].acts :] if not step.optional for name in names
-        )
+        ahead = [step for step in steps[: checks + 1] if checks and not step.optional]
+        names = found.names if found else [title]
+        return any(has(step.words, name) for step in ahead for name in names)
 
     def _suspicion(self) -> str:
         """A dead button shows only at the step after it."""

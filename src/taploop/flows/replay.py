@@ -15,7 +15,7 @@ from taploop.core.intent import read_step
 from taploop.core.progress import names
 from taploop.core.protocols import Chooser
 from taploop.flows.marks import describe, find
-from taploop.flows.popups import way_out
+from taploop.flows.popups import nuisance, way_out
 from taploop.flows.recording import Move
 from taploop.flows.seeking import after, scrolling, sweeping, waiting
 from taploop.flows.variables import Template
@@ -133,12 +133,12 @@ def moves_of(chapter: Chapter, template: Template, *, planned: bool) -> list[Mov
             continue
         toggles = action.kind == "tap" and control is not None and control.checked is not None
         means_state = planned or intent.state is not None or not _LITERAL_TAP.match(intent.said)
-        exit_ = way_out(view)
+        popup = nuisance(view)
         notes = {
             "direction": next((move.direction for move in reversed(way) if move.direction), None),
             "turns": ("off" if control and control.checked else "on") if toggles and means_state else None,
             "optional": bool(
-                exit_ and exit_.key == action.key and (planned or step is not chapter.steps[-1])
+                popup and popup.button.key == action.key and (planned or step is not chapter.steps[-1])
             ),
         }
         moves.append(move.model_copy(update=notes))

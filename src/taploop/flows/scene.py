@@ -37,8 +37,11 @@ class Scene:
     run: Run
     understudies: Understudies
     frozen: bool
-    clear: Callable[[], Events[bool]]
-    """Get a pop-up out of the way. False if there is none, or it must stay."""
+    clear: Callable[[bool], Events[bool]]
+    """Get a pop-up out of the way. False if there is none, or it must stay.
+
+    Given True, as a last resort, it also takes banners and overlays that are not marked as dialogs.
+    """
 
     def call_models(
         self, why: str, *, planned: bool = False, barred: Callable[[Candidate], bool] = lambda _: False

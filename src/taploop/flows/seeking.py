@@ -35,9 +35,9 @@ def sweeping(run: Run, first: Direction | None = None) -> Iterator[Observation]:
 
 def scrolling(run: Run, direction: Direction) -> Iterator[Observation]:
     visited = set[int]()
-    while len(visited) < MAX_SCROLLS and _send(
-        run, lambda c: c.kind == "scroll" and c.direction == direction
-    ):
+    for _ in range(MAX_SCROLLS):
+        if not _send(run, lambda c: c.kind == "scroll" and c.direction == direction):
+            return
         yield (seen := run.settle())
         if run.history.chapters[-1].steps[-1].changed and signature(seen.view) in visited:
             return  # A carousel has come round.
@@ -50,6 +50,7 @@ def after(seconds: float) -> float:
 
 def _send(run: Run, wanted: Callable[[Candidate], bool]) -> bool:
     seen = run.settle()
-    view = run.view(seen, run.history.chapters[-1].goal)
+    # In a blank stretch of a page a scroll changes nothing, which does not make it the end.
+    view = run.view(seen, run.history.chapters[-1].goal) if seen.view.controls else seen.view
     action = next(filter(wanted, view.candidates), None)
     return action is not None and execute(run, action, view, seen) is None
