@@ -29,7 +29,8 @@ EPISODE_LIMITS = {"TAPLOOP_MAX_SECONDS": "3600", "TAPLOOP_MAX_DOLLARS": "5"}
 """Our usual limits would end a baseline's episode long before its 120 steps."""
 GUIDE = "https://github.com/google-research/android_world#installation"
 
-_IN_USE = threading.Lock()
+_TURN = threading.Lock()
+"""AndroidWorld builds each task from the global `random`, so two at once would not be the seeded ones."""
 _find_adb = cache(find_adb)  # android_env deletes ANDROID_HOME from the environment as it starts.
 
 
@@ -83,7 +84,7 @@ class AndroidWorld:
         except LinkError as error:
             raise DeviceError(f"{serial} cannot be reached ({error}): start it as in {GUIDE}") from None
         try:
-            with _turn():
+            with _TURN, _HUSH:
                 return load_and_setup_env(console_port, adb_path=adb, grpc_port=grpc_port)
         except Exception as error:
             raise DeviceError(
@@ -96,21 +97,25 @@ class AndroidWorld:
 
         from taploop.bench.androidworld_agent import TaploopAgent
 
-        with closing(TaploopAgent(env, connect=connect)) as agent, ExitStack() as turn:
-            turn.enter_context(_turn())
+        with _HUSH, closing(TaploopAgent(env, connect=connect)) as agent, ExitStack() as turn:
+            turn.enter_context(_TURN)
             one = {episode.task: self.registry()[episode.task]}
             task = suite_utils.create_suite(one, episode.seed + 1, self.seed)[episode.task][-1]
-            try:
-                suite = suite_utils.Suite({episode.task: [task]})
-                [played] = suite_utils.run(suite, _sharing(agent, turn), process_episodes_fn=_no_summary)
-            except Exception as error:  # From the tear-down, which AndroidWorld does not guard.
-                played = {"exception_info": repr(error)}
-            if crash := played["exception_info"]:
-                turn.close()
-                agent.end_episode()
-                return _crashed(env, task, crash)
+            # AndroidWorld skips the tear-down after a crash, and loses the score if the tear-down fails.
+            tear_down, task.tear_down = task.tear_down, _nothing
+            suite = suite_utils.Suite({episode.task: [task]})
+            [played] = suite_utils.run(suite, _sharing(agent, turn), process_episodes_fn=_nothing)
+        if crash := played["exception_info"]:
+            with closing(WorldDevice(env.controller)) as device:
+                device.read()  # Raises `DeviceError` if the emulator is to blame.
+        with suppress(Exception), _TURN, _HUSH:
+            tear_down(env)
         if agent.failure:
             raise agent.failure
+        if crash:
+            return Score(
+                0.0, Suspicion("environment", f"AndroidWorld's own code failed: {_last_line(crash)}")
+            )
         return Score(played["is_successful"])
 
 
@@ -128,14 +133,26 @@ def ports_of(device: str) -> tuple[int, int]:
     return int(named[1]), int(named[2] or int(named[1]) + 3000)
 
 
-@contextmanager
-def _turn() -> Iterator[None]:
-    """AndroidWorld's code runs for one emulator at a time, and prints to nobody.
+class _Hush:
+    """Drops what AndroidWorld prints, for as long as any thread is inside. Stdout is for the table."""
 
-    It builds each task from the process's global `random`, so two at once would not be the seeded ones.
-    """
-    with _IN_USE, redirect_stdout(StringIO()):
-        yield
+    def __init__(self) -> None:
+        self._lock, self._inside, self._redirected = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                self._redirected.enter_context(redirect_stdout(StringIO()))
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if self._inside == 0:
+                self._redirected.close()
+
+
+_HUSH = _Hush()
 
 
 def _sharing(agent: "TaploopAgent", turn: ExitStack) -> SimpleNamespace:
@@ -145,23 +162,14 @@ def _sharing(agent: "TaploopAgent", turn: ExitStack) -> SimpleNamespace:
         turn.close()
         result = agent.step(goal)
         if agent.result or agent.failure:
-            turn.enter_context(_turn())
+            turn.enter_context(_TURN)
         return result
 
     passed = {name: getattr(agent, name) for name in ("env", "name", "reset", "set_max_steps")}
     return SimpleNamespace(step=step, **passed)
 
 
-def _crashed(env: Any, task: Any, trace: str) -> Score:
-    """Raises `DeviceError` if the emulator is to blame."""
-    with closing(WorldDevice(env.controller)) as device:
-        device.read()
-    with suppress(Exception), _turn():  # AndroidWorld skips it, and the next task would meet the remains.
-        task.tear_down(env)
-    return Score(0.0, Suspicion("environment", f"AndroidWorld's own code failed: {_last_line(trace)}"))
-
-
-def _no_summary(*_: object, **__: object) -> None:
+def _nothing(*_: object, **__: object) -> None:
     pass
 
 

@@ -13,6 +13,7 @@ FORMAT = (
 
 _ASKS_NUMBER = re.compile(r"\bsingle (integer|number)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
+_WEEKDAY = re.compile(r"^(Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*")
 _DAYS = ("%B %d %Y", "%b %d %Y", "%d %B %Y", "%Y-%m-%d")
 _TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I %p", "%I%p")
 _TRUTH = {"true": "True", "yes": "True", "false": "False", "no": "False"}
@@ -34,7 +35,7 @@ def strict(answer: object, task: str) -> str:
 
 
 def _moment(text: str) -> str | None:
-    bare = " ".join(re.sub(r",|\bat\b|(?<=\d)(st|nd|rd|th|T)|^\w+day\b|\.$", " ", text).split())
+    bare = " ".join(re.sub(r",|\bat\b|(?<=\d)(st|nd|rd|th|T)|\.$", " ", _WEEKDAY.sub("", text)).split())
     for day, time in product(_DAYS, _TIMES):
         with suppress(ValueError):
             return datetime.strptime(bare, f"{day} {time}").strftime("%B %d %Y %H:%M")
