@@ -69,7 +69,7 @@ def test_all_four_agents_win_from_the_command_line(tmp_path):
         left, top, right, bottom = grey.getbbox()
         return click(request, (left + right) / 2 / grey.width, (top + bottom) / 2 / grey.height)
 
-    with OpenRouter(plan, lambda _: "Click Me", locate) as models:
+    with OpenRouter(plan, lambda _: "Tap", locate) as models:
         arguments = "bench", "miniwob", "--task", "click-test", "--seeds", 1, "--agent", "all", "-o", tmp_path
         ran = command(*arguments, "--json", env=models.env())
         asked = len(models.chat.requests)
@@ -87,7 +87,7 @@ def test_with_no_planner_the_instruction_goes_to_do_and_the_output_says_so(tmp_p
     with OpenRouter(jev=lambda _: "Click Me") as models:
         arguments = "--task", "click-test", "--seeds", 1, "--no-planner", "--chooser", "jev"
         ran = command("bench", "miniwob", *arguments, env=models.env())
-    assert (models.chat.requests, models.jev.requests[0].goal) == ([], "Click the button")
+    assert (models.chat.requests, models.jev.requests[0].goal) == ([], "Click the button.")
     assert "went to `do`" in ran.stdout
     assert re.search(r"Episodes won +1/1", ran.stdout)
 

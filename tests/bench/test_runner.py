@@ -190,6 +190,12 @@ def test_one_cap_covers_all_devices_and_resumptions_and_fails_no_episode(tmp_pat
     assert outcomes(results) == dict.fromkeys(FOUR, True)
 
 
+def test_a_cap_of_nothing_fails_no_episode(tmp_path):
+    with solvers(suite := PracticeSuite()) as models, pytest.raises(OutOfBudget):
+        play(wish := experiment(suite, models, tmp_path, cap=0))
+    assert (stored(wish).scored, len(models.chat.requests)) == ({}, 1)
+
+
 def test_an_episode_that_spends_its_own_limit_is_a_failure(tmp_path):
     suite = PracticeSuite(("timer",))
     with solvers(suite) as models:
@@ -221,7 +227,8 @@ def test_a_result_cut_short_by_a_crash_is_played_again_and_its_cost_still_counts
         results = play(wish)
     assert (mishaps(results), outcomes(results)) == (["interrupted"], {"timer": True})
     assert results.dollars == pytest.approx(billed(models))
-    assert [*map(json.loads, file.read_text().splitlines())][0]["format"] == 1  # noqa: RUF015
+    assert json.loads(file.read_text().partition("\n")[0])["format"] == 1
+    assert stored(wish).records == results.records
     assert models.key not in file.read_text()
 
 

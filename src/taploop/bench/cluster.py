@@ -102,7 +102,8 @@ class OnRay:
                 outcome.set_exception(error.cause)
             except RayError as error:
                 self._actor = None
-                outcome.set_exception(DeviceError(f"Its worker on Ray died ({type(error).__name__})."))
+                said = str(error).strip().rpartition("\n")[2][:200]
+                outcome.set_exception(DeviceError(f"Its worker on Ray died or could not start: {said}"))
 
         getattr(self._actor, method).remote(*arguments).future().add_done_callback(relay)
         return outcome

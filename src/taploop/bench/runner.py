@@ -170,7 +170,7 @@ class _Dealer:
             record = future.result()
         except DeviceError as error:
             record = abandoned(attempt, self.results.folder, "device", str(error))
-        if not record.success and 0 < attempt.allowance <= record.dollars and self._short(attempt):
+        if self._starved(record):
             record = replace(record, mishap="cap")
         job, mishap = attempt.job, record.mishap
         if mishap:
@@ -190,8 +190,11 @@ class _Dealer:
         else:
             self._drop(handle, record.reason)
 
-    def _short(self, attempt: Attempt) -> bool:
-        return attempt.allowance < self.episode_limit
+    def _starved(self, record: Record) -> bool:
+        """Whether it failed after using up an allowance that the suite's cap had cut short."""
+        allowance = record.attempt.allowance
+        spent_it = record.dollars > 0 and record.dollars >= allowance
+        return spent_it and allowance < self.episode_limit and not (record.success or record.mishap)
 
     def _mind_the_service(self, record: Record) -> None:
         """One episode that a service keeps refusing is a failure. Several different ones are an outage."""

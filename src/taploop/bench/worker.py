@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from taploop.agent.guard import KINDS
 from taploop.bench.records import Attempt, Record, events_in, judge
 from taploop.bench.suite import Play, Score, Suite
-from taploop.errors import Cancelled
+from taploop.errors import Cancelled, InputError
 from taploop.phone import Phone
 from taploop.settings import AgentName, Settings
 from taploop.wiring import Models
@@ -50,7 +50,12 @@ class Worker:
 
     def play(self, attempt: Attempt) -> Record:
         folder = attempt.folder(self._order.folder)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"A worker cannot make {folder} ({error.strerror}); use another --out."
+            ) from None
 
         def connect(device: Any) -> Phone:
             phone = self._phone = Phone(self._models[attempt.job.agent], device)

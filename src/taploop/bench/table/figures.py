@@ -51,8 +51,8 @@ class Table:
 
 PUBLISHED: dict[str, tuple[str, *tuple[Column, ...]]] = {
     "androidworld": (
-        "The paper's columns are Table 1 of Jev-Mobile (arXiv 2609.30186), on the whole suite and its "
-        "author's machine. They were not measured here.",
+        "The paper's columns are Table 1 of Jev-Mobile (arXiv 2609.30186), on the whole suite. "
+        "They were not measured here.",
         Column("jev-mobile", "paper", 0.79, 132.67, 5.16, 0.072744, 0.013091),
         Column("stepwise", "paper", 0.84, 197.21, 94.30, 0.273694, 0.694774),
         Column("seeact-v", "paper", 0.78, 162.63, 12.37, 0.193207, 0.030579),
@@ -78,6 +78,8 @@ def tabulate(about: About, jobs: Sequence[Job], attempts: Iterable[Record]) -> T
     unplayed, notes = len(jobs) - len(scored), []
     if unplayed:
         notes.append(f"Unfinished: {unplayed} of {len(jobs)} episodes are still to be played.")
+    if not all(record.success for record in scored):
+        notes.append("The cause of a failure is only what its ledger suggests.")
     if not about.planned:
         notes.append("No planner: each instruction went to `do` as one step.")
     if about.name in PUBLISHED:

@@ -49,7 +49,7 @@ def rows(table: Table) -> list[list[str]]:
         *(common if len(measured) > 1 else []),
         row("Spent on all attempts, $", "dollars_spent", "{:.4f}"),
         *(
-            [f"Failed, suspected: {cause}", *(str(c.failures.get(cause, 0)) for c in measured), *blanks]
+            [f"Failed: {cause}", *(str(c.failures.get(cause, 0)) for c in measured), *blanks]
             for cause in causes
         ),
     ]
