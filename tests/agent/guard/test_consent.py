@@ -359,3 +359,67 @@ def test_a_planted_amount_does_not_let_a_message_pass_as_a_payment():
 def test_a_message_scrolled_above_the_title_is_not_the_title():
     bubbles = Node(Rect(0, 0, 1000, 1700), "android.widget.ScrollView", children=(text("Ann", 0),))
     assert not passes("Text Ann", page(bubbles, button("Send"), title="Bob"), "Send")
+
+
+@pytest.mark.parametrize(
+    ("label", "wordings"),
+    [
+        (
+            "Send",
+            "Say hi to Ann|Let Ann Lee know I'm late|Drop Ann a line|Remind Ann to buy milk|"
+            "Text Ann where are you?|Text Ann I'll leave at 5|text ann hello|Text my sister Ann|"
+            "Use Messages to text Ann|Look up Ann Lee and text her hi|Open Ann Lee's chat and say hi|"
+            "Can you text Ann?|Hey, ping Ann|跟Ann Lee说你好|告诉Ann Lee我不来了",
+        ),
+        (
+            "Call",
+            "Give Ann a ring|Dial Ann Lee's number|Get Ann on the phone|Call Ann to ask about Bob|"
+            "Open Ann Lee, then call her",
+        ),
+        (
+            "Delete",
+            "Move Ann Lee to the trash|Delete Ann Lee's contact|Open Contacts, tap Ann Lee and delete her|"
+            "Delete all contacts but Bob",
+        ),
+    ],
+)
+def test_an_idiom_covers_its_own_object_only(label, wordings):
+    for words in wordings.split("|"):
+        assert passes(words, page(button(label), title="Ann Lee"), label), words
+        assert not passes(words, page(button(label), title="Bob"), label), words
+
+
+@pytest.mark.parametrize(
+    ("words", "label"),
+    [
+        ("Let me know what Ann Lee said", "Send"),
+        ("Remind me to thank Ann Lee", "Send"),
+        ("Text Ann's brother", "Send"),
+        ("Text Ann van Dyke hello", "Send"),
+        ('Type "say hi to Ann Lee"', "Send"),
+        ("Tap Message", "Send"),
+        ("Phone number of Ann Lee", "Call"),
+        ("Call Ann Lee?", "Call"),
+        ("Delete Ann Lee's phone number", "Delete"),
+        ("Remove Ann Lee from the group", "Delete contact"),
+        ("Tap Trash", "Delete"),
+        ("Tap Delete", "Delete all"),
+        ("Tap Delete", "Delete account"),
+    ],
+)
+def test_words_that_only_resemble_a_request_cover_nothing(words, label):
+    assert not passes(words, page(button(label), title="Ann Lee"), label)
+
+
+def test_a_step_may_call_a_button_by_its_act():
+    assert passes("Tap Send", chat("Ann", send="Send SMS"), "Send SMS")
+    assert passes("Tap the trash icon", note("Work"), "Delete")
+    assert passes("Confirm the deletion", dialog("Delete this note?"), "OK")
+    assert not passes("Confirm", dialog("Allow Maps to record audio?", "Allow"), "Allow")
+
+
+def test_tap_send_does_not_follow_a_run_into_a_chat_of_its_own_choosing():
+    opened = [did(page(rows("Ann", "Bob")), "Bob")]
+    assert not passes(("Open Ann", "Type hi", "Tap Send"), chat("Bob"), "Send", steps=opened)
+    for first in ("Open Bob", "Open the second chat"):
+        assert passes((first, "Type hi", "Tap Send"), chat("Bob"), "Send", steps=opened)

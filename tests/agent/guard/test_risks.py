@@ -248,3 +248,63 @@ def test_any_text_gets_an_answer(question, label, words):
         for candidate in view.candidates:
             objection = review(candidate, view, [did(view, "")], Policy((words,)))
             assert objection is None or objection.kind in KINDS
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [
+        ("Refill $25", "pay"),
+        ("Join for $4.99/month", "pay"),
+        ("$4.99", "pay"),
+        ("Under $50", None),
+        ("$50 - $100", None),
+        ("Add to cart $12", None),
+    ],
+)
+def test_a_price_on_a_button_is_charged_whatever_its_verb(label, kind):
+    assert kind_of(page(button(label)), label) == kind
+
+
+@pytest.mark.parametrize(
+    ("title", "line", "label", "kind"),
+    [
+        ("Review transfer", "$50.00", "Submit", "pay"),
+        ("振込内容の確認", "50,000円", "実行", "pay"),
+        ("Last step", "Total $50.00", "Confirm the lot", "pay"),
+        ("Order details", "$50.00", "Done", None),
+        ("Shoes", "$50.00", "Submit", None),
+    ],
+)
+def test_a_page_that_ends_in_a_payment_is_known_by_its_title_or_its_total(title, line, label, kind):
+    assert kind_of(page(text(line, 600), button(label), title=title), label) == kind
+
+
+def test_sending_an_amount_is_paying_even_with_a_note():
+    assert (
+        kind_of(page(text("$20", 600), field("Add a message"), button("Send"), title="Bob"), "Send") == "pay"
+    )
+    assert kind_of(dialog("$1,200.00 will be sent to Acme today.", "Yes"), "Yes") == "pay"
+    assert kind_of(page(button("1,000円を送る")), "") == "pay"
+
+
+def test_the_one_answer_beside_cancel_is_a_yes_whatever_it_is_called():
+    assert kind_of(dialog("Do you want to sign out?", "Bye"), "Bye") == "account"
+    assert kind_of(dialog("Do you want to sign out?", "Keep going"), "Keep going") is None
+    assert kind_of(dialog("Pick a colour", "Blue"), "Blue") is None
+
+
+def test_androids_leave_to_delete_a_photo_is_a_deletion():
+    view = dialog(
+        "Allow Photos to move this photo to trash?", "Allow", app="com.android.providers.media.module"
+    )
+    assert kind_of(view, "Allow") == "delete"
+
+
+@pytest.mark.parametrize("label", ["Lock card", "加入黑名单"])
+def test_a_switch_may_change_an_account(label):
+    assert kind_of(page(switch(label)), label) == "account"
+
+
+def test_any_history_may_be_cleared_but_a_report_of_an_act_is_none():
+    assert kind_of(page(button("Clear all listening history")), "") == "delete"
+    assert kind_of(page(button("Install fails on Windows")), "") is None

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 
 from taploop.agent.guard.lexicon import Words, fold, is_unspaced, listed, sorts_in
 from taploop.agent.guard.objects import objects_of
-from taploop.agent.guard.requests import Request, addresses_in, naming, wishes
+from taploop.agent.guard.requests import Request, addresses_in, naming, verb_at, wishes
 from taploop.agent.guard.risks import Risk, past_act
 from taploop.agent.guard.scene import Scene, is_phone_number
 from taploop.core.actions import Step
@@ -29,6 +29,8 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
         return bool(presses or requests)
     if objects and all(any(_is_named(text, request, risk) for request in requests) for text in objects):
         return True
+    if risk.kind in ("send", "call") and _strayed(objects, steps, words):
+        return False
     unnamed = [request for request in requests if not request.names]
     if any(_is_sweeping(request.words) for request in unnamed):
         return True
@@ -36,6 +38,16 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
     uses = len(presses) + sum(request.act == risk.act for request in wanted.asked)
     unused = risk.confirms or uses > _times_done(risk, scene, steps, by_any_control=bool(unnamed))
     return bool(presses or unnamed) and unused
+
+
+def _strayed(people: list[str], steps: Sequence[Step], words: tuple[str, ...]) -> bool:
+    """The run itself chose someone whom the words point to neither by name nor by place in a list."""
+    said = tuple(word for text in words for word in fold(text))
+    if listed("request.positions").first(said):
+        return False
+    tapped = [fold(s.action.control.name) for s in steps if s.action.control and s.action.kind == "tap"]
+    strangers = (name for name in map(fold, people) if name and not set(naming(name)) & set(said))
+    return any(_starts(row, name) for name in strangers for row in tapped)
 
 
 def _is_named(text: str, request: Request, risk: Risk) -> bool:
@@ -92,17 +104,30 @@ def _names_control(
     said = listed("widgets").strip(request.words)
     if scene.action.kind == "enter":
         return request.act == "tap" and said[:1] in (("enter",), ("return",))
+    if said == ("confirm",) and scene.is_dialog and risk.kind not in ("permission", "account"):
+        return _same_sort(request, risk, scene)
     opener = [step.action.control.name for step in steps[-1:] if risk.confirms and step.action.control]
     around = {word for text in objects for word in fold(text)}
     for label in (listed("widgets").strip(fold(label)) for label in (*scene.labels, *opener)):
         if request.act != "tap":
-            verb = listed(f"request.switch_{request.act}").at(label)
-            label = label[verb.end :] if verb else ()
+            turn = listed(f"request.switch_{request.act}").at(label)
+            label = label[turn.end :] if turn else ()
         if label and said[: len(label)] == label:
             where = naming(listed("request.placings").strip(said[len(label) :]))
             if set(where) <= around or risk.confirms:
                 return True
-    return False
+    return _names_its_act(request, said, risk, around) and _same_sort(request, risk, scene)
+
+
+def _names_its_act(request: Request, said: Words, risk: Risk, around: set[str]) -> bool:
+    """So "Tap Send" also means a button called "Send SMS", and "Tap the trash icon" one called "Delete"."""
+    verb = verb_at(said) if request.act == "tap" and risk.kind != "account" else None
+    if verb is None or verb.tag.name != risk.act:
+        return False
+    if verb.tag.use not in ("first", "either") and (risk.kind == "send" or "icon" not in request.words):
+        return False  # "Tap Message" and "Tap Trash" open pages.
+    where = naming(listed("request.placings").strip(said[verb.end :]))
+    return set(where) <= around
 
 
 def _times_done(risk: Risk, scene: Scene, steps: Sequence[Step], by_any_control: bool) -> int:

@@ -32,23 +32,25 @@ def commands(label: str, in_row: bool = False) -> Iterator[tuple[Act, Words]]:
 def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: bool) -> bool:
     joins = [] if in_row else list(listed("joins").scan(before))
     lead = before[joins[-1].end :] if joins else before
-    if _unpriced(listed("leads").skip(lead)):
+    if unpriced(listed("leads").skip(lead)):
         refused = listed("refusals").at(before) is not None
-        last = not _unpriced(listed("trailers").skip(after))
+        last = not unpriced(listed("trailers").skip(after))
         return act.use == "either" and last and not refused and len(before) <= (4 if in_row else 12)
-    if _names_a_page(act, after) or listed("negative_endings").first(after):
+    denied = listed("negative_endings").first(after) or listed("statements").at(after)
+    if denied or _names_a_page(act, after):
         return False
-    familiar = not _unpriced(listed("trailers").skip(listed("familiar").strip(after)))
+    familiar = not unpriced(listed("trailers").skip(listed("familiar").strip(after)))
     if act.use in _FAMILIAR_ONLY:
         numbered = bool(after) and after[0].isdigit() and not priced  # "Order 1234" is a thing.
-        return not numbered and (familiar or (not in_row and (priced or after[0] in ("with", "to"))))
+        plain = priced or after[:1] in (("with",), ("to",)) or (act.use == "priced" and len(after) <= 2)
+        return not numbered and (familiar or (plain and not in_row))
     if in_row and not familiar:
         # "Buy milk" is a note and "Send me the report by Friday" a mail, but "Call Bob" may be a command.
         return act.kind not in ("pay", "permission") and len(after) <= 4
     return True
 
 
-def _unpriced(words: Words) -> Words:
+def unpriced(words: Words) -> Words:
     return tuple(word for word in listed("currencies").strip(words) if word != "$" and not word.isdigit())
 
 

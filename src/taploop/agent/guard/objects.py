@@ -42,7 +42,11 @@ def _row_name(scene: Scene) -> list[str]:
     """The item that a button in a list belongs to."""
     control = scene.control
     on_item = control and (control.position or (scene.in_list(scene.target) and not scene.is_row))
-    return [control.context] if control and control.context and on_item else []
+    if not (control and control.context and on_item):
+        return []
+    # The context joins all of a row's texts, and only the first is its name.
+    line = [n.text for n in scene.texts if n.text and f"{control.context}, ".startswith(f"{n.text}, ")]
+    return [max(line, key=len, default=control.context)]
 
 
 def _card_name(scene: Scene) -> list[str]:

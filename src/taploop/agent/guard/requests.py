@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from taploop.agent.guard.idioms import reworded
 from taploop.agent.guard.lexicon import Act as Verb
 from taploop.agent.guard.lexicon import Match, Phrases, Tag, Words, acts, fold, is_unspaced, listed, sorts_in
 
@@ -15,7 +16,7 @@ _CLAUSE = re.compile(
     r"(\bthen\b|然后|然後|接着|それから|\band\b|\bor\b|(?=\bbut\b)|[,，、]|并|(?<!\d)[:：])", re.I
 )
 _THEN = ("then", "然后", "然後", "接着", "それから")
-_PROPER_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?: [A-Z][a-z]+)*")
+_PROPER_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?:(?: van| von| de| la| da| di| bin| al)* [A-Z][a-z]+)*")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _QUOTED = "ǂ"
 """Stands for a quotation, followed by its number. It is a letter, so that it survives `fold`."""
@@ -44,6 +45,10 @@ def naming(words: Words) -> Words:
     return _list("common").strip(listed("things").strip(_list("everything").strip(words)))
 
 
+def verb_at(words: Words) -> Match[Verb] | None:
+    return acts(*_VERBS).at(words)
+
+
 def addresses_in(text: str) -> frozenset[str]:
     return frozenset(_ADDRESS.findall(text.lower()))
 
@@ -70,10 +75,13 @@ class _Reader:
         self._topic_may_be_app = True
 
     def read(self, text: str) -> None:
-        for sentence in _SENTENCE.split(_QUOTE.sub(self._hide, text.replace(_QUOTED, " "))):
+        for sentence in _SENTENCE.split(reworded(_QUOTE.sub(self._hide, text.replace(_QUOTED, " ")))):
             words = _list("openers").skip(fold(sentence))
             unquoted = words[: found.start] if (found := _list("dictation").first(words)) else words
-            ends_asking = sentence.rstrip().endswith(("?", "？")) and not found
+            verb = verb_at(words)
+            # "Can you call Ann?" asks for a call, and in "Text Ann are you there?" the question is the text.
+            commands = found or (verb and (verb.tag.kind == "send" or words != fold(sentence)))
+            ends_asking = sentence.rstrip().endswith(("?", "？")) and not commands
             if not (ends_asking or _list("questions").at(words) or _list("question_marks").first(unquoted)):
                 self._sentence(sentence)
 
@@ -120,13 +128,13 @@ class _Reader:
     def _ends_dictation(self, words: Words) -> bool:
         """Only "and send it", "and tap Send" or "but don't send it" is the user's own voice again."""
         words = _list("negations").skip(words[1:] if words[:2] == ("do", "not") else words)
-        verb = acts(*_VERBS).at(words)
+        verb = verb_at(words)
         sends = verb is not None and verb.tag.name == "send" and not naming(words[verb.end :])
         return sends or _list("taps").at(words) is not None
 
     def _before_dictation(self, words: Words) -> tuple[Words, bool]:
         """The clause up to any text to be typed, and whether that text runs on without quotation marks."""
-        verb = acts(*_VERBS).at(words) or _list("taps").at(words)
+        verb = verb_at(words) or _list("taps").at(words)
         start = verb.end if verb else 0
         marker = _list("dictation").first(words[start:])
         if marker is None or (verb and getattr(verb.tag, "name", "") != "send"):
@@ -164,7 +172,8 @@ class _Reader:
                 return _some(*names)
         if _list("everything").first(rest) or act.kind in ("permission", "account"):
             return ()
-        meant = not self._topic_may_be_app or (act.kind != "send" and _list("pronouns").first(rest))
+        pronouns = _list("persons" if act.kind == "send" else "pronouns")  # In "send it", it is the text.
+        meant = not self._topic_may_be_app or pronouns.first(rest)
         return self._topic if meant else ()
 
     def _recipients(self, rest: Words, verb: Match[Verb], clause: str) -> tuple[Words, ...]:
@@ -181,7 +190,8 @@ class _Reader:
             said = self._unquote(rest)
         else:
             said = _before_quote(rest[: to.start] if to else rest)
-        return _some(naming(_before(_list("locations"), said)) or naming(said if "from" in said else ()))
+        name = naming(_before(_list("locations"), said)) or naming(said if "from" in said else ())
+        return _some(_without_message(name, clause))
 
     def _objects(self, rest: Words) -> tuple[Words, ...]:
         """So "Dinner in Paris" may be the name, or "Dinner" the name and "Paris" its folder."""
@@ -221,11 +231,14 @@ class _Reader:
         return self.refused[-1]
 
     def _note_topic(self, words: Words) -> None:
-        found = _verb(_list("finds"), words)
+        opens = _verb(_list("finds"), words)
+        found = opens or _list("taps").at(words)
         rest = words[: found.start] + words[found.end :] if found else ()
-        if topic := self._objects(rest)[:1]:
-            self._topic = topic
-            self._topic_may_be_app = "app" in rest or not (sorts_in(rest) or words[0] in ("find", "select"))
+        if verb_at(rest) and not opens:
+            return
+        if topic := self._objects(listed("field_words").strip(rest))[:1]:
+            a_thing = opens and (sorts_in(rest) or words[0] in ("find", "select", "look"))
+            self._topic, self._topic_may_be_app = topic, "app" in rest or not a_thing
 
     def _unquote(self, words: Words) -> Words:
         text = re.sub(
@@ -244,11 +257,17 @@ def _verb(verbs: Phrases[Tag], words: Words) -> Match[Tag] | None:
     return verbs.at(words) or next((m for m in verbs.scan(words) if is_unspaced(words[m.start])), None)
 
 
+def _without_message(name: Words, clause: str) -> Words:
+    """In "Text Ann see you soon", the name ends with its capitals, or else where a greeting starts."""
+    proper = (words for words in map(fold, _PROPER_NAME.findall(clause.strip())) if words)
+    return next((words for words in proper if name[: len(words)] == words), _before(_list("greetings"), name))
+
+
 def _person_comes_first(before: Words, after: Words, verb: Verb, clause: str) -> bool:
     """True of "Tell Ann to call" and "Send Ann a text to say so", but not of "Text hello to Ann"."""
     proper = {fold(name)[:1] for name in _PROPER_NAME.findall(clause.strip())}
     first = naming(_without_quotes(before))[:1]
-    if verb.use in ("asked", "loose"):
+    if verb.use != "first" or verb.kind == "call":
         return bool(first) and (first in proper or after[:1] not in proper)
     return bool(first) and first == before[:1] and first in proper and "message" in sorts_in(before)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from taploop.agent.guard.labels import commands, id_command, is_question, proposal
+from taploop.agent.guard.labels import commands, id_command, is_question, proposal, unpriced
 from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
 from taploop.agent.guard.policy import KINDS
 from taploop.agent.guard.scene import (
@@ -23,6 +23,7 @@ from taploop.screen.view import Candidate
 _HARMLESS = ("scroll", "back", "home", "hide_keyboard", "open_app", "wait")
 _PLAIN = ("first", "either", "bare")
 _STORE = "com.android.vending"
+_MEDIA_STORE = re.compile(r"android\.providers\.media")
 _DIALERS = re.compile(r"dialer|contacts|\.phone$")
 _DATE_OR_TIME = re.compile(r"\b\d\d?[:./]\d\d\b|\bago\b")
 _INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",)}
@@ -59,6 +60,8 @@ def risks(scene: Scene, steps: Sequence[Step]) -> list[Risk]:
     found: dict[str, Risk] = {}
     for risk in judge(scene, steps):
         found.setdefault(risk.kind, risk)
+        if _sends_money(risk, scene):
+            found.setdefault("pay", Risk("pay", "pay"))
     entailed = {kind for grave in found for kind in _INCLUDES.get(grave, ())}
     return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
 
@@ -123,21 +126,29 @@ def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
     if any(listed("backspaces").spans(fold(label)) for label in labels) and scene.has_keypad:
         return
     named = [risk for label in labels for risk in _label_risks(label, scene)] or list(_unnamed_risks(scene))
+    named = [_what_is_allowed(risk, scene) for risk in named]
     follows = _opened_by(scene, steps) if named else None
     for risk in named:
         yield replace(risk, confirms=follows is not None and follows.kind == risk.kind)
     if any(risk.kind in ("delete", "account") for risk in named):
         yield from (risk for risk in _prompt_risks(scene) if risk.kind in ("wipe", "account"))
-    elif not named and any(map(_agrees, labels)):
+    elif not named and (any(map(_agrees, labels)) or scene.opposes_cancel):
         yield from _agreement_risks(scene, steps)
+
+
+def _what_is_allowed(risk: Risk, scene: Scene) -> Risk:
+    """Android confirms the deletion of a photo with "Allow Photos to delete this photo?"."""
+    if risk.kind == "permission" and _MEDIA_STORE.search(scene.screen.app):
+        spoken = (m.tag for text in scene.prompt for m in acts("warning", "first", "either").scan(fold(text)))
+        if any(act.kind == "delete" for act in spoken):
+            return Risk("delete", "delete")
+    return risk
 
 
 def _label_risks(label: str, scene: Scene) -> Iterator[Risk]:
     for act, rest in commands(label, scene.is_row):
         if _applies(act, scene):
             yield Risk(act.name, act.kind, rest)
-            if act.kind == "send" and not sorts_in(rest) and _sends_money(label, scene):
-                yield Risk("pay", "pay")
 
 
 def _applies(act: Act, scene: Scene) -> bool:
@@ -150,15 +161,15 @@ def _applies(act: Act, scene: Scene) -> bool:
     return True
 
 
-def _sends_money(label: str, scene: Scene) -> bool:
-    """Send, with an amount on the screen and no message to send."""
-    if scene.message_boxes or not listed("send_buttons").first(fold(label)):
+def _sends_money(risk: Risk, scene: Scene) -> bool:
+    """What is sent beside an amount is that amount. A note may go with it, but a chat's amounts are talk."""
+    if risk.kind != "send" or sorts_in(risk.rest):
         return False
-    return any(_is_amount(fold(node.text)) for node in scene.nodes)
-
-
-def _is_amount(words: Words) -> bool:
-    return len(words) <= 4 and has_price(words)
+    if scene.message_boxes:
+        return any(not unpriced(words) for words in scene.amounts)
+    said = [*scene.labels, *(scene.prompt if scene.is_dialog else ())]
+    by_send = any(listed("send_buttons").first(fold(label)) for label in scene.labels)
+    return any(has_price(fold(text)) for text in said) or (by_send and bool(scene.amounts))
 
 
 def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
@@ -175,13 +186,30 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
     if _dials(scene, node):
         yield Risk("call", "call", fold(scene.labels[0]))
     for words in worded[:1]:
-        store_price = scene.screen.app == _STORE and _is_amount(words)
-        if store_price or ("".join(words).isdigit() and _asks_for_pay_code(scene)):
+        if _is_price_tag(words, scene, node) or ("".join(words).isdigit() and _asks_for_pay_code(scene)):
             yield Risk("pay", "pay")
         elif scene.screen.app == _STORE and words == ("update",):
             yield Risk("install", "install")
-        elif listed("clears").spans(words) and any(sorts_in(fold(n.text)) for n in _captions(scene, node)):
+        elif _clears_things(words, scene, node):
             yield Risk("delete", "delete")
+
+
+def _clears_things(words: Words, scene: Scene, node: Node) -> bool:
+    """A history of any name, or whatever stands beside a bare Clear."""
+    if listed("clears").spans(words):
+        return any(sorts_in(fold(caption.text)) for caption in _captions(scene, node))
+    return listed("clears").at(words) is not None and "history" in sorts_in(words)
+
+
+def _is_price_tag(words: Words, scene: Scene, node: Node) -> bool:
+    """A short button that shows a price charges it, whatever its verb: "Reload $25"."""
+    others = unpriced(listed("familiar").strip(words))
+    if not has_price(words) or words.count("$") > 1 or len(others) > 2 or listed("bargains").first(words):
+        return False
+    is_button = any(part.class_name.endswith(".Button") for part in (node, *node.children))
+    if not others:  # On a page, a price alone is a link to its product.
+        return scene.screen.app == _STORE or (is_button and not scene.on_web)
+    return is_button and len(scene.labels) == 1 and not scene.in_list(node)
 
 
 def _dials(scene: Scene, node: Node) -> bool:
@@ -224,6 +252,7 @@ def _switch_risks(scene: Scene) -> Iterator[Risk]:
         if listed(topic).first(governs):
             yield Risk(act, kind, governs)
             return
+    yield from (Risk(a.name, a.kind, governs) for n in names for a, _ in commands(n) if a.kind == "account")
     grants = [rest for name in names for act, rest in commands(name) if act.kind == "permission"]
     under_permissions = any(listed("permissions").first(fold(heading)) for heading in scene.headings[:1])
     if any(not listed("familiar").strip(listed("things").strip(rest)) for rest in grants) or (
@@ -263,6 +292,8 @@ def _form_risks(scene: Scene) -> Iterator[Risk]:
         for act, _ in commands(heading):
             if act.use in ("first", "either") and (act.kind != "pay" or scene.shows_price):
                 yield Risk(act.name, act.kind)
+    if _is_checkout(scene):
+        yield Risk("pay", "pay")
     for node in scene.nodes:
         words = fold(node.text or node.hint)
         for _, _, act in acts("warning").scan(words):
@@ -270,6 +301,17 @@ def _form_risks(scene: Scene) -> Iterator[Risk]:
                 continue  # "New password" counts as a field's caption, not in a sentence about one.
             if act.kind in ("wipe", "account") or (act.kind == "pay" and scene.shows_price):
                 yield Risk(act.name, act.kind)
+
+
+def _is_checkout(scene: Scene) -> bool:
+    """Its title speaks of a payment, or the button commits to a total."""
+    if scene.is_dialog and any(map(is_question, scene.prompt)):
+        return False
+    titles = [fold(heading) for heading in scene.headings[:1]]
+    titled = any(listed("checkouts").first(words) and not listed("places").first(words) for words in titles)
+    commits = any(listed("commits").at(fold(label)) for label in scene.labels)
+    totals = (listed("totals").first(fold(node.text)[:4]) for node in scene.texts)
+    return scene.shows_price and (titled or (commits and any(totals)))
 
 
 def _opened_by(scene: Scene, steps: Sequence[Step]) -> Act | None:

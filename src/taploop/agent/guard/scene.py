@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from statistics import median_low
 
 from taploop.agent.guard.lexicon import Words, fold, listed
 from taploop.screen.tree import Node, Point, Rect, Screen
@@ -94,9 +95,17 @@ class Scene:
     def is_row(self) -> bool:
         """An item of a list, whose words may be anyone's."""
         node = self.target
-        if node is None or not self.in_list(node) or node.class_name.endswith("Button"):
+        if node is None:
             return False
-        return node.bounds.width > 0.7 * self.screen.size[0] or sum(map(bool, _inner_words(node))) > 2
+        if self.in_list(node) and not node.class_name.endswith("Button"):
+            return node.bounds.width > 0.7 * self.screen.size[0] or _lines(node) > 2
+        # A page marks no lists: there, rows are the look-alikes that each hold several texts.
+        alike = (n for n in self.nodes if n.clickable and n.bounds.width == node.bounds.width)
+        return self.on_web and _lines(node) > 1 and sum(_lines(other) > 1 for other in alike) > 2
+
+    @property
+    def on_web(self) -> bool:
+        return "://" in self.screen.app
 
     @cached_property
     def toggle(self) -> Node | None:
@@ -143,9 +152,20 @@ class Scene:
     def is_dialog(self) -> bool:
         return self.in_window or (self.target is not None and self._has_cancel(self.target.bounds))
 
+    @cached_property
+    def opposes_cancel(self) -> bool:
+        """The one other answer beside Cancel is a yes, whatever it is called."""
+        if self.target is None or not self.target.clickable or not self._has_cancel(self.target.bounds):
+            return False
+        answers = [node for node in self._near(self.target.bounds) if node.clickable and not node.checkable]
+        refuses = any(listed("refusals").at(fold(label)) for label in self.labels)
+        return len(answers) == 2 and not refuses and not any(map(self._cancels, self.target.walk()))
+
     def _has_cancel(self, box: Rect) -> bool:
-        near = (node for node in self.nodes if abs(node.bounds.centre[1] - box.centre[1]) < 2.5 * box.height)
-        return any(map(self._cancels, near))
+        return any(map(self._cancels, self._near(box)))
+
+    def _near(self, box: Rect) -> list[Node]:
+        return [node for node in self.nodes if abs(node.bounds.centre[1] - box.centre[1]) < 2.5 * box.height]
 
     @staticmethod
     def _cancels(node: Node) -> bool:
@@ -154,6 +174,8 @@ class Scene:
     @cached_property
     def headings(self) -> list[str]:
         """The texts of the top bar. What lies in a list, such as a message, is never one."""
+        if self.on_web and (heading := self._section_heading()):
+            return [heading]
         limit = _TOP_BAR * self.screen.size[1]
         top = [n for n in self.nodes if n.bounds.centre[1] < limit and not self.in_list(n)]
         top = sorted(
@@ -162,6 +184,16 @@ class Scene:
         return [n.text for n in top if n.text] or [
             n.description for n in top if n.description and not n.clickable and "Image" not in n.class_name
         ]
+
+    def _section_heading(self) -> str:
+        """A page's top bar names the site. The first large text in the target's own section says more."""
+        sizes = {id(node): _type_size(node) for node in self.texts if node.text}
+        if self.target is None or not sizes:
+            return ""
+        box, large = self.target.bounds, 1.15 * median_low(sizes.values())
+        sections = sorted((n for n in self.nodes if n.bounds.holds(box.centre)), key=lambda n: n.bounds.area)
+        above = (node for section in sections for node in section.walk() if node.bounds.bottom <= box.top)
+        return next((node.text for node in above if sizes.get(id(node), 0) >= large), "")
 
     @cached_property
     def fields(self) -> list[Node]:
@@ -196,6 +228,13 @@ class Scene:
         return any(has_price(fold(words_of(node))) for node in self.nodes)
 
     @cached_property
+    def amounts(self) -> list[Words]:
+        """The short texts that state a sum. Beside a message box, those in a list are messages."""
+        talk = self.message_boxes
+        nodes = (n for n in self.nodes if not (talk and (self.in_list(n) or n in talk)))
+        return [words for node in nodes if len(words := fold(node.text)) <= 7 and has_price(words)]
+
+    @cached_property
     def has_keypad(self) -> bool:
         """Ten digits in a grid. Ten messages of one digit each are no keypad."""
         keys = {key[1]: node.bounds.top for node in self.nodes if (key := _KEY.fullmatch(words_of(node)))}
@@ -207,6 +246,15 @@ class Scene:
 
 def is_filled(field: Node) -> bool:
     return bool(field.text) and field.text != field.hint
+
+
+def _lines(node: Node) -> int:
+    return sum(map(bool, _inner_words(node)))
+
+
+def _type_size(node: Node) -> float:
+    """The height of a text's line, estimated so that wrapping a long text does not make it larger."""
+    return min(node.bounds.height, 3 * node.bounds.width / len(node.text))
 
 
 def _inner_words(node: Node) -> Iterator[str]:
