@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -119,6 +120,30 @@ def test_leaving_the_page_forfeits_the_episode(tmp_path):
     with OpenRouter([delegate("Go to the home", "Tap")], miniwob.choose) as models:
         [record] = play(experiment(MiniWob(("click-test",), 1, True), models, tmp_path)).records
     assert (record.reward, record.actions, record.mishap) == (0, 1, None)
+
+
+def test_a_browser_that_dies_in_mid_episode_is_replaced(tmp_path):
+    browsers = []
+
+    class Watched(MiniWob):
+        @contextmanager
+        def open(self, device):
+            with super().open(device) as play_one:
+                session = play_one.args[0].browser.new_browser_cdp_session()
+                processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+                browsers.extend(process["id"] for process in processes if process["type"] == "browser")
+                yield play_one
+
+    def kill_it(_):
+        os.kill(browsers[0], signal.SIGKILL)
+        return delegate("Tap")
+
+    with OpenRouter([kill_it, delegate("Tap")], miniwob.choose) as models:
+        results = play(experiment(Watched(("click-test",), 1, True), models, tmp_path))
+    assert [(record.mishap, record.success) for record in results.records] == [
+        ("device", False),
+        (None, True),
+    ]
 
 
 def test_a_seed_fixes_the_episode(tmp_path):

@@ -73,7 +73,8 @@ def miniwob(
     from taploop.cli.suites import conduct
 
     if planner is None:
-        planner = bool(settings.openrouter_key or settings.planner_url or settings.planner_key)
+        needed = {*(agents or [settings.agent])} & {"stepwise", "seeact-v", "all"}
+        planner = bool(needed or settings.openrouter_key or settings.planner_url or settings.planner_key)
     conduct(
         MiniWob(find_tasks(tasks or ()), seeds, planner, settings.headed, settings.browser),
         settings,
