@@ -42,7 +42,7 @@ class Maker:
             self.literal, self.literal, self.partial, self.padded, self.misspelt, self.synonym, self.synonym,
             self.by_detail, self.by_id, self.placed, self.in_corner, self.unlabelled, self.beside, self.nth,
             self.twin, self.switched, self.typed, self.absent, self.removed, self.altered, self.opposite,
-            self.beyond_reach,
+            self.beyond_reach, self.captioned,
         )  # fmt: skip
         # A heading is seldom what a step means.
         chances = [0.15 if control.role == "text" else 1 for control in self.named]
@@ -116,6 +116,13 @@ class Maker:
             control.name
         )
         other = replace(control, name=name.lower(), resource_id=f"id/{control.name.replace(' ', '_')}_view")
+        return self.swapped(self.say(control.name, [control]), control, other)
+
+    def captioned(self, control: Control) -> Made | None:
+        """As in an app whose tiles are pictures with the words beside them."""
+        if control.role != "button" or len(self.alike(control)) > 1 or self.random.random() < 0.6:
+            return None
+        other = replace(control, name="", detail="", resource_id="", context=control.name)
         return self.swapped(self.say(control.name, [control]), control, other)
 
     def placed(self, control: Control) -> Made | None:

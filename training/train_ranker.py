@@ -24,7 +24,7 @@ from taploop.errors import InputError
 from taploop.models.local import weights as weights_module
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
-from taploop.models.local.geometry import Features
+from taploop.models.local.matching import Features
 from taploop.models.local.options import Options
 from taploop.models.local.policy import decide
 from taploop.models.local.ranker import Ranker

@@ -127,6 +127,11 @@ def test_spellings_of_one_word_are_alike(a, b):
     assert words(a) == words(b)
 
 
+@pytest.mark.parametrize("word", ["Name", "Call", "Title", "Label", "Display", "Theme", "Place", "Show"])
+def test_a_word_that_names_a_control_is_never_taken_for_filler(word):
+    assert share(f"{word} Ada", "Ada") == 0.5
+
+
 @pytest.mark.parametrize(("a", "b"), [("Settings", "Set"), ("Notes", "Not"), ("News", "New"), ("-5", "5")])
 def test_stems_do_not_merge_different_words(a, b):
     assert share(a, b) == 0

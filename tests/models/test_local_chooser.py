@@ -149,6 +149,7 @@ def test_a_controls_own_words_win_over_their_grammar(name):
         ("Turn on Wi-Fi", "done"),
         ("disable bluetooth", "done"),
         ("I would like working Wi-Fi", "done"),
+        ("I don't want Bluetooth", "done"),
         ("Turn off Wi-Fi", "act"),
         ("Toggle Wi-Fi", "act"),
     ],

@@ -72,7 +72,7 @@ def _effect(intent: Intent, step: Step, view: View) -> str | None:
     action = step.action
     if action.kind == "open_app" and action.app:
         return f"{action.text} is in front" if action.app == view.screen.app else None
-    names_control = intent.verb == "tap" and intent.target != intent.said
+    names_control = intent.verb == "tap" and intent.literal
     if action.kind in ("back", "home") and names_control and not share(action.kind, intent.said):
         return None  # Leaving a screen is not tapping what it held.
     return _answered(step) or _there_already(intent, view)

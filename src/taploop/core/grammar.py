@@ -47,6 +47,7 @@ KEYS: dict[Key, re.Pattern[str]] = {
     ),
     "enter": _any(
         rf"{_PRESS} (?:the )?(?:enter|return)(?: key)?(?: (?:to|on) .+)?|enter",
+        r".+ (?:with|using) the (?:enter|return) key",
         rf"{_PRESS} (?:the )?(?:search|go|done|send)(?: key| button)? on the keyboard",
         r"(?:按一?下?|敲)?回车键?|(?:エンター|enter)(?:キー)?を押.*",
     ),
@@ -126,7 +127,8 @@ _TYPED = (
     rf"(?P<search>search) (?P<field>(?:\S+ ){{0,3}}?)for {_VALUE}",
     rf"(?P<search>search|look up) (?!(?:by|{_BOX}|button|icon|tab|history|settings)\b){_VALUE}",
     rf"(?P<kind>name|title|label) (?P<field>it|(?:the|this) (?:new )?\w+) (?:(?:to|as) )?{_VALUE}",
-    rf"call (?P<field>it|the (?:new )?\w+) (?=(?-i:[A-Z{HIDDEN}])){_VALUE}",
+    rf"call (?P<field>it|the (?:new )?\w+) (?=(?-i:[A-Z{HIDDEN}])|\w+_){_VALUE}",
+    rf"add (?:the|an?) (?P<field>(?:{_ASKED_FOR} )+)(?P<value>{_QUOTE}){_STOP}",
     rf"(?:clear|empty) (?P<field>.+ {_BOX}){_STOP}(?P<value>)",
     rf"(?!点击)在?(?P<field>.*?)[里中内]?(?:输入|填写|填入|填上|键入|(?<!不)填)(?![框栏法])[:： ]*{_VALUE}",
     rf"(?:在{_FIELD}[里中]?)?(?P<search>搜索|搜一下|改搜)(?![框栏]|按钮|图标)[:： ]*{_VALUE}",
@@ -143,7 +145,7 @@ _SET = (
     rf"(?P<picks>select|choose|pick) (?!the (?:first|second|third|last|\d+[a-z]{{2}})\b){_VALUE}"
     rf" (?:from|in|with|on|using) {_CHOICES}{_STOP}",
     rf"(?:my|her|his|their|the) (?P<field>(?:{_ASKED_FOR} )+)is {_VALUE}",
-    rf"(?P<field>(?:[a-z-]+ ){{1,3}})(?:should|must) be (?!.*(?:ed|option){_STOP}$){_VALUE}",
+    rf"(?P<field>(?:[a-z-]+ ){{1,3}})(?:should|must) (?:be|read|say) (?!.*(?:ed|option){_STOP}$){_VALUE}",
     rf"(?!{_PRESS}|open|select|choose|点)(?P<field>[^\W\d][\w -]{{0,24}})(?:: |：){_VALUE}",
     rf"[把将]?{_FIELD}(?:修?改|设置?|调整?|重?命名)[成为到] *{_VALUE}",
     rf"{_FIELD}を{_VALUE}に(?:変更|設定).{{0,8}}",
@@ -230,6 +232,9 @@ PURPOSE = _any(
     r"(?<=\S),? (?:in order )?to (?:open|see|view|enter|go|get|show|start|select|access|find|search|make"
     r"|change|add|create|check|confirm|save|continue|proceed|return|close|display|expand|bring|set|edit"
     r"|switch|turn|enable|disable|send|share|play|choose|input|type|log|sign|submit|finish|complete)\b"
+)
+LINKING = re.compile(
+    r"(?<=\w) (?:named|called|labell?ed|titled|saying|that says|displayed|located|placed|shown|having)\b"
 )
 NEAR = _any(
     r"(?<=\S) (?P<relation>next to|besides?|near|under(?:neath)?|below|beneath|above|before|after"

@@ -59,6 +59,11 @@ class Intent:
         return self.verb == "hold"
 
     @property
+    def literal(self) -> bool:
+        """It has a verb for using a screen, as in "tap Delete", unlike the wish "get rid of it"."""
+        return self.target != self.said
+
+    @property
     def located(self) -> bool:
         return self.ordinal is not None or self.place != (None, None) or bool(self.near)
 
@@ -255,7 +260,7 @@ def _aimed(intent: Intent, words: str) -> Intent:
         ordinal, across, down = -ordinal if match["end"] else ordinal, None, None
     return replace(
         intent,
-        target=" ".join(words.split()),
+        target=" ".join(grammar.LINKING.sub("", words).split()),
         ordinal=ordinal,
         place=(across, down),
         near=near.strip(),

@@ -10,9 +10,9 @@ from taploop.core.words import words
 _MEANINGS = """
 more options, more, overflow, three dots, 3 dots, three vertical dots, dots, dot menu, ellipsis, kebab,
     more actions, menu, 更多, 菜单, その他, メニュー
-menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar,
+menu, back or menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar,
     side menu, navigation, nav, 菜单, 侧边栏, メニュー
-back, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
+back, back or menu, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
     转到上一层级, 戻る, 上へ移動
 close, x, ×, cross, dismiss, cancel, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
 cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
@@ -21,7 +21,7 @@ ok, okay, confirm, done, yes, apply, finish, check, checkmark, tick,
     确认, 完成, 好的, 完了, はい, 決定
 accept, agree, allow, permit, grant, consent, 同意, 接受, 允许, 許可
 deny, decline, reject, refuse, disagree, dont allow, 拒绝, 不同意, 拒否
-save, floppy disk, check mark, checkmark, tick, 保存
+save, apply, floppy disk, check mark, checkmark, tick, 保存
 search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查找, 搜一下, 検索
 settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
 add, +, plus, new, create, compose, write, fab, floating action, floating button,
@@ -52,6 +52,9 @@ pause, stop, 暂停, 停止
 next, forward, continue, proceed, right arrow, >, 下一, 继续, 往后, 次へ
 previous, prev, backward, left arrow, <, 上一, 往前, 前へ
 skip, 跳过, スキップ
+import, restore, 导入
+export, back up, backup, 导出
+folder, directory, 文件夹
 refresh, reload, sync, retry, try again, 刷新, 重试, 更新
 undo, revert, 撤销, 元に戻す
 reset, restore, default, 重置, 恢复, リセット
@@ -161,6 +164,7 @@ DEEDS = frozenset(
     words(
         "save send submit post share delete remove erase clear add create edit rename copy move close cancel "
         "confirm export import print download upload call ring text buy pay archive block refresh sort "
+        "pin mute lock hide mark forward reply "
         "保存 发送 分享 删除 添加 新建 编辑 复制 导出 导入"
     )
 )

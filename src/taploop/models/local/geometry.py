@@ -5,11 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from taploop.core.intent import Intent
-from taploop.models.local.matching import Phrase, own_words, phrase
+from taploop.models.local.matching import Features, Phrase, own_words, phrase
 from taploop.screen.tree import Direction, Rect
 from taploop.screen.view import Control, View
-
-Features = dict[str, float]
 
 MAX_ANCHORS = 12
 # Where apps keep an icon that often has no words: left, top, right and bottom, as shares of the screen.
@@ -92,31 +90,31 @@ def add_neighbour(rows: list[Features], intent: Intent, controls: Sequence[Contr
 
 
 def add_row(rows: list[Features], target: Phrase, controls: Sequence[Control], view: View) -> None:
-    """For "delete Alice": whether the words that a control lacks stand on its line."""
+    """For "delete Alice": whether the words that a twin lacks stand on its line."""
     holders = defaultdict(list)
     for other in view.controls:
         for key in set(target.keys).intersection(own_words(other).words):
             holders[key].append(other.bounds)
     height = max(1, view.screen.size[1])
     for row, control in zip(rows, controls, strict=True):
-        if fit := max(row["named_loose"], row["head"], row["verb"], row["stateful"]):
+        if control.position and (fit := max(row["named"], row["head"], row["verb"], row["stateful"])):
             lacking = [key for key in target.keys if key in holders and not own_words(control).holds(key)]
             gaps = [
                 min(_gap(control.bounds, at, None) for at in holders[key][:MAX_ANCHORS]) for key in lacking
             ]
             closeness = sum(math.exp(-20 * gap / height) for gap in gaps) / max(1, len(gaps))
-            row["twin_row" if control.position else "in_row"] = fit * closeness
+            row["twin_row"] = fit * closeness
 
 
 def _unrelated(row: Features) -> bool:
     """The control has a name, and it has nothing to do with the target's."""
-    return "similar" in row and max(row["similar"], row["own_loose"]) < 0.3
+    return "similar" in row and max(row["similar"], row["in_own"]) < 0.3
 
 
 def _fitting(rows: list[Features]) -> list[int]:
     """The controls that the words fit about equally well."""
-    best = max((row["own_loose"] for row in rows), default=0.0)
-    return [i for i, row in enumerate(rows) if row["own_loose"] >= max(0.3, best - 0.2)]
+    best = max((row["in_own"] for row in rows), default=0.0)
+    return [i for i, row in enumerate(rows) if row["in_own"] >= max(0.3, best - 0.2)]
 
 
 def _peers(among: list[int], controls: Sequence[Control]) -> list[int]:

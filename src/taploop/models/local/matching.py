@@ -12,6 +12,8 @@ from taploop.screen.view import Control
 
 MAX_CHARACTERS = 240
 
+Features = dict[str, float]
+
 
 @dataclass(frozen=True, slots=True)
 class Phrase:

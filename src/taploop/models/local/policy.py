@@ -6,7 +6,7 @@ from taploop.core.goals import Choice, Question
 from taploop.core.grammar import NEGATED, TOUCH, UNWANTED
 from taploop.core.intent import Intent
 from taploop.core.progress import Stage, is_as_asked, names, showing, stages
-from taploop.core.words import words
+from taploop.core.words import share, words
 from taploop.models.local.options import BLOCKED, DONE, Move, Options
 from taploop.models.local.ranker import Ranker, Ranking
 from taploop.models.local.turn import Turn
@@ -60,7 +60,7 @@ def _choose(stage: Stage, turn: Turn) -> Choice:
 def _targets(turn: Turn) -> Ranking:
     controls = turn.options.touchable()
     if NEGATED.match(turn.intent.target):  # "Don't save" is a button; "don't tap Save" is no order to.
-        controls = [control for control in controls if NEGATED.match(control.name)]
+        controls = [c for c in controls if c.checked is not None or UNWANTED.search(c.name)]
     return turn.rank(controls)
 
 
@@ -70,7 +70,7 @@ def _touch(turn: Turn, ranking: Ranking) -> Choice:
 
 def _press(turn: Turn, control: Control) -> Move:
     intent = turn.intent
-    if is_as_asked(intent, control) or (control.checked and _wishes_for(intent, control)):
+    if is_as_asked(intent, control) or _is_as_wished(intent, control):
         return DONE
     if control.role == "tab" and control.selected and not (intent.holds or TOUCH.match(intent.said)):
         return DONE
@@ -78,10 +78,13 @@ def _press(turn: Turn, control: Control) -> Move:
     return move or (DONE if control.selected and not intent.holds else BLOCKED)
 
 
-def _wishes_for(intent: Intent, control: Control) -> bool:
+def _is_as_wished(intent: Intent, control: Control) -> bool:
     """A tap would undo "I want it to vibrate" where the switch is on. A bare label still means a tap."""
-    free = intent.target == intent.said and words(intent.said) != words(control.name)
-    return free and not UNWANTED.search(intent.said)
+    if control.checked is None or intent.literal or words(intent.said) == words(control.name):
+        return False
+    if not UNWANTED.search(intent.said):
+        return control.checked
+    return not (control.checked or UNWANTED.search(control.name)) and share(control.name, intent.said) == 1
 
 
 def _switch_behind_row(turn: Turn) -> Candidate | None:

@@ -8,7 +8,7 @@ import numpy as np
 from taploop.core.intent import Intent
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
-from taploop.models.local.geometry import Features
+from taploop.models.local.matching import Features
 from taploop.models.local.weights import WEIGHTS
 from taploop.screen.view import Control, View
 

@@ -67,7 +67,7 @@ class Turn:
             return ranking.absent >= ABSENT / 2
         if (intent.located and not intent.near) or _PICTURED.search(intent.said):
             return False  # Whoever wrote that was looking at the control.
-        described = intent.target == intent.said or (intent.state is None and _DESCRIBED.match(intent.target))
+        described = not intent.literal or (intent.state is None and _DESCRIBED.match(intent.target))
         return ranking.absent >= (SURELY_ABSENT if described else ABSENT)
 
     def _doubt(self, ranking: Ranking) -> str:
@@ -75,7 +75,7 @@ class Turn:
             return f"{called(control)} {'does not take this action' if control.enabled else 'is disabled'}."
         if not ranking.controls:
             return (
-                f"Nothing on this screen {'takes text' if self.intent.verb == 'type' else 'can be touched'}."
+                f"Nothing on this screen {'takes text' if self.intent.verb == 'type' else 'fits the step'}."
             )
         lead = "Nothing here matches" if ranking.absent >= 0.5 else "Not sure which control is meant by"
         nearest = ", ".join(called(control) for control, _ in ranking.controls[:3])

@@ -1,0 +1,131 @@
+"""The features that come from comparing a step's words with a control's."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from taploop.core.intent import Intent
+from taploop.core.wording import quotes
+from taploop.core.words import FILLER, KINDS, words
+from taploop.models.local.concepts import DEEDS, LOOKS, SORTS, opposed
+from taploop.models.local.matching import Features, Phrase, id_words, own_words, phrase
+from taploop.screen.view import Control
+
+_PROPER = re.compile(r"\b[A-Z]\w+")
+_HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
+
+
+class Wording:
+    """A step's words, cut up once for all the controls that compete for it."""
+
+    def __init__(self, intent: Intent, controls: Sequence[Control]) -> None:
+        self.intent = intent
+        self.target = _target(intent, [phrase(control.name) for control in controls])
+        self.said = phrase(intent.said.replace(intent.near, "") if intent.literal else intent.said)
+        self.verb = "" if intent.literal else next(iter(self.said.words), "")
+        head, *rest = _HEAD_ENDS.split(intent.target)
+        self.head = phrase(head if rest else "")
+        self.quotes = [phrase(quote) for quote in quotes(intent.target)]
+        self.proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.literal else ()))
+        self.counts = Counter(word for control in controls for word in set(own_words(control).words))
+        self.letters = set(re.findall(r"\w+", intent.target))
+        spellings = sorted((self._spelling(control.name), words(control.name)) for control in controls)
+        self.best_spelling = {name: level for level, name in spellings}
+
+    def features(self, control: Control) -> Features:
+        around = phrase(f"{control.name[:80]} {id_words(control)} {control.context[:60]} {control.detail}")
+        shared = self._shared(control, around)
+        return shared | self._near_misses(control, around, shared)
+
+    def _rarity(self, word: str) -> float:
+        return float(self.counts[word] ** -0.5) if self.counts[word] else 0.7
+
+    def _shared(self, control: Control, around: Phrase) -> Features:
+        target, said, rarity = self.target, self.said, self._rarity
+        name, identifier = phrase(control.name), phrase(id_words(control))
+        in_name, named = target.loose_share_in(name, rarity), name.loose_share_in(target)
+        in_id, anywhere = target.loose_share_in(identifier, rarity), target.loose_share_in(around, rarity)
+        in_own = max(in_id, target.loose_share_in(own_words(control), rarity))
+        wordless = set(name.words) <= set(identifier.words)
+        same = "".join(name.keys) == "".join(target.keys) or name.words == said.words
+        return {
+            "exact": bool(name.words) and same,
+            "quote": any(quote.words == name.words for quote in self.quotes),
+            "in_name": in_name,
+            "named": named,
+            "both_ways": in_name * named,
+            "name_said": name.loose_share_in(said),
+            "detail_named": phrase(control.detail).share_in(target),
+            "caption": wordless and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
+            "in_own": in_own,
+            "all_in_own": in_own >= 0.8,
+            "in_id": in_id,
+            "id_named": identifier.loose_share_in(target),
+            "anywhere": anywhere,
+            "all_anywhere": anywhere >= 0.8,
+            "same_meaning": bool(target.meanings & name.meanings),
+            "head": self.head.loose_share_in(name),
+            "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
+            "verb": self.verb not in FILLER and name.nearly_holds(self.verb, said) >= 0.8,
+            "wordy": math.log(1 + len(name.words)),
+        }
+
+    def _near_misses(self, control: Control, around: Phrase, shared: Features) -> Features:
+        """The signs that a control which shares words with the step is still not the one."""
+        target, name, own = self.target, phrase(control.name), own_words(control)
+        strange = [key for key in target.keys if around.nearly_holds(key, target) < 0.6]
+        spelling, whole_name = self._spelling(control.name), name.share_in(target)
+        lacks_verb = (
+            max(own.nearly_holds(self.verb, self.said), phrase(id_words(control)).holds(self.verb)) < 0.8
+        )
+        names_field = self.intent.verb == "set" or (self.intent.verb == "type" and self.proper.words)
+        return {
+            "respelled": spelling < self.best_spelling[words(control.name)],
+            "inflected": len(name.words) == 1 and name.keys == target.keys and not spelling,
+            "differs": whole_name > 0 and max(shared["in_name"], shared["named"]) < 0.8,
+            "odd_one_out": _odd_one_out(target, name) * min(2, len(name.keys) - 1),
+            "qualified": control.role == "radio"
+            and whole_name == 1
+            and not all(map(self.counts.get, strange)),
+            "opposite": opposed(self.said.words, name.words) and control.checked is None,
+            "deed_missing": self.verb in DEEDS and lacks_verb,
+            "proper_missing": any(map(self.proper.holds, strange)),
+            "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in self.quotes),
+            "number_missing": any(key[0].isdigit() and not own.holds(key) for key in strange),
+            "field_unrelated": bool(names_field and control.name) and not shared["in_own"],
+            "mere_text": control.role == "text" and not (self.intent.literal or shared["exact"]),
+        }
+
+    def _spelling(self, name: str) -> int:
+        """3 for the very characters, 2 in another case, 1 for a plural, and 0 for Follow beside Following."""
+        own, said = set(re.findall(r"\w+", name[:80])), self.letters
+        folds = (str, str.casefold, lambda word: word.casefold().removesuffix("s"))
+        return sum(set(map(fold, own)) <= set(map(fold, said)) for fold in folds)
+
+
+def _target(intent: Intent, names: list[Phrase]) -> Phrase:
+    """The target, less the words for a kind or a look, unless a control is called by them."""
+    target = phrase(intent.target)
+    looks = LOOKS if intent.located or not KINDS.isdisjoint(target.words) else frozenset()
+    if telling := set(target.keys) - FILLER - KINDS - SORTS - looks:
+        kin = [name for name in names if not telling.isdisjoint(name.words)]
+        keys = tuple(key for key in target.keys if key in telling or any(name.holds(key) for name in kin))
+    elif intent.located and not quotes(intent.target) and intent.target.islower():
+        keys = tuple(key for key in target.words if key in target.senses and key not in KINDS | SORTS)
+    else:  # Such as "the Me tab", or "the From field".
+        said = f" {' '.join(target.words)} "
+        spelled = [name for name in names if name.words and f" {' '.join(name.words)} " in said]
+        named = max(spelled, key=lambda name: (KINDS.isdisjoint(name.words), len(name.joined)), default=None)
+        keys = named.keys if named else tuple(target.senses) or target.keys
+    return replace(target, keys=keys)
+
+
+def _odd_one_out(target: Phrase, name: Phrase) -> bool:
+    """The same words but for one, which is then the word that matters: "Dark red" for "Dark blue"."""
+    if len(target.keys) != len(name.keys) or len(name.keys) < 2:
+        return False
+    odd = [key for key, other in zip(target.keys, name.keys, strict=True) if key != other]
+    return len(odd) == 1 and name.nearly_holds(odd[0], target) < 0.8
