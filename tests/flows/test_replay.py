@@ -143,6 +143,14 @@ def test_a_twin_in_another_row_is_never_tapped(tmp_path, phone):
     assert (eager.status, phone.calls) == ("failed", [])
 
 
+def test_the_first_of_a_list_is_not_whatever_was_first_before(tmp_path, phone):
+    path = flow(tmp_path, "Notes", "Open the first note")
+    assert scripted(path, jev={"Open the first note": ["Tap Shopping"]}).ok and play(path, frozen=True).ok
+    phone.notes.reverse()
+    assert (play(path, phone, frozen=True).status, tapped(phone)) == ("failed", [])
+    assert ways(scripted(path, phone, jev={"Open the first note": ["Tap Diary"]})) == ["healed"]
+
+
 def test_healing_cannot_settle_on_a_look_alike_that_was_always_there(tmp_path, phone):
     steps = "Open Battery", "Tap Battery Saver"
     record(path := flow(tmp_path, "Settings", *steps))
@@ -230,6 +238,14 @@ def test_an_edited_recording_cannot_widen_a_step(tmp_path, phone, move):
     write(tmp_path, f"format: 1\nsteps:\n- do: Open Ann Lee\n  actions: [{move}]", "flow.replay.yaml")
     outcome = play(path, phone, frozen=True)
     assert (ways(outcome), phone.calls) == (["failed"], []) and "planted" not in phone.texts()
+
+
+def test_an_earlier_step_names_the_person_but_approves_nothing(tmp_path, phone):
+    steps = "Tap Ann Lee", "Tap Message", "Type hi into Text message", "Tap Send", "Type ho into Text message"
+    record(path := flow(tmp_path, "Contacts", *steps))
+    write(tmp_path, replay_text(path) + "  - {action: tap, role: button, name: Send}", "flow.replay.yaml")
+    outcome = play(path, phone, frozen=True)
+    assert (outcome.result.status, [message.text for message in phone.messages]) == ("needs_approval", ["hi"])
 
 
 def test_each_step_approves_its_own_risky_action_once(tmp_path, phone):

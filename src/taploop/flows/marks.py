@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 
 from taploop.core.claims.subjects import Reading
 from taploop.core.claims.words import terms
+from taploop.core.intent import read_step
 from taploop.flows.recording import Move
 from taploop.flows.variables import REFERENCE, Template
 from taploop.screen.survey import survey
@@ -36,6 +37,7 @@ def describe(action: Candidate, view: View, words: str, template: Template) -> M
     row = _row(control, twins, view, words)
     name = template.label(control.name, typed)
     nameless = any(set(row) <= set(_beside(twin)) and _id(twin) == _id(control) for twin in twins)
+    nth = _nth(control, view) if (read_step(words).ordinal or 0) > 0 else 0
     return Move(
         action=action.kind,
         role=control.role,
@@ -44,8 +46,9 @@ def describe(action: Candidate, view: View, words: str, template: Template) -> M
         id=template.label(_id(control), typed),
         row=tuple(template.label(part, typed) for part in row),
         position=control.position if nameless else "",
+        nth=nth,
         dialog=dialog,
-        unlike=_look_alikes(action, view, words) if name == control.name else (),
+        unlike=_look_alikes(action, view, words) if name == control.name and not nth else (),
     )
 
 
@@ -57,6 +60,7 @@ def find(move: Move, view: View) -> Candidate | None:
     if not move.role:
         return next((c for c in found if move.action != "scroll" or c.direction == move.direction), None)
     found = [c for c in found if c.control and _is(c.control, move)]
+    found = [c for c in found if not move.nth or (c.control and _nth(c.control, view) == move.nth)]
     if len(found) > 1:
         found = [c for c in found if move.id and c.control and _id(c.control) == move.id]
     return found[0] if len(found) == 1 else None
@@ -106,6 +110,13 @@ def _look_alikes(action: Candidate, view: View, words: str) -> tuple[str, ...]:
     likeness = {other: SequenceMatcher(None, name[:80], other[:80]).ratio() for other in sorted(others)}
     alike = [other for other, ratio in likeness.items() if ratio >= _ALIKE or terms(other) & wanted]
     return tuple(sorted(alike, key=likeness.__getitem__, reverse=True)[:MAX_UNLIKE])
+
+
+def _nth(control: Control, view: View) -> int:
+    targets = survey(view.screen).targets
+    own = next(target for target in targets if target.control == control)
+    kin = [t for t in targets if t.box.scroller is own.box.scroller and t.control.role == control.role]
+    return [target for target in kin if _id(target.control) == _id(control)].index(own) + 1
 
 
 def _asked(words: str) -> frozenset[str]:

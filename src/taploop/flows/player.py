@@ -9,11 +9,10 @@ from itertools import takewhile
 
 from taploop.agent import loop
 from taploop.agent.decide import Decider
-from taploop.agent.guard.risks import past_act
 from taploop.agent.offer import app_id, apps_named
 from taploop.agent.run import Ending, Events, Run
 from taploop.core.budget import Limits
-from taploop.core.claims.words import has, terms
+from taploop.core.claims.words import has
 from taploop.core.goals import Goal
 from taploop.core.places import among
 from taploop.devices.android import AndroidDevice
@@ -22,6 +21,7 @@ from taploop.errors import DeviceError, TaploopError
 from taploop.flows import checking
 from taploop.flows.acting import Act
 from taploop.flows.casting import Understudies
+from taploop.flows.consent import Consent
 from taploop.flows.exact import shows
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.marks import dialog_title, find
@@ -49,8 +49,7 @@ class Player:
         self._understudies, self._frozen, self._on_step = understudies, frozen, on_step
         self.outcomes: list[StepOutcome] = []
         self._passed: list[Passed] = []
-        self._deeds: list[tuple[str, list[str]]] = []
-        """The words of each step that acted, and the names of what it touched."""
+        self._consent = Consent()
         self._dismissed: list[str] = []
 
     @property
@@ -128,19 +127,14 @@ class Player:
 
     def _act(self, step: FlowStep, entry: Entry | None) -> Events[Passed]:
         """Only this step's words approve what it does."""
-        run, asked = self._scene.run, terms(step.words)
-        # The guard counts a request against all that the run has sent, so it is made once more for each
-        # earlier step that used the same one up.
-        used_up = sum(
-            words == step.words or any(terms(name) and terms(name) <= asked for name in touched)
-            for words, touched in self._deeds
+        run = self._scene.run
+        run.policy, before = (
+            replace(run.policy, words=self._consent.words(step.words)),
+            len(run.history.steps),
         )
-        run.policy, before = replace(run.policy, words=(step.words,) * (1 + used_up)), len(run.history.steps)
         passed = yield from Act(self._scene, step, entry).play()
         run.policy = replace(run.policy, words=())
-        if sent := run.history.steps[before:]:
-            taps = [s.action.control.name for s in sent if s.action.control and past_act(s)]
-            self._deeds.append((step.words, taps))
+        self._consent.note(step.words, run.history.steps[before:])
         return passed
 
     def _entry(self, index: int) -> Entry | None:

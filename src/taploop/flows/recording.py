@@ -41,6 +41,8 @@ class Move(_Record):
     """Words beside the control that tell it from its twins."""
     position: str = ""
     """Among twins that nothing else tells apart."""
+    nth: int = 0
+    """Among the things of its kind, where the step asked for "the second" one."""
     dialog: str = ""
     unlike: tuple[str, ...] = ()
     """Look-alikes that stood beside it, which therefore cannot be it under a new name."""

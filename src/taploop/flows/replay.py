@@ -74,16 +74,17 @@ class Replayer(Decider):
 
     def _looks(self, move: Move, until: bool) -> Iterator[Observation]:
         run, deadline = self.run, after(self._timeout)
+        searches = self._searches and not (move.position or move.nth)
         yield run.settle()
         if until and move.direction:
             yield from scrolling(run, move.direction)
-        elif self._searches and not move.direction and not _keyboard_shows(run):
+        elif searches and not move.direction and not _keyboard_shows(run):
             yield from waiting(run, min(deadline, after(GLANCE)))
-        if self._searches:
+        if searches:
             yield from sweeping(run, move.direction)
         for seen in waiting(run, deadline):
             yield seen
-            if self._searches:
+            if searches:
                 yield from sweeping(run, move.direction)
 
 
@@ -131,6 +132,8 @@ def moves_of(chapter: Chapter, template: Template, *, planned: bool) -> list[Mov
             continue
         if step.outcome.status == "mismatch":
             continue
+        if move.position or move.nth:  # A place in view means something only after the same scrolls.
+            moves, way = moves + way, []
         toggles = action.kind == "tap" and control is not None and control.checked is not None
         means_state = planned or intent.state is not None or not _LITERAL_TAP.match(intent.said)
         popup = nuisance(view)
