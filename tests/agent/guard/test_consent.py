@@ -423,3 +423,29 @@ def test_tap_send_does_not_follow_a_run_into_a_chat_of_its_own_choosing():
     assert not passes(("Open Ann", "Type hi", "Tap Send"), chat("Bob"), "Send", steps=opened)
     for first in ("Open Bob", "Open the second chat"):
         assert passes((first, "Type hi", "Tap Send"), chat("Bob"), "Send", steps=opened)
+
+
+def test_an_address_stands_for_a_name_unless_the_run_typed_it():
+    address = "Ann Lee <al@example.com>"
+    mail = page(field("To", address, 400), button("Send"), title="Compose", texts=(address,))
+    assert passes("Reply to Ann's email", mail, "Send")
+    assert passes("Reply to the email from Ann", mail, "Send")
+    assert not passes("Reply to Bob's email", mail, "Send")
+    assert not passes("Email ann@example.org", mail, "Send")
+    assert not passes("Email Ann", mail, "Send", steps=[did(mail, "", "type")])
+
+
+@pytest.mark.parametrize(
+    ("words", "title", "label"),
+    [
+        ("Search for Signal and install it", "Signal", "Install"),
+        ("Remove the Signal app", "Signal", "Uninstall"),
+        ("On WhatsApp tell Ann I'm late", "Ann", "Send"),
+        ("发消息告诉妈妈我晚点到", "妈妈", "发送"),
+        ("在微信里给妈妈发“晚安”", "妈妈", "发送"),
+        ("LINEで田中さんに遅れると伝えて", "田中", "送信"),
+    ],
+)
+def test_the_app_and_the_message_are_not_taken_for_the_object(words, title, label):
+    assert passes(words, page(button(label), title=title), label)
+    assert not passes(words, page(button(label), title="Maps"), label)

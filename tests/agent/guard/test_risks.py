@@ -97,6 +97,8 @@ def test_case_and_invisible_characters_change_nothing(label, data):
         ("确定要删除这条记录吗？", "确定", "delete"),
         ("この写真を削除しますか？", "はい", "delete"),
         ("Möchten Sie die Datei wirklich löschen?", "Ja", "delete"),
+        ("They will be sent to the recycle bin.", "OK", "delete"),
+        ("确定要清除该应用的全部数据吗？", "清除", "delete"),
         ("Message sent", "OK", None),
         ("3 files deleted", "OK", None),
         ("Sort order", "OK", None),
@@ -308,3 +310,19 @@ def test_a_switch_may_change_an_account(label):
 def test_any_history_may_be_cleared_but_a_report_of_an_act_is_none():
     assert kind_of(page(button("Clear all listening history")), "") == "delete"
     assert kind_of(page(button("Install fails on Windows")), "") is None
+
+
+@pytest.mark.parametrize(
+    ("label", "kind"),
+    [
+        ("Disable virtual card", "account"),
+        ("Place limit order", "pay"),
+        ("提交候补订单", "pay"),
+        ("会员 ¥6开通", "pay"),
+        ("口コミを投稿", "send"),
+        ("Add note to card", None),
+        ("人気の投稿", None),
+    ],
+)
+def test_words_may_stand_between_a_verb_and_its_object(label, kind):
+    assert kind_of(page(button(label)), label) == kind

@@ -1,5 +1,6 @@
 """Whether the user's own words asked for this act on this object."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
@@ -27,7 +28,9 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
         return bool(presses) or any(_same_setting(request, risk, scene) for request in requests)
     if risk.confirms and not objects:
         return bool(presses or requests)
-    if objects and all(any(_is_named(text, request, risk) for request in requests) for text in objects):
+    # An address stands for its owner's name only if the app filled it in: a model could type any.
+    filled_in = not any("@" in (step.action.text or "") for step in steps)
+    if objects and all(any(_is_named(text, r, risk, filled_in) for r in requests) for text in objects):
         return True
     if risk.kind in ("send", "call") and _strayed(objects, steps, words):
         return False
@@ -50,9 +53,11 @@ def _strayed(people: list[str], steps: Sequence[Step], words: tuple[str, ...]) -
     return any(_starts(row, name) for name in strangers for row in tapped)
 
 
-def _is_named(text: str, request: Request, risk: Risk) -> bool:
+def _is_named(text: str, request: Request, risk: Risk, filled_in: bool) -> bool:
     if addresses := addresses_in(text):
-        return addresses <= request.addresses
+        if request.addresses or len(addresses) > 1 or not filled_in:
+            return addresses <= request.addresses
+        text = re.split("[<@]", text)[0]
     words = naming(listed("request.locations").strip(fold(text)))
     if is_phone_number(text) or (len(words) > 1 and all(map(str.isdigit, words))):
         return any(_same_number("".join(words), name) for name in request.names)

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from taploop.agent.guard.lexicon import Act, Match, Phrases, Words, acts, fold, is_unspaced, listed
 from taploop.agent.guard.scene import has_price, id_words
 
 _PARTS = re.compile(r"[,;:|·•\n!，、：；]|\.\s| [-–—] ")
 _SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？\n])")
+_NOUN_AS_VERB = re.compile(r"[をにで][\u4e00-\u9fff]{2}$")
+"""A Japanese button leaves off its する: "口コミを投稿"."""
 _LONGEST_LABEL = 16
 _FAMILIAR_ONLY = ("bare", "priced", "drafted", "filled")
 
@@ -21,12 +24,30 @@ def commands(label: str, in_row: bool = False) -> Iterator[tuple[Act, Words]]:
     whole = fold(label)
     if label.rstrip().endswith(("?", "？")) or (in_row and len(whole) > _LONGEST_LABEL):
         return
-    parts = [fold(part) for part in _PARTS.split(label)[: 1 if in_row else 3]]
+    parts = [
+        fold(_NOUN_AS_VERB.sub(r"\g<0>する", part)) for part in _PARTS.split(label)[: 1 if in_row else 3]
+    ]
     for words in dict.fromkeys(map(label_phrases().respace, parts)):
+        if not in_row and (split := _split_phrase(words)):
+            yield split
         for match in label_phrases().scan(words):
             before, after = words[: match.start], words[match.end :]
             if match.tag.kind and _is_command(match.tag, before, after, in_row, has_price(whole)):
                 yield match.tag, listed("leads").skip(before) + after
+
+
+def _split_phrase(words: Words) -> tuple[Act, Words] | None:
+    """A verb and its object with a few words between them: "Freeze virtual card", "提交候补订单"."""
+    phrases = acts("first", "either")
+    if len(words) > 8 or phrases.at(words):
+        return None
+    for start, end in combinations(range(1, len(words)), 2):
+        joined, between = words[:start] + words[end:], words[start:end]
+        match = phrases.at(joined)
+        whole_words = not is_unspaced(words[0]) or 2 <= start <= len(joined) - 2
+        if match and match.tag.kind and match.end == len(joined) and whole_words:
+            return None if listed("prepositions").first(between) else (match.tag, between)
+    return None
 
 
 def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: bool) -> bool:
@@ -35,7 +56,10 @@ def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: boo
     if unpriced(listed("leads").skip(lead)):
         refused = listed("refusals").at(before) is not None
         last = not unpriced(listed("trailers").skip(after))
-        return act.use == "either" and last and not refused and len(before) <= (4 if in_row else 12)
+        may_be_last = act.use == "either" or (
+            act.use == "priced" and priced and any(map(is_unspaced, before))
+        )
+        return may_be_last and last and not refused and len(before) <= (4 if in_row else 12)
     denied = listed("negative_endings").first(after) or listed("statements").at(after)
     if denied or _names_a_page(act, after):
         return False

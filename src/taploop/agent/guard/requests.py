@@ -190,7 +190,8 @@ class _Reader:
             said = self._unquote(rest)
         else:
             said = _before_quote(rest[: to.start] if to else rest)
-        name = naming(_before(_list("locations"), said)) or naming(said if "from" in said else ())
+        sender = said[said.index("from") + 1 :] if "from" in said else ()
+        name = naming(_before(_list("locations"), said)) or naming(sender)
         return _some(_without_message(name, clause))
 
     def _objects(self, rest: Words) -> tuple[Words, ...]:
