@@ -115,6 +115,8 @@ def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
         ("Select Extra large", choices("RadioButton", "Small", "Large")),
         ("Set the nickname to Delete", FORM),
         ("Rename the email to Work", screen(FORM_PARTS[0])),
+        ("Select Paris from the list", screen(FORM_PARTS[0])),
+        ('Type "x" into the Tags field', screen(FORM_PARTS[0])),
         ("Type weather in Accra", screen(FORM_PARTS[0])),
         ("Type hunter2 into the password field", screen(FORM_PARTS[0])),
     ],
@@ -192,6 +194,13 @@ def test_a_field_named_with_no_text_is_focused_and_nothing_is_typed():
     actions, choice = play("Input email address", FORM)
     assert [(action.kind, action.control.name) for action in actions] == [("tap", "Email")]
     assert "what to type" in choice.reason
+
+
+def test_a_named_field_wins_over_the_focused_one():
+    where = screen(
+        field((40, 100, 1040, 240), hint="Name"), field((40, 300, 1040, 440), hint="City", focused=True)
+    )
+    assert ask("Type Ada into Name", where).candidate.control.name == "Name"
 
 
 def test_a_field_below_the_fold_is_scrolled_to_rather_than_another_retyped():

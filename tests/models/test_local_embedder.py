@@ -9,6 +9,7 @@ import pytest
 
 from taploop.errors import ServiceError
 from taploop.models.local.embedder import DEFAULT, FILES, Embedder, _file
+from tests.conftest import CLOSED_PORT
 
 EMBEDDER = Embedder()
 WARM = """
@@ -66,6 +67,12 @@ def test_a_failed_download_is_one_sentence_and_no_telemetry(hub, tmp_path):
     (line,) = warm(HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path)).stdout.splitlines()
     assert DEFAULT in line and "folder" in line
     assert asked and all(path.startswith(f"/{DEFAULT}/") and "agent/" not in agent for path, agent in asked)
+
+
+def test_with_no_network_it_says_so_without_retrying(hub, tmp_path):
+    warm, _ = hub
+    ended = warm(HF_ENDPOINT=CLOSED_PORT, HF_HOME=str(tmp_path), HF_HUB_CACHE=str(tmp_path))
+    assert "could not be downloaded" in ended.stdout and ended.stderr == ""
 
 
 def test_a_folder_serves_as_well_and_a_damaged_one_says_what_it_lacks(tmp_path):

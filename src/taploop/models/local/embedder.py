@@ -16,6 +16,7 @@ DEFAULT = "Xenova/all-MiniLM-L6-v2"
 # The ranker's weights were learned on these files.
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+HUB_SECONDS = 30
 MAX_TOKENS = 48
 CACHED_TEXTS = 8192  # 13 MB of vectors.
 
@@ -81,13 +82,17 @@ def _file(model: str, name: str) -> str:
     folder = Path(model).expanduser()
     if folder.is_dir() or folder.is_absolute() or model.startswith("."):
         return str(folder / name)
-    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
+    from huggingface_hub import constants
 
     constants.HF_HUB_DISABLE_TELEMETRY = True  # In case the caller imported it first.
     revision = DEFAULT_REVISION if model == DEFAULT else None
     try:
-        cached = try_to_load_from_cache(model, name, revision=revision)
-        return cached if isinstance(cached, str) else hf_hub_download(model, name, revision=revision)
+        if isinstance(cached := hub.try_to_load_from_cache(model, name, revision=revision), str):
+            return cached
+        # Offline, this fails at once and with the cause; the download itself would retry for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, name, revision=revision), timeout=HUB_SECONDS)
+        return hub.hf_hub_download(model, name, revision=revision)
     except Exception as error:  # The hub raises its own errors, its HTTP client's and the disk's.
         raise ServiceError(
             f"The local model {model} could not be downloaded from Hugging Face ({_first_line(error)}); "

@@ -1,5 +1,6 @@
 """Getting a value in: typing it, sliding to it or picking it, and whatever has to be opened first."""
 
+import re
 from dataclasses import replace
 
 from taploop.core.goals import Choice
@@ -13,7 +14,8 @@ from taploop.screen.view import Candidate, Control
 
 MAX_OPENERS = 2
 """Taps on the way to a field, such as a search icon and then its box."""
-_NO_NAME = FILLER | KINDS | frozenset(words("text textarea list"))
+_NO_NAME = FILLER | KINDS | frozenset(words("text textarea list spinner picker"))
+_NUMBER = re.compile(r"-?[\d.]+")
 _CONFIRM = frozenset(map(words, ("OK", "Save", "Done", "Set", "Apply", "确定", "保存", "完成", "完了")))
 _CANCEL = frozenset(map(words, ("Cancel", "取消", "キャンセル")))
 
@@ -32,8 +34,7 @@ def enter_value(turn: Turn) -> Choice:
         move = options.on(control, "type", "set", "tap", text=intent.text)
         return BLOCKED if move is None or move.key in tapped else move
 
-    fields = options.controls("set") if intent.picks else options.fields()
-    fields = [field for field in fields if not intent.guessed or names(intent.target, field)]
+    fields = [field for field in options.fields() if _may_take(intent, field)]
     ready = [field for field in fields if len(fields) == 1 or field.focused]
     opened = tapped and turn.sent("tap")[-1].changed
     if ready and (opened or not (intent.located or set(words(intent.target)) - _NO_NAME)):
@@ -62,6 +63,12 @@ def follow_value(turn: Turn) -> Candidate | None:
     if turn.intent.verb == "set" and opened and asks_for_one and not confirmed:
         return next((options.on(button, "tap") for name, button in buttons.items() if name in _CONFIRM), None)
     return None
+
+
+def _may_take(intent: Intent, field: Control) -> bool:
+    if intent.picks and field.role == "field":  # Of text fields, only a number box is chosen from.
+        return all(_NUMBER.fullmatch(value or "") for value in (intent.text, field.value))
+    return not intent.guessed or names(intent.target, field)
 
 
 def _pick(turn: Turn, value: str) -> Choice | None:
