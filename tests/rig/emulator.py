@@ -50,6 +50,7 @@ class Emulator(emulator_grpc.EmulatorControllerServicer):
         self.forwarding, self.tells_focus = True, True
         self.transit = 0.0
         """Seconds from taking a forest to its arrival."""
+        self.taken = threading.Event()
         self.stock_calls = []
         """What went through android_env's own adb."""
         self._host = None
@@ -115,6 +116,7 @@ class Emulator(emulator_grpc.EmulatorControllerServicer):
                         xml = system.dump(stock=False, order=self.phone.dice)
                     screen = parse_xml(xml, keyboard=KEYBOARD, size=system.size)
                     forest = forest_of(screen, tells_focus=self.tells_focus)
+                    self.taken.set()
                     self._stopped.wait(self.transit)
                     a11y_pb2_grpc.A11yServiceStub(self._host).SendForest(forest, timeout=10)
 

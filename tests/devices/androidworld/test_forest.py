@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.devices.androidworld.forest import tells_focus, to_screen
+from taploop.devices.androidworld.forest import to_screen
 from taploop.errors import InputError, ReadFailed
 from taploop.practice import INSTANT, PracticePhone
 from taploop.screen.paper import see_raw
@@ -127,7 +127,6 @@ def test_the_paper_types_only_into_the_field_whose_actions_show_the_focus():
 
     assert typed(CLEAR_FOCUS) == ['Type "Ann" into Last [2]']
     assert typed(FOCUS) == []
-    assert tells_focus(forest(page(field(actions=[FOCUS])))) and not tells_focus(forest(page(field())))
 
 
 ROWS = [button(f"Row {n}", 300 + n * 150) for n in range(12)]

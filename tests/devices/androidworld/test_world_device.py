@@ -40,7 +40,10 @@ def keys(emulator):
 def test_a_read_never_shows_the_screen_from_before_it_began(world, transit):
     emulator, _, device = world
     emulator.transit = transit
-    for package in (NOTES, CONTACTS) * 3:
+    for turn, package in enumerate((NOTES, CONTACTS) * 3):
+        if turn % 3:  # The old screen is on its way as the read begins.
+            emulator.taken.clear()
+            assert emulator.taken.wait(60)
         emulator.phone.shell(f"monkey -p {package} 1")
         assert device.read().app == package
 

@@ -12,7 +12,7 @@ from taploop.devices.android.device import FOCUS_SECONDS, AndroidDevice
 from taploop.devices.android.fields import Field
 from taploop.devices.android.link import Link, LinkError, ask
 from taploop.devices.android.routes import ENTER, MOST_KEYS, Input, ShellRoute, has_keys
-from taploop.devices.androidworld.forest import Forest, tells_focus, to_screen
+from taploop.devices.androidworld.forest import Forest, to_screen
 from taploop.devices.androidworld.forwarder import Forwarder
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Screen
@@ -98,24 +98,29 @@ class WorldDevice(AndroidDevice):
 
     def _type(self, action: Candidate, text: str) -> Outcome:
         self._route.check_typable(text)
-        field = Field.aimed_at(action, self._seen or self.read())
-        if field is None or (self._last and tells_focus(self._last[0])):
+        field = Field.aimed_at(action, before := self._seen or self.read())
+        if field is None or _shows_focus(before):
             return super()._type(action, text)
-        # With no word on the focus, a keyboard that shows after the tap has to stand for it.
+        # Where the tree never shows the focus, a keyboard has to stand for it.
         self._route.tap(field.node.bounds.centre if action.point is None else action.point)
         for screen in self._watch(FOCUS_SECONDS):
-            if (node := field.on(screen)) and any(window.kind == "keyboard" for window in screen.windows):
+            keyboard = any(window.kind == "keyboard" for window in screen.windows)
+            if (node := field.on(screen)) and (node.focused or (keyboard and not _shows_focus(screen))):
                 try:
                     return self._fill(field, node, text)
                 except DeviceError:
                     return Outcome("unknown", "the field was tapped, and may or may not have been typed into")
-        return Outcome("mismatch", "the field was tapped but no keyboard came, so nothing was typed")
+        return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
     def _open(self, package: str, name: str) -> Outcome:
         """Searching the launcher for a label would be many gestures in one step."""
         if not self._packages(package or name):
             raise NotSent(f'No app is called "{name or package}": use one of the listed names.')
         return super()._open(package, name)
+
+
+def _shows_focus(screen: Screen) -> bool:
+    return any(node.focused for window in screen.windows for node in window.root.walk())
 
 
 def _in_airplane_mode(link: Link) -> bool:

@@ -17,7 +17,7 @@ APPLICATION, INPUT_METHOD, SYSTEM, ACCESSIBILITY_OVERLAY, DIVIDER = 1, 2, 3, 4, 
 OVERLAY_APP = "com.example.androidworld"  # Shows task names, scores and the last answer over other apps.
 
 # Ids of Android's `AccessibilityAction`s.
-FOCUS, CLEAR_FOCUS, FORWARD, BACKWARD = 0x1, 0x2, 0x1000, 0x2000
+CLEAR_FOCUS, FORWARD, BACKWARD = 0x2, 0x1000, 0x2000
 SCROLLS: dict[int, Direction] = {0x1020038: "up", 0x1020039: "left", 0x102003A: "down", 0x102003B: "right"}
 PAGES: dict[int, Direction] = {0x1020046: "up", 0x1020047: "down", 0x1020048: "left", 0x1020049: "right"}
 _DIRECTED = SCROLLS | PAGES
@@ -33,12 +33,6 @@ def to_screen(forest: Forest, upright: tuple[int, int]) -> Screen | None:
     screen = Screen(size, tuple(_classified(window, source, size) for source, window in shown))
     layers = stack_of(screen).layers
     return replace(screen, app=(layers[0].window if layers else screen.windows[0]).app)
-
-
-def tells_focus(forest: Forest) -> bool:
-    """The forwarder never sets `is_focused`, but a view that can take the focus lists one of two actions."""
-    actions = (action for window in forest.windows for node in window.tree.nodes for action in node.actions)
-    return any(action.id in (FOCUS, CLEAR_FOCUS) for action in actions)
 
 
 def _window(source: Any) -> Window | None:
@@ -101,7 +95,7 @@ def _node(source: Any, children: tuple[Node, ...]) -> Node:
         selected=source.is_selected,
         enabled=source.is_enabled,
         focusable=source.is_focusable,
-        focused=source.is_focused or CLEAR_FOCUS in actions,
+        focused=source.is_focused or CLEAR_FOCUS in actions,  # The forwarder never sets the flag.
         password=source.is_password,
         drawing_order=source.drawing_order,
         children=children,
