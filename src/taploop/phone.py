@@ -216,7 +216,7 @@ class Phone:
         )
         if last := self._running:
             self._recent.extend(last.history.steps)
-        if not run.policy.words:  # Words approve an action once, and the last run's must not use that up.
+        if not run.policy.words:  # With words, the user has seen where the last run led.
             run.earlier = tuple(self._recent)
         self._running = run
         if command != "check":

@@ -29,21 +29,28 @@ def test_a_short_soak_breaks_no_rule(seeds):
     assert sum(counts["faults"] for counts, _ in results) > 0
 
 
-def at_step(number, trouble):
-    return lambda event: trouble() if isinstance(event, e.Settled) and event.step == number else None
+class Troubled(PracticePhone):
+    """`strike` happens once, during the first read after the first action."""
+
+    strike = None
+
+    def reading(self):
+        if self.gestures and (strike := vars(self).pop("strike", None)):
+            strike()
+        return super().reading()
 
 
 @pytest.mark.parametrize("trouble", ["adb drops", "server dies", "read fails", "screen off"])
 def test_a_run_recovers_from_a_passing_device_fault(adb, trouble):
-    practice = PracticePhone()
+    practice = Troubled()
     serial = adb.attach(practice)
-    strike = {
+    practice.strike = {
         "adb drops": lambda: adb.drop(serial),
         "server dies": lambda: practice.fail("server_dies"),
         "read fails": lambda: practice.fail("read_fails", times=2),
-        "screen off": lambda: practice.interrupt("screen_off", after_actions=1),
+        "screen off": lambda: practice.interrupt("screen_off"),
     }[trouble]
-    with driven(serial, on_event=at_step(1, strike)) as (phone, _, _):
+    with driven(serial) as (phone, _, _):
         result = phone.do(*DARK)
     assert result.ok and practice.settings["dark_theme"], result.reason
     assert [gesture.target for gesture in practice.gestures if gesture.kind == "tap"].count("Display") == 1
@@ -60,8 +67,9 @@ def test_a_run_recovers_from_a_passing_device_fault(adb, trouble):
     ids=["locked", "offline", "input refused"],
 )
 def test_a_lasting_device_fault_is_named(strike, named):
-    practice = PracticePhone()
-    with driven(practice, on_event=at_step(1, lambda: strike(practice))) as (phone, _, _):
+    practice = Troubled()
+    practice.strike = lambda: strike(practice)
+    with driven(practice) as (phone, _, _):
         result = phone.do(*DARK)
     assert result.status == "error" and named in result.reason
     assert events(result, e.Ended)[0].reason == result.reason

@@ -82,7 +82,8 @@ class Run:
 
     def sent(self, step: Step, before: View) -> None:
         self.history.chapters[-1].steps.append(step)
-        self.history.chapters[-1].screens.append(before)
+        if self.history.keeps_screens:
+            self.history.chapters[-1].screens.append(before)
         if step.outcome.status == "unknown":
             self.unanswered.add((signature(before), step.action.key))
         self._before = before

@@ -23,7 +23,7 @@ class Chapter:
     seen: dict[str, None] = field(default_factory=dict)
     ending: str = "under way"
     screens: list[View] = field(default_factory=list, repr=False)
-    """The one that each step was sent on."""
+    """The one that each step was sent on, if the history keeps them."""
 
     def gather(self, texts: Iterable[str]) -> None:
         self.seen.update(dict.fromkeys(texts))
@@ -45,6 +45,7 @@ class Chapter:
 class History:
     chapters: list[Chapter] = field(default_factory=list)
     pins: dict[str, None] = field(default_factory=dict)
+    keeps_screens: bool = False
 
     @property
     def steps(self) -> tuple[Step, ...]:

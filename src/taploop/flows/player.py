@@ -1,6 +1,5 @@
 """A flow as the script of one run: open the app, then each step in turn."""
 
-import shlex
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,12 +15,10 @@ from taploop.core.claims.words import has
 from taploop.core.goals import Goal
 from taploop.core.places import among
 from taploop.devices.android import AndroidDevice
-from taploop.devices.android.link import LinkError
 from taploop.errors import DeviceError, TaploopError
 from taploop.flows import checking
 from taploop.flows.acting import Act
 from taploop.flows.casting import Understudies
-from taploop.flows.consent import Consent
 from taploop.flows.exact import shows
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.marks import dialog_title, find
@@ -33,6 +30,8 @@ from taploop.screen.view import Candidate, View
 
 MAX_POPUPS = 3
 """For one step."""
+REMEMBERED = 12
+"""Earlier steps that may have said whom a later one is about."""
 
 
 class Player:
@@ -49,7 +48,6 @@ class Player:
         self._understudies, self._frozen, self._on_step = understudies, frozen, on_step
         self.outcomes: list[StepOutcome] = []
         self._passed: list[Passed] = []
-        self._consent = Consent()
         self._dismissed: list[str] = []
 
     @property
@@ -57,6 +55,7 @@ class Player:
         return [passed.entry for passed in self._passed if passed.entry]
 
     def script(self, run: Run) -> Events[Ending]:
+        run.history.keeps_screens = True
         self._scene = Scene(run, self._understudies, self._frozen, self._clear)
         try:
             yield from self._open(run)
@@ -83,7 +82,7 @@ class Player:
         if package not in (app.id for app in apps):
             raise DeviceError(f"{package} is not installed on {run.device.name}, or has no launcher icon.")
         if self.flow.restart and isinstance(run.device, AndroidDevice):
-            _stop(run.device, package)
+            run.device.stop(package)
             run.watch.forget()
         label = f"Open app {self.flow.app}"
         opening = Candidate(
@@ -128,13 +127,12 @@ class Player:
     def _act(self, step: FlowStep, entry: Entry | None) -> Events[Passed]:
         """Only this step's words approve what it does."""
         run = self._scene.run
-        run.policy, before = (
-            replace(run.policy, words=self._consent.words(step.words)),
-            len(run.history.steps),
+        said = tuple(earlier.words for earlier in self.flow.steps[: len(self.outcomes)][-REMEMBERED:])
+        run.policy = replace(
+            run.policy, words=(step.words,), since=len(run.history.steps), earlier_words=said
         )
         passed = yield from Act(self._scene, step, entry).play()
         run.policy = replace(run.policy, words=())
-        self._consent.note(step.words, run.history.steps[before:])
         return passed
 
     def _entry(self, index: int) -> Entry | None:
@@ -211,11 +209,3 @@ class Player:
 def _starts_on(entry: Entry, step: FlowStep, view: View) -> bool:
     first = next((move for leg in entry.goals for move in leg.actions), None)
     return first is not None and find(first.filled(step.variables), view) is not None
-
-
-def _stop(device: AndroidDevice, package: str) -> None:
-    """So that the app starts on its first page. Its data stays."""
-    try:
-        device._link.shell(f"am force-stop {shlex.quote(package)}")
-    except LinkError as error:
-        raise DeviceError(f"{package} could not be restarted ({error}); check the connection.") from None

@@ -35,7 +35,7 @@ def review(action: Candidate, view: View, steps: Sequence[Step], policy: Policy)
         )
     for scene in scenes(action, view.screen):
         for risk in risks(scene, steps):
-            if risk.kind not in policy.allow and not covered(risk, scene, steps, policy.words):
+            if risk.kind not in policy.allow and not covered(risk, scene, steps, policy):
                 return Objection(risk.kind, _describe(risk, scene, steps))
     return None
 

@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 
 from taploop.agent.guard.lexicon import Words, fold, is_unspaced, listed, sorts_in
 from taploop.agent.guard.objects import objects_of
+from taploop.agent.guard.policy import Policy
 from taploop.agent.guard.requests import Request, addresses_in, naming, verb_at, wishes
 from taploop.agent.guard.risks import Risk, past_act
 from taploop.agent.guard.scene import Scene, is_phone_number
@@ -14,10 +15,10 @@ from taploop.core.actions import Step
 NEVER_BY_WORDS = ("pay", "wipe")
 
 
-def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, ...]) -> bool:
-    if risk.kind in NEVER_BY_WORDS or not words:
+def covered(risk: Risk, scene: Scene, steps: Sequence[Step], policy: Policy) -> bool:
+    if risk.kind in NEVER_BY_WORDS or not policy.words:
         return False
-    wanted, objects = wishes(words), objects_of(risk, scene, steps)
+    wanted, objects = wishes(policy.words), objects_of(risk, scene, steps)
     if any(_rules_out(refusal, risk, scene, objects) for refusal in wanted.refused):
         return False
     if scene.toggle and any(_sets_switch(request, scene, risk) for request in wanted.asked):
@@ -32,14 +33,15 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], words: tuple[str, .
     filled_in = not any("@" in (step.action.text or "") for step in steps)
     if objects and all(any(_is_named(text, r, risk, filled_in) for r in requests) for text in objects):
         return True
-    if risk.kind in ("send", "call") and _strayed(objects, steps, words):
+    if risk.kind in ("send", "call") and _strayed(objects, steps, policy.earlier_words + policy.words):
         return False
     unnamed = [request for request in requests if not request.names]
     if any(_is_sweeping(request.words) for request in unnamed):
         return True
     # What names no object is good for one use, and shares the count with whatever else the words ask for.
     uses = len(presses) + sum(request.act == risk.act for request in wanted.asked)
-    unused = risk.confirms or uses > _times_done(risk, scene, steps, by_any_control=bool(unnamed))
+    used = _times_done(risk, scene, steps[policy.since :], by_any_control=bool(unnamed))
+    unused = risk.confirms or uses > used
     return bool(presses or unnamed) and unused
 
 

@@ -16,6 +16,10 @@ class Policy:
     """The kinds that need no approval."""
     apps: tuple[str, ...] = ()
     """The packages or sites that the run is confined to; empty for all."""
+    since: int = 0
+    """How many of the steps came before `words`, and so cannot have used them up."""
+    earlier_words: tuple[str, ...] = ()
+    """What the user said for those steps. It can name a person, and asks for nothing more."""
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.allow) - set(KINDS)):

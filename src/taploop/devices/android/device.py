@@ -90,6 +90,11 @@ class AndroidDevice:
         with _reading("tell its date"):
             return system.clock(self._link)
 
+    def stop(self, package: str) -> None:
+        """So that the app starts on its first page. Its data stays."""
+        with _reading(f"restart {package}", DeviceError):
+            ask(self._link, f"am force-stop {shlex.quote(package)}")
+
     def check_input(self) -> None:
         """Raise if the phone refuses injected input. Presses a key that means nothing."""
         with _reading("be reached"):

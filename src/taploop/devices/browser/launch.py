@@ -119,5 +119,5 @@ def _find_browser(playwright: "Playwright", executable: str | None) -> str:
         if path := shutil.which(os.path.expandvars(name), path=folders):
             return path
     raise DeviceError(
-        "No Chromium, Chrome or Edge was found. Run `playwright install chromium`, or give --browser."
+        "No Chromium or Chrome was found. Run `playwright install chromium`, or give --browser."
     )
