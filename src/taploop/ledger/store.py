@@ -35,16 +35,16 @@ class Ledger:
             line = {"event": _NAMES[type(event)], "t": round(time.monotonic() - self._began, 4)}
             text = json.dumps(line | _fields(event), ensure_ascii=False, default=_fields)
             # Half an emoji from a screen cannot be UTF-8, but its escape is valid JSON.
-            self._append(FILE_NAME, f"{text}\n".encode(errors="backslashreplace"))
+            self._write(FILE_NAME, "ab", f"{text}\n".encode(errors="backslashreplace"))
 
     def attach(self, name: str, data: bytes) -> None:
-        self._append(name, data)
+        self._write(name, "wb", data)
 
-    def _append(self, name: str, data: bytes) -> None:
+    def _write(self, name: str, mode: str, data: bytes) -> None:
         # After one failure nothing more is written, so only the last line can ever be cut short.
         if self._failure is None:
             try:
-                with open(self.run_dir / name, "ab", opener=_private) as file:
+                with open(self.run_dir / name, mode, opener=_private) as file:
                     file.write(data)
                 return
             except OSError as error:
