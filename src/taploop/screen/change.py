@@ -79,7 +79,7 @@ def loading(view: View) -> bool:
     if waiting:  # A long bar may only show a level, such as storage used.
         bars_only = all(c.role == "progress" and c.bounds.width > c.bounds.height * 2 for c in waiting)
         return len(body) - len(waiting) <= (0 if bars_only else 2)
-    return not seen.targets and not any(box.widget in ("canvas", "image") for box in large)
+    return not (seen.targets or seen.scrolls or any(box.widget in ("canvas", "image") for box in large))
 
 
 def signature(view: View) -> int:
