@@ -1,0 +1,46 @@
+"""The manual's code runs, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.rig.runs import command
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    )
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_examples_run(page):
+    (example,) = blocks(ROOT / page, "python")
+    assert "assert" in example
+    exec(example, {})
+
+
+def test_the_readmes_commands_that_need_no_key_run(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    lines = [shlex.split(line, comments=True) for line in "".join(blocks(PAGES[0], "sh")).splitlines()]
+    commands = [words[1:] for words in lines if words[0] == "taploop" and words[1] != "mcp"]
+    assert len(commands) == 3
+    for arguments in commands:
+        done = command(*arguments, env={"TAPLOOP_DEVICE": "practice"}, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    for path, _, anchor in re.findall(r"\]\((?!http)([^)#]*)(#([^)]*))?\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)$", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
