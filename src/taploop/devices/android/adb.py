@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -24,17 +25,17 @@ from taploop.devices.android.link import (
     Attached,
     LinkError,
     NoReply,
-    ServerError,
     Unreached,
     ask,
     attempts,
+    rpc_error,
 )
 from taploop.errors import DeviceError, InputError
 
 REPLY_SECONDS = 20.0  # `uiautomator dump` and `am start -W` each wait up to 10 s by themselves.
 START_SECONDS = 20.0
 JAR = "/data/local/tmp/u2.jar"
-END = "taploop-end-of-output"  # adb closes a finished stream and a broken one alike.
+END = "X4EXIT:"  # adb closes a finished stream and a broken one alike. This is adbutils' own mark.
 SDK_FOLDERS = ("Library/Android/sdk", "Android/Sdk", "AppData/Local/Android/Sdk")  # Android Studio's.
 
 
@@ -95,12 +96,15 @@ class AdbLink:
         self.name = serial
         self._client = _client(port)
         self._server: Any = None
+        self._marks_ends: bool | None = None
         self._lock = _claim(serial)
 
     def shell(self, command: str) -> bytes:
-        # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
-        with self._stream(f"exec:{command}; echo {END}") as stream, stream.makefile("rb") as reply:
-            output, ended, _ = reply.read().rpartition(END.encode())
+        if self._marks_ends is None:  # A cut-down shell may take only one command at a time.
+            self._marks_ends = bool(re.search(rf"{END}\d".encode(), self._exec(f"echo; echo {END}$?")))
+        if not self._marks_ends:
+            return self._exec(command)
+        output, ended, _ = self._exec(f"{command}; echo {END}$?").rpartition(END.encode())
         if not ended:
             raise NoReply("the connection to it dropped")
         return output
@@ -111,7 +115,7 @@ class AdbLink:
         try:
             reply = json.loads(body.decode(errors="replace"))
             if error := reply.get("error"):
-                raise ServerError(f"{error.get('message')} {error.get('data')}")
+                raise rpc_error(error.get("code"), error.get("message"), error.get("data"))
             return reply["result"]
         except (ValueError, KeyError, AttributeError):
             raise NoReply("its automation server gave an unreadable reply") from None
@@ -153,6 +157,11 @@ class AdbLink:
             self.stop_server()
         finally:
             self._lock.release()
+
+    def _exec(self, command: str) -> bytes:
+        # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
+        with self._stream(f"exec:{command}") as stream, stream.makefile("rb") as reply:
+            return reply.read()
 
     def _server_answers(self) -> bool:
         with suppress(LinkError):

@@ -1,9 +1,10 @@
 """An Android phone as a `Device`."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Literal, Self
 
@@ -12,7 +13,16 @@ from taploop.devices.android import system
 from taploop.devices.android.capture import capture
 from taploop.devices.android.fields import Field
 from taploop.devices.android.launcher import open_by_label
-from taploop.devices.android.link import Link, LinkError, NoReply, ServerError, Unreached, ask, attempts
+from taploop.devices.android.link import (
+    Link,
+    LinkError,
+    NoReply,
+    ServerError,
+    Unreached,
+    Unsupported,
+    ask,
+    attempts,
+)
 from taploop.devices.android.names import name_apps, packages_named
 from taploop.devices.android.reader import Reader
 from taploop.devices.android.routes import BACK, ENTER, HOME, Route, ServerRoute, ShellRoute, has_keys
@@ -63,6 +73,10 @@ class AndroidDevice:
         with _reading("be read"):
             try:
                 self._seen = self._reader.read(self._route)
+            except Unsupported:
+                self._link.stop_server()  # It would keep the stock dump from working.
+                self._route = ShellRoute(self._link)
+                raise
             except LinkError:
                 self._revive_server()
                 raise
@@ -112,8 +126,7 @@ class AndroidDevice:
     def _use_server(self, *, keep_services: bool) -> None:
         self._route = ServerRoute(self._link)
         if keep_services:
-            with suppress(ServerError):
-                self._route.keep_accessibility_services()
+            self._route.keep_accessibility_services()
 
     def _revive_server(self) -> None:
         """Start a server that has died, or replace one that keeps failing, so that the next read works."""
@@ -197,14 +210,14 @@ class AndroidDevice:
 
     def _hide_keyboard(self) -> None:
         # The tree lags as the keyboard leaves, and the input service runs ahead as it comes.
-        if not (_has_keyboard(self.read()) and self._keyboard_shown()):
+        if not (_has_keyboard(self.read()) and self._keyboard_shown() is not False):
             raise NotSent("Back was not pressed, since no keyboard shows.")
         self._route.press(BACK)
         for screen in self._watch(KEYBOARD_SECONDS):
             if not _has_keyboard(screen):
                 break
 
-    def _keyboard_shown(self) -> bool:
+    def _keyboard_shown(self) -> bool | None:
         with _reading("be read"):
             return system.keyboard_shown(self._link)
 
@@ -235,7 +248,7 @@ class AndroidDevice:
         """As its icon would: the app resumes where it was left. Returns once it has drawn itself."""
         intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000"
         output = ask(self._link, f"am start -W {intent} -n {shlex.quote(self._activities[package])}")
-        if any(line.startswith(("Error", "Exception", "Security exception")) for line in output.splitlines()):
+        if re.search(r"^(Error|Exception|Security exception)|am: .*not found", output, re.MULTILINE):
             raise NotSent(f"Android refused to open {package}: check that it is installed and enabled.")
         self._reader.expect(package)
         return Outcome()

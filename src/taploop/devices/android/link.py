@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from taploop.errors import DeviceError
 
+METHOD_NOT_FOUND, INVALID_PARAMS = -32601, -32602
 SLOT_TAKEN = (
     "Another automation tool holds the phone's one UiAutomation slot: "
     "stop it (Appium, Maestro, a test run, a layout inspector) or restart the phone."
@@ -45,6 +46,10 @@ class Unreached(LinkError):
     """The call never got to the phone."""
 
 
+class Unsupported(Unreached):
+    """The phone has no such method or command, so it did nothing."""
+
+
 class NoReply(LinkError):
     """The call left, and may have been carried out."""
 
@@ -58,6 +63,13 @@ class ServerError(LinkError):
             (w for w in report.replace(":", " ").split() if w.endswith(("Exception", "Error"))), ""
         )
         super().__init__(f"its automation server failed with {self.kind or 'an error'}")
+
+
+def rpc_error(code: object, message: object, data: object) -> LinkError:
+    """What the error object of a JSON-RPC reply stands for."""
+    if code in (METHOD_NOT_FOUND, INVALID_PARAMS) or "method not found" in str(message).lower():
+        return Unsupported("its automation server lacks that method")
+    return ServerError(f"{message} {data}")
 
 
 class Link(Protocol):

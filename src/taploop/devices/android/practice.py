@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from taploop.devices.android.link import SLOT_TAKEN, NoReply, ServerError, Unreached
+from taploop.devices.android.link import SLOT_TAKEN, NoReply, Unreached, rpc_error
 from taploop.errors import DeviceError
 from taploop.practice import PracticePhone, RpcError
 
@@ -41,7 +41,7 @@ def _as_link_errors() -> Iterator[None]:
     try:
         yield
     except RpcError as error:
-        raise ServerError(str(error)) from None
+        raise rpc_error(error.code, error.message, error.data) from None
     except ConnectionRefusedError as error:
         raise Unreached(str(error)) from None
     except TimeoutError:

@@ -4,10 +4,11 @@ import base64
 import math
 import re
 import shlex
+from contextlib import suppress
 from typing import Any, Protocol
 
 from taploop.core.actions import Screenshot
-from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, ServerError, ask
+from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, ServerError, Unreached, Unsupported, ask
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Point
 
@@ -18,6 +19,7 @@ HOME, BACK, KEY_A, ENTER, DELETE, FORWARD_DELETE, CTRL, WAKE = 3, 4, 29, 66, 67,
 MOST_KEYS = 500  # Android drops the presses of one `input text` that are over 10 s old.
 TAP_MS = 20  # The server's default holds every tap for 100 ms.
 LONG_PRESS_MS = 800
+STEP_MS = 5  # The server's pace in a swipe.
 DUMP_DEPTH = 1000  # The server cuts deeper nodes silently, so ask for more than the parser accepts.
 DUMP_FILE = "/data/local/tmp/taploop.xml"
 INPUT_REFUSED = (
@@ -53,32 +55,45 @@ class Route(Protocol):
 
 
 class ServerRoute:
+    """A gesture that this server lacks is made with a plainer method, or else with a shell command."""
+
     def __init__(self, link: Link) -> None:
         self._link = link
+        self._shell = ShellRoute(link)
 
     def dump(self) -> str:
         # Each dump also empties the server's cache of nodes, so it never shows an earlier screen.
-        return self._link.rpc("dumpWindowHierarchy", [False, DUMP_DEPTH]) or ""
+        return str(self._link.rpc("dumpWindowHierarchy", [False, DUMP_DEPTH]))
 
     def screenshot(self) -> Screenshot | None:
         encoded = self._link.rpc("takeScreenshot", [1, 80])
-        return Screenshot(base64.b64decode(encoded)) if encoded else None
+        try:
+            return Screenshot(base64.b64decode(encoded)) if encoded else None
+        except (ValueError, TypeError):
+            return None
 
     def tap(self, point: Point) -> None:
-        self._inject("click", *point, TAP_MS)
+        if not self._inject("click", *point, TAP_MS) and not self._inject("click", *point):
+            self._shell.tap(point)
 
     def long_press(self, point: Point) -> None:
-        self._inject("click", *point, LONG_PRESS_MS)
+        if not self._inject("click", *point, LONG_PRESS_MS):
+            self._shell.long_press(point)
 
     def swipe(self, start: Point, end: Point) -> None:
         # The second leg rests for 100 ms, which is all that Android looks back on to judge a fling.
-        self._inject("swipePoints", [*start, *end, *end], 21)
+        if self._inject("swipePoints", [*start, *end, *end], 21):
+            return
+        if not self._inject("swipe", *start, *end, _unhurried_ms(start, end) // STEP_MS):
+            self._shell.swipe(start, end)
 
     def drag(self, start: Point, end: Point) -> None:
-        self._inject("drag", *start, *end, 40)
+        if not self._inject("drag", *start, *end, 40):
+            self._shell.drag(start, end)
 
     def press(self, key: int) -> None:
-        self._inject("pressKeyCode", key)  # `pressKey` would wait up to 1 s for the screen to answer.
+        if not self._inject("pressKeyCode", key):  # `pressKey` would wait up to 1 s for the screen to answer.
+            self._shell.press(key)
 
     def check_typable(self, text: str) -> None:
         pass
@@ -86,6 +101,8 @@ class ServerRoute:
     def fill(self, app: str, field: Node, text: str) -> bool:
         try:
             return bool(self._link.rpc("setText", [_focused_selector(app, field), text]))
+        except Unsupported:
+            return False
         except ServerError as error:
             if error.kind.endswith("UiObjectNotFoundException"):
                 return False
@@ -93,18 +110,23 @@ class ServerRoute:
 
     def keep_accessibility_services(self) -> None:
         """Android suspends them while the server runs, unless it reconnects with this flag."""
-        settings = self._link.rpc("getConfigurator", [])
-        self._link.rpc("setConfigurator", [{**settings, "uiAutomationFlags": 1}])
+        with suppress(Unsupported, ServerError):
+            if isinstance(settings := self._link.rpc("getConfigurator", []), dict):
+                self._link.rpc("setConfigurator", [settings | {"uiAutomationFlags": 1}])
 
-    def _inject(self, method: str, *params: Any) -> None:
+    def _inject(self, method: str, *params: Any) -> bool:
+        """False if the server has no such method."""
         try:
             accepted = self._link.rpc(method, list(params))
+        except Unsupported:
+            return False
         except ServerError as error:
             if error.kind.endswith("SecurityException"):
                 raise DeviceError(INPUT_REFUSED) from None
             raise
-        if not accepted:  # Also the answer when the touch itself closed its window.
+        if accepted is False:  # Also the answer when the touch itself closed its window.
             raise NoReply("it did not confirm the input")
+        return True
 
 
 class ShellRoute:
@@ -113,9 +135,8 @@ class ShellRoute:
 
     def dump(self) -> str:
         # A failed dump leaves the last file in place, so none is ever left.
-        output = ask(
-            self._link, f"rm -f {DUMP_FILE}; uiautomator dump {DUMP_FILE}; cat {DUMP_FILE}; rm -f {DUMP_FILE}"
-        )
+        commands = ("rm -f", "uiautomator dump", "cat", "rm -f")
+        output = "".join(ask(self._link, f"{command} {DUMP_FILE}") for command in commands)
         if "<hierarchy" in output:
             return output
         if "idle state" in output:
@@ -125,19 +146,19 @@ class ShellRoute:
         return ""
 
     def tap(self, point: Point) -> None:
-        self._input(("tap", *point))
+        self._input("tap", *point)
 
     def long_press(self, point: Point) -> None:
-        self._input(("swipe", *point, *point, LONG_PRESS_MS))
+        self._input("swipe", *point, *point, LONG_PRESS_MS)
 
     def swipe(self, start: Point, end: Point) -> None:
-        self._input(("swipe", *start, *end, _unhurried_ms(start, end)))
+        self._input("swipe", *start, *end, _unhurried_ms(start, end))
 
     def drag(self, start: Point, end: Point) -> None:
-        self._input(("draganddrop", *start, *end, _unhurried_ms(start, end)))
+        self._input("draganddrop", *start, *end, _unhurried_ms(start, end))
 
     def press(self, key: int) -> None:
-        self._input(("keyevent", key))
+        self._input("keyevent", key)
 
     def check_typable(self, text: str) -> None:
         if not has_keys(text):
@@ -147,7 +168,13 @@ class ShellRoute:
             )
 
     def fill(self, app: str, field: Node, text: str) -> bool:
-        self._input(*self._clearing(field), *self._typing(text))
+        first, *rest = *self._clearing(field), *self._typing(text)
+        self._input(*first)
+        try:
+            for each in rest:
+                self._input(*each)
+        except Unreached as error:  # The field has been touched by now.
+            raise NoReply(str(error)) from None
         return True
 
     def _typing(self, text: str) -> list[Input]:
@@ -163,11 +190,12 @@ class ShellRoute:
         length = 128 if field.password else len(field.text) + 1
         return [("keyevent", *[DELETE, FORWARD_DELETE] * min(length, MOST_KEYS))]
 
-    def _input(self, *inputs: Input) -> None:
-        """One command line for all, so that none is sent unless all are."""
-        complaint = ask(self._link, " && ".join(shlex.join(["input", *map(str, each)]) for each in inputs))
+    def _input(self, *arguments: str | int) -> None:
+        complaint = ask(self._link, shlex.join(["input", *map(str, arguments)]))
         if "SecurityException" in complaint:
             raise DeviceError(INPUT_REFUSED)
+        if re.search("Unknown command|input: .*not found", complaint):
+            raise Unsupported(f"it has no `input {arguments[0]}`")
         if re.search("Exception|Error|Killed", complaint):
             raise NoReply("its `input` command failed")
 

@@ -1,11 +1,12 @@
 """What Android's own services say about the phone. A missing line reads as "nothing wrong"."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 
 from taploop.devices.android.link import Link, ask, attempts
 from taploop.devices.android.routes import WAKE, ShellRoute
-from taploop.errors import DeviceError, ReadFailed
+from taploop.errors import DeviceError
 from taploop.screen.tree import Rect
 
 _COMPONENT = r"([A-Za-z]\w*(?:\.\w+)+)/([\w.$]+)"
@@ -37,12 +38,15 @@ def upright_size(link: Link) -> tuple[int, int] | None:
 def focused_packages(link: Link) -> set[str]:
     """One for each display on which an activity has the focus."""
     lines = ask(link, "dumpsys window | grep mCurrentFocus")
-    return {package for package, _ in re.findall(_COMPONENT, lines)}
+    return {package for package, _ in re.findall(f"mCurrentFocus=.*?{_COMPONENT}", lines)}
 
 
-def keyboard_shown(link: Link) -> bool:
+def keyboard_shown(link: Link) -> bool | None:
+    """None if Android does not say."""
     # Beside a hardware keyboard, as on many emulators, input is "shown" with no keys on the screen.
     state = ask(link, "dumpsys input_method | grep -E 'mInputShown|mIsInputViewShown'")
+    if "mInputShown=" not in state:
+        return None
     return "mInputShown=true" in state and "mIsInputViewShown=false" not in state
 
 
@@ -54,10 +58,13 @@ def keyboard_parts(link: Link, size: tuple[int, int]) -> list[Rect]:
 
 
 def clock(link: Link) -> datetime:
-    try:
-        return datetime.fromisoformat(ask(link, "date +%Y-%m-%dT%H:%M:%S%z").split()[-1])
-    except (ValueError, IndexError):
-        raise ReadFailed("The phone did not tell its date: try again.") from None
+    """This computer's, if the phone has no `date` that can be understood."""
+    words = ask(link, "date +%Y-%m-%dT%H:%M:%S%z").split()
+    with suppress(ValueError, IndexError):
+        return datetime.fromisoformat(words[-1])
+    with suppress(ValueError):  # A `date` that ignores the format: Sun Oct 15 15:34:00 UTC 2023.
+        return datetime.strptime(" ".join(words[1:4] + words[-1:]), "%b %d %H:%M:%S %Y").astimezone()
+    return datetime.now().astimezone()
 
 
 def wake(link: Link) -> bool:
