@@ -25,17 +25,15 @@ from taploop.core.intent import goals_of
 from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result
 from taploop.core.secrets import Secrets
-from taploop.errors import CannotTell, InputError, ReadFailed, TaploopError
+from taploop.errors import CannotTell, DeviceError, InputError, ReadFailed, TaploopError
 from taploop.ledger import folders
 from taploop.ledger.events import Event, Started
 from taploop.ledger.store import FORMAT, Ledger
-from taploop.looking import with_choice
+from taploop.looking import checked_words, with_choice
 from taploop.screen.view import Candidate, View
 from taploop.settings import Settings
 from taploop.wiring import METHODS, Models, Team, open_device
 
-MAX_WORDS = 20_000
-"""Characters in one task, step or statement."""
 _LOOKS = count(1)
 """Shared, so that an id from another phone, or from before a reconnection, is never valid."""
 
@@ -76,6 +74,7 @@ class Phone:
         self.secrets = Secrets.from_environment(self.settings.secret, os.environ)
         Policy(allow=frozenset(self.settings.allow))  # Refuse an unknown kind before the device is touched.
         self.device: Device = open_device(device or self.settings.device, self.settings)
+        self._closed = False
         self._running: Run | None = None
         self._shown: View | None = None
         self._recent: deque[Step] = deque(maxlen=10)
@@ -89,8 +88,11 @@ class Phone:
         self.close()
 
     def close(self) -> None:
-        with closing(self.models):
-            self.device.close()
+        if not self._closed:
+            self._closed = True
+            self.cancel()
+            with closing(self.models):
+                self.device.close()
 
     @property
     def last(self) -> Result | None:
@@ -158,7 +160,7 @@ class Phone:
 
     def act(self, candidate: Candidate | str) -> Result:
         """Send one candidate of the last `look`, if the screen still shows its target."""
-        view, wanted = self._shown, candidate if isinstance(candidate, str) else candidate.id
+        view, wanted = self._shown, candidate.id if isinstance(candidate, Candidate) else candidate
         action = next((c for c in view.candidates if c.id == wanted), None) if view else None
         if view is None or action is None:
             raise InputError(
@@ -180,12 +182,7 @@ class Phone:
 
     def words(self, text: str) -> str:
         """A task, step or statement as a run may hold it: checked, and with no secret's value."""
-        if not isinstance(text, str) or not text.strip():
-            raise InputError("Say what to do: the text is empty.")
-        if len(text) > MAX_WORDS:
-            raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_WORDS:,}.")
-        self.secrets.check_references(text)
-        return self.secrets.mask(text.strip())
+        return checked_words(text, self.secrets)
 
     def task_events(
         self, task: str, *, output: type | None = None, answer_format: str = "", **overrides: Any
@@ -211,9 +208,8 @@ class Phone:
         run.journal.ledger = Ledger(folders.new_run_dir(settings.runs_dir or folders.default_runs_dir()))
         endpoints = {role: model.endpoint for role, model in team.in_use.items()}
         now = datetime.now().astimezone().isoformat(timespec="seconds")
-        started = Started(
-            title or "; ".join(words), command, settings.agent, self.device.name, endpoints, now, FORMAT
-        )
+        device = self.secrets.mask(self.device.name)
+        started = Started(title or "; ".join(words), command, settings.agent, device, endpoints, now, FORMAT)
         if last := self._running:
             self._recent.extend(last.history.steps)
         if not run.policy.words:  # With words, the user has seen where the last run led.
@@ -239,6 +235,8 @@ class Phone:
         def named(place: str) -> str:
             return app_id(place, self.device.apps())
 
+        if self._closed:
+            raise DeviceError("This phone has been closed: connect again.")
         self.secrets.resolve(named)
         own = tuple(words) if self.own_words else ()
         policy = Policy(own, frozenset(settings.allow), tuple(map(named, settings.app)))

@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -108,7 +108,7 @@ class Settings:
             raise InputError(f"{spellings(str(problem['loc'][0]))}: {problem['msg']}.") from None
         for name in given:
             _check(name, getattr(settings, name))
-        return settings
+        return replace(settings, runs_dir=settings.runs_dir and settings.runs_dir.expanduser().absolute())
 
 
 VARIABLES = {

@@ -1,10 +1,10 @@
 """From settings to parts: which device, which method, which models, and which key goes where."""
 
 import re
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlsplit
 
 from taploop.agent.run import Method
 from taploop.core.background import in_background
@@ -82,7 +82,7 @@ class Models:
         self.settings = settings
         self._given = planner, chooser, grounder
         self._choosers: dict[str, Chooser] = {}
-        self._warmed: list[Model] = []
+        self._warming: dict[int, Future[None]] = {}
 
     def team(self, planned: bool) -> Team:
         """`planned` says whether a planner sets the goals."""
@@ -97,15 +97,21 @@ class Models:
         """Start each model in the background. A failure shows at its first call."""
         for role, model in team.in_use.items():
             # Most runs of our own agent never need the grounder.
-            if model not in self._warmed and (role != "grounder" or not team.chooses):
-                self._warmed.append(model)
-                in_background(model.warm)
+            if id(model) not in self._warming and (role != "grounder" or not team.chooses):
+                self._warming[id(model)] = in_background(model.warm)
 
     def close(self) -> None:
+        """One that is still starting, which may be a long download, is closed when it has."""
         made = [*self._choosers.values(), vars(self).get("_planner"), vars(self).get("_grounder")]
         for model in made:
             if model and model not in self._given:
-                model.close()
+                self._close(model)
+
+    def _close(self, model: Model) -> None:
+        if warming := self._warming.get(id(model)):
+            warming.add_done_callback(lambda _: model.close())
+        else:
+            model.close()
 
     @cached_property
     def _planner(self) -> Planner:
@@ -199,4 +205,4 @@ class Models:
         return None if elsewhere else s.planner_key or s.openrouter_key
 
     def _is_openrouter(self, url: str) -> bool:
-        return urlsplit(url)[:2] == urlsplit(self.settings.openrouter_url)[:2]
+        return url.split("/")[:3] == self.settings.openrouter_url.split("/")[:3]

@@ -6,11 +6,13 @@ import signal
 import subprocess
 import threading
 from os import environ
+from unittest.mock import Mock
 
 import pytest
 
 import taploop
-from taploop.core.usage import Retry
+from taploop.core.background import Workers
+from taploop.core.usage import ModelCall, Retry
 from taploop.ledger import events as e
 from taploop.ledger.folders import run_dirs
 from taploop.ledger.store import read_ledger
@@ -110,7 +112,9 @@ def test_a_lost_action_is_not_proved_by_a_pop_up():
 
 
 @pytest.mark.parametrize(
-    "fault", [Status(429, retry_after=0), Status(503), Raw(b"<html>"), Hangup()], ids=repr
+    "fault",
+    [Status(429, retry_after=0), Status(503), Raw(b"<html>"), Hangup()],
+    ids=["429", "503", "html", "hangup"],
 )
 def test_a_passing_model_fault_is_retried_and_a_lasting_one_is_named(fault):
     with driven(chat=[delegate("Tap Settings"), finish()]) as (phone, practice, models):
@@ -167,3 +171,21 @@ def test_a_signal_leaves_a_ledger_and_a_free_phone(adb, tmp_path, ending):
         assert len(json.loads(printed)["actions"]) == 1 and not practice.server.running
     with taploop.connect(serial) as phone:
         assert "Display" in phone.look().text
+
+
+def test_a_call_that_is_under_way_as_the_run_stops_is_recorded_before_the_end():
+    def cancel_and_hang(request):
+        phone.cancel()
+        return Silence()
+
+    with driven(chat=cancel_and_hang) as (phone, _, _):
+        result = phone.run("Open the settings")
+    assert result.usage["planner"].calls == 1
+    assert [type(event) for event in events(result)[-2:]] == [ModelCall, e.Ended]
+
+
+def test_ctrl_c_during_the_last_wait_still_ends_the_ledger(monkeypatch):
+    monkeypatch.setattr(Workers, "finish", Mock(side_effect=KeyboardInterrupt))
+    with driven() as (phone, _, _), pytest.raises(KeyboardInterrupt):
+        phone.do("Tap Settings")
+    assert len(phone.last.actions) == 1 and events(phone.last, e.Ended)

@@ -7,6 +7,7 @@ import taploop
 from taploop.core.usage import ModelCall
 from taploop.ledger import events as e
 from taploop.practice import Latency, PracticePhone
+from taploop.practice.data import KEYBOARD
 from tests.rig.runs import driven, events, picks, touched
 from tests.rig.services import Cut, Held, Judge, Pick, blocked, compact, delegate, finish, goal
 
@@ -182,3 +183,22 @@ def test_check_lets_code_judge_and_raises_when_nobody_can_tell():
         assert not events(phone.last, ModelCall)
         with pytest.raises(taploop.CannotTell):
             phone.check("Bluetooth is on")
+
+
+def test_keys_of_the_keyboard_are_neither_candidates_nor_progress():
+    def showing(letter):
+        usable = 'class="android.widget.Button" clickable="true" enabled="true"'
+        button = f'<node {usable} text="Help" bounds="[0,300][500,450]"/>'
+        page = f'<node package="a.b" bounds="[0,0][1080,2400]">{button}</node>'
+        keys = "".join(
+            f'<node {usable} text="{letter}{n}" bounds="[{n * 27},1600][{n * 27 + 27},1750]"/>'
+            for n in range(40)
+        )
+        keyboard = f'<node package="{KEYBOARD}" bounds="[0,1500][1080,2400]">{keys}</node>'
+        return f"<hierarchy>{page}{keyboard}</hierarchy>".encode()
+
+    practice = PracticePhone()
+    practice.show(showing("q"), showing("z"))
+    with driven(practice) as (phone, _, _):
+        assert [c.label for c in phone.look().candidates if c.kind == "tap"] == ["Tap Help"]
+        assert phone.do("Tap Help").status == "unverified"

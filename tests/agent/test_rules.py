@@ -10,7 +10,7 @@ import pytest
 import taploop
 from taploop.ledger import events as e
 from taploop.ledger.store import read_ledger
-from taploop.practice import Latency, PracticePhone
+from taploop.practice import INSTANT, Latency, PracticePhone
 from tests.rig.runs import command, driven, events, picks
 from tests.rig.services import (
     ChatServer,
@@ -80,6 +80,17 @@ def test_1_a_ticking_screen_does_not_void_a_choice():
         result = phone.do(*steps)
     assert result.ok and practice.timer.started is None
     assert not events(result, e.Refused)
+
+
+def test_1_fifty_taps_on_a_still_landscape_screen_are_all_sent():
+    practice = PracticePhone(latency=INSTANT)
+    with driven(practice) as (phone, _, _):
+        assert phone.do(*TO_DISPLAY).ok
+        practice.interrupt("rotate")
+        for _ in range(50):
+            view = phone.look()
+            assert phone.act(next(c for c in view.candidates if "Dark theme" in c.label)).ok
+    assert view.screen.size[0] > view.screen.size[1] and len(practice.gestures) == 52
 
 
 @pytest.mark.parametrize("fault", ["reply_lost", "action_lost"])

@@ -1,5 +1,12 @@
 """Targets that a grounder finds: the default agent's fallback, and the baselines."""
 
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from taploop.agent.visual import Spot
+from taploop.core.actions import Screenshot
 from taploop.ledger import events as e
 from taploop.practice import PracticePhone
 from tests.rig.runs import driven, events, touched
@@ -79,3 +86,13 @@ def test_work_goes_on_from_the_tree_when_the_screenshot_is_blocked():
         result = phone.run("Open the settings")
     assert result.ok and not any(request.images for request in models.chat.requests)
     assert all(capture.withheld for capture in events(result, e.Captured))
+
+
+@pytest.mark.parametrize(
+    ("image", "reported", "centre"),
+    [((606, 1280), (1440, 3040), (720, 1520)), ((2400, 1080), (1080, 2400), (1200, 540))],
+    ids=["shrunken", "turned"],
+)
+def test_a_point_is_in_the_devices_pixels_and_the_images_shape(image, reported, centre):
+    Image.new("RGB", image).save(png := BytesIO(), "PNG")
+    assert Spot(Screenshot(png.getvalue()), 0.5, 0.5).point(reported) == centre

@@ -11,8 +11,7 @@ def check(run: Run, statement: str) -> Events[Judgement]:
     seen = run.settle()
     judgement = judge(statement, seen.view)
     if judgement.holds is None:
-        with run.journal.waiting_for("chooser"):
-            probability = run.chooser.check(statement, seen.view, run.budget)
+        probability = run.consult("chooser", lambda: run.chooser.check(statement, seen.view, run.budget))
         if probability >= SURE:
             judgement = Judgement(True, evidence_for(statement, seen.view))
         elif probability <= 1 - SURE:

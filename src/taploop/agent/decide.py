@@ -4,12 +4,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from taploop.agent.run import Run
 from taploop.agent.watch import POLL, Observation
 from taploop.core.goals import Choice, Goal, Question
+from taploop.errors import ServiceError
 from taploop.screen.change import steady
-from taploop.screen.view import View
+from taploop.screen.view import Verdict, View
 
 MAX_GUESSES = 2
 """Requests in flight for screens that may not be the final one."""
@@ -41,8 +43,8 @@ class Decider:
         if not run.method.overlaps:
             seen = run.settle()
             question = self._question(goal, seen)
-            with run.journal.waiting_for("chooser"):
-                return Decision(run.chooser.choose(question, run.budget), question.view, seen)
+            choice = run.consult("chooser", lambda: run.chooser.choose(question, run.budget))
+            return Decision(among_offered(choice, question.view), question.view, seen)
 
         def guess(seen: Observation) -> None:
             if sum(not asked.answer.done() for asked in self._asked.values()) < MAX_GUESSES:
@@ -53,14 +55,12 @@ class Decider:
             asked, view = self._ask(goal, upcoming(), seen)
             if self._outlasts(asked.answer, seen, give_up=discards_left > 0):
                 break
-        choice = asked.answer.result()
+        choice = among_offered(asked.answer.result(), view)
         if choice.then and asked.then:
             ready: Future[Choice] = Future()
             ready.set_result(choice.then)
             self._remember(asked.then, Asked(ready))
-        # A remembered answer names its candidate by id; the point comes from this read.
-        picked = choice.candidate and next((c for c in view.candidates if c.id == choice.candidate.id), None)
-        return Decision(replace(choice, candidate=picked or choice.candidate), view, seen)
+        return Decision(choice, view, seen)
 
     def _outlasts(self, answer: Future[Choice], seen: Observation, give_up: bool) -> bool:
         """Keep reading until the answer is in. False, if `give_up`, as soon as the screen moves."""
@@ -91,6 +91,18 @@ class Decider:
         self._asked[_key(question)] = asked
         if len(self._asked) > REMEMBERED:
             self._asked.popitem(last=False)
+
+
+def among_offered(choice: Choice, view: View) -> Choice:
+    """A chooser gives only an id. The action itself, and its point, are always those of `view`."""
+    if not isinstance(choice, Choice) or choice.verdict not in get_args(Verdict):
+        raise ServiceError("The chooser's answer is not a Choice of act, done or blocked; check its code.")
+    if choice.verdict != "act":
+        return replace(choice, candidate=None)
+    for candidate in view.candidates:
+        if candidate.id == getattr(choice.candidate, "id", None):
+            return replace(choice, candidate=candidate)
+    raise ServiceError("The chooser picked an action that was not offered; check its code.")
 
 
 def _key(question: Question) -> Hashable:

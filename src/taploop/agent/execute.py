@@ -45,7 +45,7 @@ def _same_pixels(run: Run, spot: Spot) -> bool:
 def _ask_approval(run: Run, action: Candidate, objection: Objection) -> None:
     began = time.monotonic()
     with run.journal.waiting_for("person"):
-        granted = run.approve is not None and run.approve(objection)
+        granted = run.approve is not None and run.approve(objection) is True
     run.budget.extend(time.monotonic() - began)
     if not granted:
         _refuse(run, Refused(Action.of(action), "approval", objection.what))
@@ -70,7 +70,8 @@ def _send(
     outcome: Outcome | None = Outcome("unknown", "interrupted")
     try:
         with run.journal.waiting_for("send"):
-            outcome = Outcome() if action.kind == "wait" else run.device.send(real)
+            reply = Outcome() if action.kind == "wait" else run.device.send(real)
+        outcome = reply if isinstance(reply, Outcome) else Outcome("unknown", "the device gave no outcome")
     except DeviceError as error:
         outcome = None
         refusal = _refuse(run, Refused(Action.of(action), "device", run.secrets.mask(str(error))))
@@ -81,7 +82,7 @@ def _send(
     finally:
         if outcome:
             outcome = replace(outcome, detail=run.secrets.mask(outcome.detail))
-            run.sent(Step(action, outcome, changed=False), fresh)
+            run.sent(Step(action, outcome, changed=False, shown=fresh.text), fresh)
             run.journal.record(
                 Sent(number, outcome.status, outcome.detail, round(time.monotonic() - began, 4))
             )

@@ -14,6 +14,7 @@ from taploop.agent.run import Ending, Events, Run
 from taploop.agent.visual import ground
 from taploop.core.claims import contradicted
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal
+from taploop.core.intent import in_sequence
 from taploop.errors import NotSent
 from taploop.ledger.events import Action, Chose, GoalSet, Handback, HandedBack, Planning, Refused
 from taploop.screen.change import signature
@@ -73,7 +74,7 @@ def plan_and_act(run: Run, task: Task) -> Events[Ending]:
 
 def follow(run: Run, goals: Sequence[Goal]) -> Events[Ending]:
     """Carry out the user's own goals in order. Only what code can see makes one done."""
-    decider, ending = Decider(run), Ending("done")
+    decider, ending, goals = Decider(run), Ending("done"), in_sequence(goals)
     for goal, upcoming in zip_longest(goals, goals[1:]):
         back = yield from pursue(run, decider, goal, repeat(upcoming).__next__, confirm=witnessed)
         outcome = f"{goal.text}: {back.detail}"
@@ -192,7 +193,7 @@ def brief(run: Run, task: Task, trouble: bool, doubt: str | None) -> Events[Brie
         task.text,
         seen.view,
         run.watch.capture(),
-        run.device.now(),
+        run.watch.now(),
         history,
         apps=tuple(app.name for app in once_each(run.device.apps())),
         secrets=run.secrets.names,

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from queue import Empty, SimpleQueue
 
-from taploop.agent.run import Run
+from taploop.agent.run import STOP_CHECK_SECONDS, Run
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal, Pin
 from taploop.errors import ServiceError
 from taploop.ledger.events import Pinned
 
 Part = Goal | Finish | GiveUp
-STOP_CHECK_SECONDS = 0.1
 
 
 class Plan:
@@ -56,7 +55,10 @@ class Plan:
         try:
             assert self.run.planner, "a planned run has a planner"
             for part in self.run.planner.plan(self.briefing, self.run.budget):
+                if not isinstance(part, Part | Pin):
+                    raise ServiceError(f"The planner gave a {type(part).__name__} as a goal; check its code.")
                 self._arrived.put(part)
+                self.run.budget.seconds_left()
         finally:
             self._arrived.put(None)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator
+from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from taploop.core.history import History
 from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result, Status
 from taploop.core.secrets import Secrets
+from taploop.core.usage import ModelRole
 from taploop.ledger.events import Event, Settled
 from taploop.screen.change import between, signature
 from taploop.screen.view import See, View
@@ -28,6 +30,8 @@ Events = Generator[Event, None, T]
 ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
 USUAL_ANSWER_SECONDS = 1.5
 """How long a screen may take to answer an action before the action counts as having changed nothing."""
+STOP_CHECK_SECONDS = 0.1
+"""How often a wait for a model looks at the budget."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,14 @@ class Run:
         """`seen`, with the candidates that it offers for `goal`."""
         ends = frozenset(self._ends.get(signature(seen.view), ()))
         return self.method.see(seen.view.screen, offer_for(goal, self.device.apps(), ends))
+
+    def consult(self, role: ModelRole, call: Callable[[], T]) -> T:
+        """A model's answer. The budget ends the wait even for a model that pays it no heed."""
+        answer = self.journal.workers.start(call)
+        with self.journal.waiting_for(role):
+            while not wait([answer], STOP_CHECK_SECONDS).done:
+                self.budget.seconds_left()
+        return answer.result()
 
     def sent(self, step: Step, before: View) -> None:
         self.history.chapters[-1].steps.append(step)

@@ -17,6 +17,8 @@ Script = Callable[[Run], Events[Ending]]
 STATUS: dict[type[BaseException], Status] = {OutOfBudget: "out_of_budget", NeedsApproval: "needs_approval"}
 LINGER = 2.0
 """Seconds to wait at the end for discarded model calls, so that their cost is counted."""
+GRACE = 0.5
+"""Seconds for the calls that are then cancelled to say so in the ledger."""
 
 
 def stream(run: Run, started: Started, script: Script) -> Events[Result]:
@@ -35,12 +37,24 @@ def stream(run: Run, started: Started, script: Script) -> Events[Result]:
         ending: Ending = stop.value
     except BaseException as error:
         failure, ending = error, _failed(run, error)
-    handled = failure is None or (isinstance(failure, TaploopError) and not isinstance(failure, InputError))
-    result = _close(run, ending, failure, time.monotonic() - began, LINGER if failure is None else 0)
-    if failure and not handled:
+    seconds = time.monotonic() - began
+    try:
+        journal.workers.finish(LINGER if failure is None else 0)
+        run.budget.cancel()
+        journal.workers.finish(GRACE)
+    finally:  # Ctrl-C may come during those waits, too.
+        result = _close(run, ending, failure, seconds)
+    if failure and _escapes(run, failure):
         raise failure
     yield from journal.unread()
     return result
+
+
+def _escapes(run: Run, failure: BaseException) -> bool:
+    """Wrong input, Ctrl-C and bugs are raised, but not a bug whose traceback could quote a secret."""
+    if isinstance(failure, TaploopError):
+        return isinstance(failure, InputError)
+    return not (isinstance(failure, Exception) and run.secrets.names)
 
 
 def _bind_secrets(run: Run) -> None:
@@ -56,7 +70,8 @@ def _bind_secrets(run: Run) -> None:
 def _failed(run: Run, error: BaseException) -> Ending:
     if isinstance(error, KeyboardInterrupt | GeneratorExit):
         error = Cancelled("The run was interrupted.")
-    what = str(error) if isinstance(error, TaploopError) else f"taploop failed with {error!r}."
+    ours = isinstance(error, TaploopError)
+    what = str(error) if ours else f"The run failed with {type(error).__name__} ({error})."
     status = STATUS.get(type(error), "error")
     steps = run.history.steps
     if status == "needs_approval":
@@ -69,9 +84,8 @@ def _failed(run: Run, error: BaseException) -> Ending:
     return Ending(status, run.secrets.mask(what) + sent)
 
 
-def _close(run: Run, ending: Ending, failure: BaseException | None, seconds: float, linger: float) -> Result:
+def _close(run: Run, ending: Ending, failure: BaseException | None, seconds: float) -> Result:
     journal, steps = run.journal, run.history.steps
-    journal.workers.finish(linger)
     run.budget.cancel()
     usage, waits = dict(run.budget.usage), {cause: round(s, 4) for cause, s in journal.time.items()}
     error = type(failure).__name__ if failure else ""

@@ -50,9 +50,8 @@ def ground(run: Run, goal: Goal, action: Candidate, view: View) -> tuple[Candida
         raise NotSent(f"There is no {'screenshot' if grounder else 'grounder'} to find {goal.target} with.")
 
     def find(words: str) -> Spot:
-        with run.journal.waiting_for("grounder"):
-            found = grounder.locate(words, screenshot, run.budget)
-        if found is None:
+        found = run.consult("grounder", lambda: grounder.locate(words, screenshot, run.budget))
+        if found is None or not all(0 <= fraction <= 1 for fraction in found):
             raise NotSent(f"The grounder cannot find {words}.")
         return Spot(screenshot, *found)
 

@@ -4,7 +4,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
+from typing import TypeVar
 
 from taploop.agent.journal import Journal
 from taploop.core.actions import Screenshot
@@ -16,6 +18,8 @@ from taploop.ledger.events import Captured, Observed
 from taploop.screen.change import between, loading, steady
 from taploop.screen.tree import Screen
 from taploop.screen.view import Offer, See, View
+
+T = TypeVar("T")
 
 POLL = 0.03
 """The least time between two reads that are compared: more than one frame of an animation."""
@@ -160,15 +164,21 @@ class Watch:
             self.journal.attach(seen.id, self.screenshot)
         return self.screenshot
 
+    def now(self) -> datetime:
+        return self._retried("clock read", self.device.now)
+
+    def _retried(self, what: str, ask: Callable[[], T]) -> T:
+        for delay in RETRY_DELAYS:
+            try:
+                return ask()
+            except ReadFailed as error:
+                self.budget.retry(what, self.secrets.mask(str(error)), delay)
+        return ask()
+
     def _read_screen(self) -> Screen:
         blind = self._latest is not None and bool(self._latest.view.screen.unreadable)
-        for delay in () if blind else RETRY_DELAYS:
-            try:
-                return self.device.read()
-            except ReadFailed as error:
-                self.budget.retry("screen read", self.secrets.mask(str(error)), delay)
         try:
-            return self.device.read()
+            return self.device.read() if blind else self._retried("screen read", self.device.read)
         except ReadFailed as error:
             if not self.pixels_suffice:
                 raise

@@ -5,6 +5,7 @@ import os
 import re
 import threading
 import time
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -33,7 +34,7 @@ class Ledger:
     def write(self, event: Event) -> None:
         with self._lock:
             line = {"event": _NAMES[type(event)], "t": round(time.monotonic() - self._began, 4)}
-            text = json.dumps(line | _fields(event), ensure_ascii=False, default=_fields)
+            text = json.dumps(line | _fields(event), ensure_ascii=False, default=_plain)
             # Half an emoji from a screen cannot be UTF-8, but its escape is valid JSON.
             self._write(FILE_NAME, "ab", f"{text}\n".encode(errors="backslashreplace"))
 
@@ -85,6 +86,11 @@ def _adapter(name: str) -> TypeAdapter[Event]:
 
 def _fields(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+def _plain(value: Any) -> Any:
+    """A model of the user's own may answer with anything, such as a date or NumPy's numbers."""
+    return _fields(value) if is_dataclass(value) else str(value)
 
 
 def _private(path: str, flags: int) -> int:
