@@ -1,14 +1,20 @@
 """The real command, through a real adb server, against stand-in models."""
 
 import json
+import os
+import pty
+import socket
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import taploop
+from taploop.models.local.embedder import HUB_SECONDS
 from taploop.practice import PracticePhone
-from tests.rig.runs import command, picks
+from tests.rig.runs import command, command_line, picks, touched
 from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, goal
 
 
@@ -109,6 +115,8 @@ def test_a_model_that_cannot_be_downloaded(tmp_path):
     ("arguments", "env", "named"),
     [
         (["do", " "], {}, "empty"),
+        (["do", 'Type "\udcff"'], {}, "Unicode"),
+        (["run", "Go", "--planner-url", "http://["], {}, "URL"),
         (["do", "Go back", "--allow", "everything"], {}, "everything"),
         (["do", "Go back", "--max-seconds", "nan"], {}, "--max-seconds"),
         (["do", "Go back"], {"TAPLOOP_MAX_ACTIONS": "many"}, "TAPLOOP_MAX_ACTIONS"),
@@ -121,9 +129,104 @@ def test_wrong_input_is_named(arguments, env, named):
     assert named in complaint(command(*arguments, "-d", "practice", env=env), 2)
 
 
-def test_json_is_one_object_even_when_nothing_could_start():
-    done = command("do", "Go back", "--json")
-    assert (done.returncode, json.loads(done.stdout)["status"]) == (3, "error")
+@pytest.mark.parametrize(
+    ("arguments", "status", "named"),
+    [
+        (["do", "Go back"], 3, "No phone"),
+        (["do"], 2, "STEP"),
+        (["run", "Go", "--max-seconds", "-1"], 2, "--max-seconds"),
+        (["look", "missing.xml"], 2, "missing.xml"),
+        (["test", "missing.yaml"], 2, "missing.yaml"),
+        (["bench", "steps", "missing.jsonl"], 2, "missing.jsonl"),
+    ],
+)
+def test_json_is_one_object_even_when_nothing_could_start(arguments, status, named):
+    done = command(*arguments, "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["status"]) == (status, "error") and named in printed["reason"]
+
+
+@pytest.mark.parametrize("arguments", [["do"], ["look", "--goal"]], ids=["do", "look"])
+def test_ctrl_c_does_not_wait_for_the_download(tmp_path, arguments):
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        hub.settimeout(60)
+        silent = {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
+        line = command_line(*arguments, "Open Settings", "-d", "practice", "--json")
+        with (
+            subprocess.Popen(line, env=os.environ | silent, stdout=subprocess.PIPE) as process,
+            hub.accept()[0],
+        ):
+            process.terminate()
+            printed = process.communicate(timeout=HUB_SECONDS - 5)[0]
+    assert (process.returncode, json.loads(printed)["status"]) == (130, "error")
+
+
+@pytest.mark.parametrize(("keys", "status"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])
+def test_a_terminal_is_asked_for_approval_and_stdout_stays_clean(keys, status):
+    person, terminal = pty.openpty()
+    line = command_line("do", "Tap Notes", "Tap Upgrade", "Tap Buy Pro", "-d", "practice", "--json")
+    with JevServer(picks()) as jev:
+        ends = {"stdin": terminal, "stderr": terminal, "stdout": subprocess.PIPE}
+        with subprocess.Popen(line, env=os.environ | jev.env(), **ends) as process:
+            os.close(terminal)
+            shown = b""
+            while b"(pay)? [y/N]" not in shown:
+                shown += os.read(person, 4096)
+            os.write(person, keys)
+            printed = process.communicate(timeout=60)[0]
+    os.close(person)
+    assert process.returncode == status and printed.startswith(b"{")
+    assert len(json.loads(printed)["actions"]) == 3 - status
+
+
+def test_closed_streams_and_a_narrow_locale_bring_no_traceback(tmp_path):
+    (path := tmp_path / "dump.xml").write_bytes(
+        dump(button("你好 ☝ BAD", 300)).encode().replace(b"BAD", b"\xff")
+    )
+    narrow = command("look", path, env={"PYTHONIOENCODING": "gbk"}, encoding="gbk")
+    assert narrow.returncode == 0 and "你好" in narrow.stdout
+    closed = command("look", path, "--json", preexec_fn=lambda: (os.close(0), os.close(2)))
+    assert closed.returncode == 0 and json.loads(closed.stdout)["candidates"]
+    reader, writer = os.pipe()
+    os.close(reader)
+    piped = command("look", path, "--json", capture_output=False, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert piped.stderr == ""
+
+
+def test_two_commands_drive_two_phones_at_once(adb):
+    phones, both = [PracticePhone(), PracticePhone()], threading.Barrier(2, timeout=60)
+    arrived = set()
+
+    def together(request):
+        if request.goal not in arrived:
+            arrived.add(request.goal)
+            both.wait()
+        return picks()(request)
+
+    serials, steps = [adb.attach(phone) for phone in phones], ["Tap Clock", "Tap Notes"]
+    with JevServer(together) as jev, ThreadPoolExecutor() as pool:
+        done = list(
+            pool.map(lambda serial, step: command("do", step, "-d", serial, env=jev.env()), serials, steps)
+        )
+    assert [each.returncode for each in done] == [0, 0]
+    assert [touched(phone) for phone in phones] == [["Clock"], ["Notes"]]
+
+
+def test_look_hides_a_secret_in_a_dump_from_the_chooser(tmp_path):
+    (path := tmp_path / "dump.xml").write_text(dump(button("Code Zq7-marker", 300)))
+    with JevServer(lambda _: "BLOCKED") as jev:
+        done = command(
+            "look",
+            path,
+            "--goal",
+            "Tap Zq7-marker",
+            "--secret",
+            "CODE",
+            env=jev.env() | {"CODE": "Zq7-marker"},
+        )
+    assert "${CODE}" in done.stdout and "Zq7" not in done.stdout
+    assert jev.requests and not any(b"Zq7" in request.raw for request in jev.traffic)
 
 
 def test_not_done_is_exit_status_1():

@@ -4,32 +4,77 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
+from pathlib import Path
 
 from taploop.cli.commands import app
 from taploop.core.background import THREAD_NAME
-from taploop.errors import TaploopError
+from taploop.errors import Cancelled, TaploopError
 
 
 def main() -> None:
+    _prepare()
+    status, reason = _run()
+    if status and "--json" in sys.argv:
+        _answer_in_json(reason)
+    _leave(status)
+
+
+def _prepare() -> None:
     # Ending as Ctrl-C does closes the ledger and leaves the phone as it was found.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in "SIGTERM", "SIGHUP":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    for name in "stdin", "stdout", "stderr":
+        if getattr(sys, name) is None:  # It was closed by whoever started us.
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        app()
-    except TaploopError as error:
-        from taploop.cli.terminal import complain
 
-        complain(str(error))
-        _leave(error.exit_status)
+
+def _run() -> tuple[int, str]:
+    """The exit status, and why the command did not get as far as its own result."""
+    try:
+        app(windows_expand_args=False)  # Or ${NAME} in a step would become the secret itself.
     except SystemExit as stop:
-        _leave(int(stop.code or 0))
+        if stop.code == Cancelled.exit_status:
+            return Cancelled.exit_status, "Interrupted."
+        usage_error = getattr(stop.__context__, "format_message", None)
+        return int(stop.code or 0), usage_error() if usage_error else "It stopped early; see stderr."
+    except TaploopError as error:
+        status, reason = error.exit_status, str(error)
+    except OSError as error:
+        status, reason = TaploopError.exit_status, f"The system refused a read or a write: {error}."
+    except Exception as error:  # Python's own exit status, 1, would pass for "not done".
+        sys.excepthook(type(error), error, error.__traceback__)
+        status, reason = TaploopError.exit_status, f"taploop failed with {type(error).__name__}: a bug."
+    else:
+        return 0, ""
+    from taploop.cli.terminal import complain
+
+    with suppress(OSError):
+        complain(reason)
+    return status, reason
+
+
+def _answer_in_json(reason: str) -> None:
+    from taploop.cli import terminal
+    from taploop.core.result import Result
+    from taploop.plain_data import result_data
+
+    if not terminal.json_printed:
+        with suppress(OSError):
+            terminal.print_json(result_data(Result("error", reason)))
 
 
 def _leave(status: int) -> None:
-    """A model that is still loading on another thread can crash an interpreter that is shutting down."""
-    if any(thread.name == THREAD_NAME for thread in threading.enumerate()):
-        sys.stdout.flush()
-        sys.stderr.flush()
+    # A model that is still loading on another thread can crash an interpreter that is shutting down.
+    abruptly = any(thread.name == THREAD_NAME for thread in threading.enumerate())
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:  # Shutting down would try again, and change the status.
+            abruptly = True
+    if abruptly:
         os._exit(status)
     sys.exit(status)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from taploop.cli.driving import conclude, open_phone
+from taploop.cli.driving import drive
 from taploop.cli.terminal import plain, say
+from taploop.core.result import Result
 from taploop.practice import PracticePhone
 from taploop.settings import Settings
 
@@ -29,8 +30,16 @@ def show(settings: Settings, as_json: bool) -> None:
     )
     practice = PracticePhone()
     own = Settings(chooser="local", chooser_model=settings.chooser_model, runs_dir=settings.runs_dir)
-    with open_phone(own, planned=False, device=practice) as phone:
-        result = phone.do(*STEPS)
+    drive(
+        own,
+        lambda phone: _checked(phone.do(*STEPS), practice),
+        planned=False,
+        as_json=as_json,
+        device=practice,
+    )
+
+
+def _checked(result: Result, practice: PracticePhone) -> Result:
     if result.status != "error":
         facts = {
             "dark theme is on": practice.settings["dark_theme"] is True,
@@ -43,4 +52,4 @@ def show(settings: Settings, as_json: bool) -> None:
             say(plain("   ✓", "green") if holds else plain("   ✗", "red"), plain(fact))
         if result.ok and not all(facts.values()):
             result = replace(result, status="unverified", reason="The phone's final state is not as asked.")
-    conclude(result, as_json)
+    return result

@@ -34,7 +34,8 @@ class Progress:
                 self._step(event.change)
             case events.Refused():
                 self._unsettled = None
-                say(plain(f"     not sent: {event.action.label} ({event.reason})", "yellow"))
+                why = "not approved" if event.cause == "approval" else event.reason
+                say(plain(f"     not sent: {event.action.label} ({why})", "yellow"))
             case events.HandedBack() if event.why != "done":
                 say(plain(f"     {event.why}: {event.detail}", "yellow"))
             case Retry():

@@ -8,6 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+json_printed = False
+"""`--json` promises one object, so a failure prints its own only if the command has not."""
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -28,4 +30,6 @@ def complain(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, default=str))
+    global json_printed
+    text, json_printed = json.dumps(value, default=str), True
+    print(text, flush=True)

@@ -1,6 +1,5 @@
 """`taploop test`."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,7 +10,7 @@ from typing import NoReturn
 import typer
 from rich.text import Text
 
-from taploop.cli.driving import ask_person
+from taploop.cli.driving import ask_person, can_ask
 from taploop.cli.progress import count, name_endpoints
 from taploop.cli.terminal import complain, console, plain, print_json, say
 from taploop.errors import Cancelled, InputError, TaploopError
@@ -50,7 +49,7 @@ def run_flows(
     def on_flow(outcome: Outcome) -> None:
         console(stderr=as_json).print(*_lines(outcome), sep="\n")
 
-    listener = Listener(on_flow, on_step, ask_person if alone and sys.stdin.isatty() else None)
+    listener = Listener(on_flow, on_step, ask_person if alone and can_ask() else None)
     with closing(Models(replace(settings, agent="taploop"))) as models:
         try:
             flows = load_flows(paths, variables := _variables(assignments), settings.secret)
