@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+from taploop.core.concepts import OPPOSITES, SYNONYMS
 from taploop.core.words import keywords, share, words
-from taploop.models.local.concepts import OPPOSITES, SYNONYMS
 from taploop.models.local.options import Options
 from taploop.screen.view import Control, View
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from taploop.core.actions import Step
 from taploop.core.claims import contradicted, judge
+from taploop.core.errands import awaits_answer, left_over, owes_verb
 from taploop.core.goals import Goal
 from taploop.core.intent import Intent, read_step
 from taploop.core.progress import (
@@ -23,8 +24,15 @@ from taploop.screen.view import Control, View
 
 def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
     """A phrase for the user, or None if nothing shows it. Each action of a compound goal needs its own."""
-    shown = [_shows(stage, view) for stage in stages(goal, steps, view)]
+    shown = [None if _undone(s, view, goal.then) else _shows(s, view) for s in stages(goal, steps, view)]
     return None if None in shown or contradicted(goal.text, view) else "; ".join(filter(None, shown))
+
+
+def _undone(stage: Stage, view: View, then: str) -> bool:
+    intent, steps = stage.intent, stage.steps
+    return (
+        bool(left_over(intent, steps)) or owes_verb(intent, steps) or awaits_answer(intent, steps, view, then)
+    )
 
 
 def _shows(stage: Stage, view: View) -> str | None:

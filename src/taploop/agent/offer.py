@@ -17,7 +17,7 @@ def offer_for(goal: Goal, apps: Sequence[App] = (), ends: frozenset[str] = froze
     known = any(app.name.casefold() == intent.app.casefold() for app in named)
     if apps and intent.app and not known and re.search(r"\b(app|application|launch)\b", goal.text, re.I):
         named += (App(intent.app),)  # The device will look for it in the launcher.
-    return Offer(goal.texts, named, ends, intent.holds)
+    return Offer(goal.texts, named, ends, intent.holds, goal.text)
 
 
 def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:

@@ -184,7 +184,13 @@ def _recorded(case: Case, after: View) -> Step:
     unlisted = Candidate("", label.action, label.action, text=label.text, direction=label.direction)
     change = between(case.question.view, after)
     outcome = Outcome("verified" if label.action == "type" else "sent")
-    return Step(next(iter(case.answers), unlisted), outcome, change.meaningful, change.summary)
+    return Step(
+        next(iter(case.answers), unlisted),
+        outcome,
+        change.meaningful,
+        change.summary,
+        shown=case.question.view.text,
+    )
 
 
 def _try(case: Case, chooser: Chooser, paper: bool) -> _Trial:

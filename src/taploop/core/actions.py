@@ -29,6 +29,8 @@ class Step:
     change: str = ""
     mishap: str = ""
     """Why the change is no sign that the action worked, such as a crash."""
+    shown: str = field(default="", repr=False, compare=False)
+    """The text of the screen that it was sent on."""
 
     def __str__(self) -> str:
         status = "" if self.outcome.status == "sent" else self.outcome.status

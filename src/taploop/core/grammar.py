@@ -24,6 +24,15 @@ TOUCH = _any(rf"{_PRESS}\b|点|按")
 PRESS = _any(rf"(?:{_PRESS}|open|launch|go|save|submit|send|confirm)\b")
 FIND = _any(r"(?:find|locate|look for)\b")
 ON_IT = _any(rf"(?P<verb>{_PRESS}|open|select|choose|enable|disable|check)(?: on)? it{_STOP}")
+MESSAGE = _any(
+    rf"(?:send|say|message|reply|(?P<box>comment)|(?:send|post|leave) (?:an?|the) (?:text )?(?:message|text))"
+    rf"(?: with| saying)?:? (?P<value>{_QUOTE}){_STOP}"
+)
+COUNTS = {"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+REPEATED = _any(
+    rf"(?P<step>.*\S) (?P<count>twice|(?a:{'|'.join(COUNTS)}|1\d|[1-9])(?= times))(?: times)?{_STOP}"
+)
+PARTICLES = _any(r"^(?:away|out|rid of) ")
 NEGATED = _any(r"(?:do not|don['’]?t|never(?! mind))\b", "不要|别")
 UNWANTED = _any(
     r"\b(?:no|not|never|stop|hide|silence|mute|off|out|without|remove|clear|prevent|block)\b|n['’]t\b",
@@ -206,7 +215,8 @@ PICK = _any(
 CLOSE = _any(r"(?:关闭|关掉).+|把.+(?:关闭|关掉)")
 """Closes a dialog, but turns a switch off."""
 OPEN = _any(
-    r"(?:open(?: up)?|(?P<launch>launch)|(?:start|run|go to|switch to)(?=.* app(?:lication)?$))"
+    r"(?:open(?: up)?|(?P<launch>launch)|(?:start|run|go to|switch to)(?=.* app(?:lication)?$)"
+    r"|(?:start|run)(?= (?-i:[A-Z])\w+$))"
     r" (?:the )?(?:(?P<called>app (?:called |named )?)(?=(?-i:[A-Z\ue000])))?"
     r"(?P<target>.+?)(?P<app> app(?:lication)?)?",
     r"(?:(?P<on>打开)|启动)(?P<target2>.+?)(?P<zh_app>应用|app)?",

@@ -1,7 +1,7 @@
 """What a plain-language step asks for, read by code. English, with everyday Chinese and Japanese."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -61,11 +61,17 @@ class Intent:
     @property
     def literal(self) -> bool:
         """It has a verb for using a screen, as in "tap Delete", unlike the wish "get rid of it"."""
-        return self.target != self.said
+        return self.wording.split() != self.said.split()
 
     @property
     def located(self) -> bool:
         return self.ordinal is not None or self.place != (None, None) or bool(self.near)
+
+
+def in_sequence(goals: Sequence[Goal], last: str = "") -> list[Goal]:
+    """Each goal, told the words of the one that follows it."""
+    following = [*(goal.text for goal in goals[1:]), last]
+    return [replace(goal, then=then) for goal, then in zip(goals, following, strict=False)]
 
 
 def goals_of(step: str) -> tuple[Goal, ...]:
@@ -117,6 +123,15 @@ def _parts(step: str) -> list[str]:
     """The clauses of a step, with "it" spelled out: "find X and tap it" is one tap on X."""
     parts: list[str] = []
     for clause in clauses(step.strip()):
+        hidden = hide_quotes(clause)
+        if message := grammar.MESSAGE.fullmatch(hidden):
+            box = _group(message, clause, "box") or "message"
+            parts += [f"Type {_group(message, clause, 'value')} in the {box} box", "Send"]
+            continue
+        if (again := grammar.REPEATED.fullmatch(hidden)) and read_step(clause).text is None:
+            count = again["count"].casefold()
+            parts += [_group(again, clause, "step")] * (grammar.COUNTS.get(count) or int(count))
+            continue
         pronoun = grammar.ON_IT.fullmatch(clause)
         if pronoun and parts:
             before = read_step(parts[-1])

@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from taploop.core.actions import Step
 from taploop.core.goals import Goal
 from taploop.core.intent import Intent, intents_of
+from taploop.core.wording import hide_quotes, quotes
 from taploop.core.words import keywords, share, words
 from taploop.screen.view import Control, View
 
 _DOES = {"tap": ("tap", "open_app", "back", "home", "enter", "drag"), "hold": ("long_press",)}
+_PICKER = frozenset(words("list menu picker select spinner"))
 _SHOWN_STATES = {"on": True, "off": False, "已开启": True, "已关闭": False, "オン": True, "オフ": False}
 
 
@@ -56,6 +58,8 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
         return [replace(intent, target=role, wording=role, ordinal=n + 1) for n in range(count)] or [intent]
     if intent.state is None:
         return [intent]
+    if intent.picks and intent.state and (setting := _as_setting(intent, seen, view)):
+        return [setting]
     items = re.split(r",? and |, ", intent.target)
     ticks = {words(control.name) for control in seen if control.checked is not None}
     if len(items) > 1 and words(intent.target) not in ticks and any(words(item) in ticks for item in items):
@@ -63,6 +67,26 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
             replace(intent, said=intent.said.replace(intent.target, x), target=x, wording=x) for x in items
         ]
     return [intent]
+
+
+def _as_setting(intent: Intent, controls: Sequence[Control], view: View) -> Intent | None:
+    """To "select M in Size" is to set Size to M, if Size is a picker or a row that shows its value."""
+    said, setting = set(words(intent.wording)), replace(intent, verb="set", state=None)
+    options = [
+        option
+        for option in view.candidates
+        if option.kind == "set" and option.control and option.control.role == "picker"
+        if set(keywords(intent.wording)) <= {*words(f"{option.control.name} {option.text}"), *_PICKER}
+        if words(option.text or "") and said.issuperset(words(option.text or ""))
+    ]
+    if len(options) == 1 and (picker := options[0].control):
+        return replace(setting, text=options[0].text, target=picker.name, wording=picker.name)
+    for joint in re.finditer(" (?:in|from|for|as|under) ", hide_quotes(intent.wording)):
+        value, name = intent.wording[: joint.start()], intent.wording[joint.end() :]
+        holders = (c for c in controls if c.role == "picker" or (c.detail and c.checked is None))
+        if any(set(keywords(c.name)) == set(keywords(name)) - _PICKER for c in holders):
+            return replace(setting, text=(quotes(value) or (value,))[0], target=name, wording=name)
+    return None
 
 
 def _is_label(intent: Intent, controls: Sequence[Control]) -> bool:

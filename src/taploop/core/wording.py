@@ -17,10 +17,15 @@ _OTHER = (
     r"select|choose|pick|type|enter|input|fill|open|launch|scroll|swipe|go|navigate|search|check|uncheck|tick"
     r"|untick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|find|wait|long[- ]press"
 )
-_SUBMIT = r"(?:(?:submit|save|send|confirm)\ (?:it|the\ form)|submit)\W*$"
+_FINISHING = r"submit|save|send|confirm|search|post|apply|start|continue|(?:log|sign)\ ?in"
+_DEED = (
+    rf"{_FINISHING}|delete|remove|share|call|add|create|edit|rename|archive|copy|close|play|reply|buy|pay"
+    r"|accept|mark|clear|stop|download"
+)
+_SUBMIT = rf"(?:(?:{_DEED})\ (?:it|him|her|them|the\ \w+)(?:\ to\ \w+)?|(?P<bare>{_FINISHING}))\W*$"
 _JOIN = re.compile(
-    rf"""(?: [,.;]?\ (?:and\ )?(?i:then|after\ that),?\  | ,?\ and\  | [,;.]\  | \r?\n )
-         (?= (?P<press>(?i:{_PRESS})\s\S | {_SUBMIT}) | (?i:{_OTHER})\s\S
+    rf"""(?: [,.;]?\ (?:and\ )?(?i:then|after\ that),?\  | ,?\ (?:and|&)\  | [,;.]\  | \r?\n )
+         (?= (?P<press>(?i:{_PRESS})\s\S | {_SUBMIT}) | (?i:{_OTHER})\s\S | (?P<deed>{_DEED})\b
            | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN} | (?:\S+\ ){{1,3}}(?:into|with)\ ) )
       | (?: [，,；]?(?:然后|接着|并且?|再) | [，；] ) (?=点击|点一下|按回车|选择|输入|打开)
       | (?P<path>\ (?:>|->|→)\ )""",
@@ -28,6 +33,7 @@ _JOIN = re.compile(
 )
 _TYPING = re.compile(r"(?:type|enter|input|write|search)\b", re.IGNORECASE)
 _NAVIGATING = re.compile(rf"(?:{_PRESS}|open|go to|navigate to)\b", re.IGNORECASE)
+_ACTING = re.compile(r"(?:type|enter|input|write|search|fill|set|change|long|hold|turn)\b", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:in|into|on|under|from|at|for|when|if|once|after|to)\b|在", re.IGNORECASE)
 _VERB = re.compile(rf"\b(?:{_PRESS}|{_OTHER})\b|输入|点击")
 _NAMES_FIELD = re.compile(r"\s(?:in|into|as)\s")
@@ -56,7 +62,7 @@ def clauses(step: str) -> list[str]:
 
 
 def _separates(left: str, join: re.Match[str]) -> bool:
-    typing, joint = _TYPING.match(left), join[0].strip(", ")
+    typing, joint = _TYPING.match(left), join[0].strip(", ").replace("&", "and")
     if join["path"]:
         return bool(_NAVIGATING.match(left)) and " " in left
     if join["more"] is not None:
@@ -68,5 +74,10 @@ def _separates(left: str, join: re.Match[str]) -> bool:
         return False
     if joint in ("and", "") and join[0].strip() and (join.string[join.end()].isupper() or " " not in left):
         return False
+    one_word = join["bare"] or (join["deed"] and not join.string[join.end("deed") :].strip(" ."))
+    if (one_word or join["deed"]) and joint in ("and", "") and not _ACTING.match(left):
+        # After a tap or a wish, one more verb may be the rest of a label, as in "Save and close".
+        label = one_word and join["bare"] != "submit" and HIDDEN not in left
+        return not label and bool(_VERB.match(left.lower()))
     in_bare_text = typing and HIDDEN not in left and not _NAMES_FIELD.search(left)
     return not in_bare_text or join["press"] is not None or "then" in joint

@@ -11,7 +11,7 @@ from taploop.core.claims import contradicted
 from taploop.core.claims.words import terms
 from taploop.core.goals import Goal
 from taploop.core.history import Chapter
-from taploop.core.intent import goals_of, read_step
+from taploop.core.intent import goals_of, in_sequence, read_step
 from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
 from taploop.flows.marks import dialog_title, passes_for
@@ -49,7 +49,8 @@ def goals_in(step: FlowStep) -> list[Goal]:
 class Act:
     """One `do` or `run` step, once."""
 
-    def __init__(self, scene: Scene, step: FlowStep, entry: Entry | None) -> None:
+    def __init__(self, scene: Scene, step: FlowStep, entry: Entry | None, then: str = "") -> None:
+        self._then = then
         self.scene, self.run, self.step, self.entry = scene, scene.run, step, entry
         self._template = Template(step.template, step.variables)
         self._planned = step.kind == "run"
@@ -82,7 +83,7 @@ class Act:
         return Passed("skipped", entry, "" if isinstance(failure, Lost) else str(failure))
 
     def _goals(self) -> Events[None]:
-        goals = goals_in(self.step)
+        goals = in_sequence(goals_in(self.step), self._then)
         legs = self.entry.goals if self.entry and len(self.entry.goals) == len(goals) else ()
         for goal, leg in zip_longest(goals, legs):
             yield from self._goal(goal, leg, loop.witnessed)

@@ -131,7 +131,8 @@ class Player:
         run.policy = replace(
             run.policy, words=(step.words,), since=len(run.history.steps), earlier_words=said
         )
-        passed = yield from Act(self._scene, step, entry).play()
+        then = next((later.words for later in self.flow.steps[len(self.outcomes) + 1 :] if later.acts), "")
+        passed = yield from Act(self._scene, step, entry, then).play()
         run.policy = replace(run.policy, words=())
         return passed
 

@@ -29,7 +29,7 @@ def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     drafts = (
         *_taps(usable, seen),
         *_holds(usable, seen, asked=offer.holds),
-        *_entries(usable, seen, texts),
+        *_entries(usable, seen, texts, offer.wording),
         *_scrolls(scrolls, seen),
         *global_actions(seen, offer),
     )
@@ -106,7 +106,7 @@ def _in_toolbar(target: Target) -> bool:
     return not box.children and (box.scroller is None or box.scroller.widget == "scroll")
 
 
-def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iterator[Draft]:
+def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...], wording: str) -> Iterator[Draft]:
     """Typing into fields, and setting sliders and pickers."""
     size = seen.screen.size
     many = sum(target.control.role == "slider" for target in usable) > 2
@@ -124,7 +124,7 @@ def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...]) -> Iter
                 if box.node.touch or not seen.layout.obstacle(box, point):
                     yield _on(target, "set", f"Set {name} to {one_line(text)}", point, text)
         elif box.node.options or box.widget == "wheel":
-            for text in picker_settings(target, texts):
+            for text in picker_settings(target, texts, wording):
                 yield _on(target, "set", f"Set {name} to {shown(text)}", target.point, text)
 
 

@@ -40,7 +40,7 @@ def fraction(text: str, span: tuple[float, float] | None = None) -> float | None
     return (float(number[1]) - low) / (high - low) if low <= float(number[1]) <= high > low else None
 
 
-def picker_settings(picker: Target, texts: tuple[str, ...]) -> list[str]:
+def picker_settings(picker: Target, texts: tuple[str, ...], wording: str) -> list[str]:
     options = picker.box.node.options
     if not options:  # A NumberPicker, which takes a number or a short word such as "PM" or "Oct".
         numeric = (picker.control.value or "0").isdecimal()
@@ -48,8 +48,14 @@ def picker_settings(picker: Target, texts: tuple[str, ...]) -> list[str]:
     wanted = [text.strip().casefold() for text in texts if text.strip()]
     exact = [option for option in options if option.strip().casefold() in wanted]
     partial = [option for option in options if any(text in option.casefold() for text in wanted)]
-    fitting = exact or partial[:MAX_OPTIONS] or (options if len(options) <= MAX_OPTIONS else ())
+    said = _spaced(wording)
+    named = [option for option in options if _spaced(option) in said and _spaced(option).strip()]
+    fitting = exact or (partial or (options if len(options) <= MAX_OPTIONS else named))[:MAX_OPTIONS]
     return list(dict.fromkeys(fitting))
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"\W+", " ", f" {text.casefold()} ")
 
 
 def _along(slider: Target, share: float, size: tuple[int, int]) -> Point:

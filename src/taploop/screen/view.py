@@ -82,6 +82,8 @@ class Offer:
     """Keys of the scrolls that moved nothing on this screen."""
     holds: bool = False
     """The goal speaks of a long press, so offer one on controls that do not declare it, too."""
+    wording: str = ""
+    """The goal's words, which may name an option of a long picker."""
 
 
 @dataclass(frozen=True, slots=True)

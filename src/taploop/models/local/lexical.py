@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from taploop.core.concepts import DEEDS, LOOKS, SORTS, opposed
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
 from taploop.core.words import FILLER, KINDS, words
-from taploop.models.local.concepts import DEEDS, LOOKS, SORTS, opposed
 from taploop.models.local.matching import Features, Phrase, id_words, own_words, phrase
 from taploop.screen.view import Control
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from taploop.core.concepts import meanings, shapes
 from taploop.core.words import WIDGETS, keywords, unspaced, words
-from taploop.models.local.concepts import meanings, shapes
 from taploop.screen.view import Control
 
 MAX_CHARACTERS = 240

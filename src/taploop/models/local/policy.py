@@ -11,6 +11,7 @@ from taploop.models.local.options import BLOCKED, DONE, Move, Options
 from taploop.models.local.ranker import Ranker, Ranking
 from taploop.models.local.turn import Turn
 from taploop.models.local.values import enter_value, follow_value
+from taploop.models.local.wishes import answer, approach, go_on
 from taploop.screen.view import Candidate, Control
 
 MAX_SCROLLS = 25
@@ -23,21 +24,28 @@ def decide(question: Question, ranker: Ranker) -> Choice:
     progress = stages(question.goal, question.steps, question.view)
     latest = max((at for at, stage in enumerate(progress) if stage.steps), default=0)
     for stage in progress[latest:]:
-        choice = _choose(stage, Turn(stage.intent, stage.steps, options, ranker))
+        turn = Turn(stage.intent, stage.steps, options, ranker)
+        choice = _choose(stage, turn, last=stage is progress[-1])
+        if choice.verdict == "done" and stage is progress[-1]:
+            choice = go_on(turn, question.goal.then) or choice
         if choice.verdict != "done":
             break
     return choice
 
 
-def _choose(stage: Stage, turn: Turn) -> Choice:
+def _choose(stage: Stage, turn: Turn, *, last: bool) -> Choice:
     options = turn.options
     match stage.intent.verb:
         case "type" | "set" if stage.finished:
             return options.ruled(follow_value(turn) or DONE)
-        case _ if stage.finished:
+        case verb if stage.finished or (verb == "tap" and turn.sent("long_press")):
             return options.ruled(_switch_behind_row(turn) or DONE)
         case "tap" | "hold":
-            return _open(turn) if stage.intent.app else _touch(turn, _targets(turn))
+            if stage.intent.app:
+                return _open(turn)
+            ranking = _targets(turn)
+            move = None if ranking.sure else answer(turn) or (approach(turn) if last else None)
+            return options.ruled(move) if move else _touch(turn, ranking)
         case "type" | "set":
             return enter_value(turn)
         case "scroll" | "wait" if showing(stage.intent.target, options.view):

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from taploop.core.concepts import DEEDS
 from taploop.core.goals import Choice
 from taploop.core.intent import Intent
 from taploop.core.progress import is_value, names, offers, shown_value, state_of
@@ -15,6 +16,7 @@ from taploop.screen.view import Candidate, Control
 MAX_OPENERS = 2
 """Taps on the way to a field, such as a search icon and then its box."""
 _NO_NAME = FILLER | KINDS | frozenset(words("text textarea list spinner picker"))
+_OPENING = frozenset(words("add create edit rename"))
 _NUMBER = re.compile(r"-?[\d.]+")
 _CONFIRM = frozenset(map(words, ("OK", "Save", "Done", "Set", "Apply", "确定", "保存", "完成", "完了")))
 _CANCEL = frozenset(map(words, ("Cancel", "取消", "キャンセル")))
@@ -83,7 +85,7 @@ def _pick(turn: Turn, value: str) -> Choice | None:
         listed = [control for control in listed if control.checked is not None]
     if not listed or any(names(target, field) for field in options.controls("type", "set")):
         return None
-    ranking = turn.rank(listed, Intent(value, target=value, near=target if listed[1:] else ""))
+    ranking = turn.rank(listed, Intent(value, target=value, wording=value, near=target if listed[1:] else ""))
     return turn.settle(ranking, lambda c: DONE if state_of(c) else options.on(c, "tap") or BLOCKED)
 
 
@@ -100,4 +102,5 @@ def _opener(turn: Turn, fields: Ranking) -> Ranking | None:
     control = ranking.sure
     if control and control.role != "text" and (control.role == "picker" or names(target, control)):
         return ranking
-    return None if shown or intent.picks else ranking
+    acts = control is not None and not (DEEDS - _OPENING).isdisjoint(words(control.name))
+    return None if shown or intent.picks or acts else ranking

@@ -15,7 +15,7 @@ menu, back or menu, hamburger, drawer, three lines, three horizontal lines, thre
 back, back or menu, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
     转到上一层级, 戻る, 上へ移動
 close, x, ×, cross, dismiss, cancel, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
-cancel, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
+cancel, no, never mind, abort, not now, no thanks, later, discard, 取消, 算了, キャンセル
 ok, okay, confirm, done, yes, apply, finish, check, checkmark, tick,
     got it, 确定,
     确认, 完成, 好的, 完了, はい, 決定
@@ -26,7 +26,8 @@ search, find, magnifier, magnifying glass, look up, look for, query, 搜索, 查
 settings, gear, cog, cogwheel, preferences, configure, configuration, 设置, 配置, 設定
 add, +, plus, new, create, compose, write, fab, floating action, floating button,
     another, 添加, 新建, 新增, 创建, 加号, 追加, 新規, 作成
-delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, del, 删除, 移除, 清除, 清空, 削除, 消去
+delete, remove, trash, bin, garbage, erase, wipe, clear, get rid, throw away, del,
+    删除, 移除, 清除, 清空, 削除, 消去
 edit, pencil, pen, modify, rename, 编辑, 修改, 重命名, 編集
 share, 分享, 共有
 send, paper plane, submit, post, 发送, 提交, 送信
@@ -38,7 +39,8 @@ home, house, homepage, main page, 首页, 主页, ホーム
 notification, bell, alert, 通知
 message, chat, sms, speech bubble, conversation, inbox, 消息, 短信, 信息, 聊天, メッセージ
 email, mail, gmail, envelope, inbox, 邮件, 邮箱, メール
-call, phone, phone number, contact number, mobile, dial, ring, telephone, 电话, 拨打, 呼叫, 電話
+phone number, contact number, mobile, number, telephone, 手机号, 电话
+call, phone, dial, ring, telephone, 电话, 拨打, 呼叫, 電話
 hang up, end call, 挂断
 contact, address book, people, person, 联系人, 通讯录, 連絡先
 camera, take a photo, take a picture, shutter, snap, capture, 相机, 拍照, カメラ, 撮影
@@ -160,15 +162,30 @@ LOOKS = frozenset(
     )
 )
 """Words for how a button or an icon looks, which no tree records."""
-DEEDS = frozenset(
+_REMOVING = "delete remove erase trash throw rid archive uninstall 删除"
+ON_ITEMS = frozenset(words(f"{_REMOVING} rename share duplicate copy pin unpin block 分享"))
+"""Verbs that apps keep behind a long press on a row, or on its page."""
+COMMITS = frozenset(
     words(
-        "save send submit post share delete remove erase clear add create edit rename copy move close cancel "
-        "confirm export import print download upload call ring text buy pay archive block refresh sort "
-        "pin mute lock hide mark forward reply "
-        "保存 发送 分享 删除 添加 新建 编辑 复制 导出 导入"
+        f"{_REMOVING} save send submit post publish clear wipe reset discard confirm buy pay purchase block "
+        "unfollow unsubscribe logout signout 保存 发送"
+    )
+)
+"""Verbs that are not carried out while a dialog still asks about them."""
+DEEDS = (ON_ITEMS | COMMITS).union(
+    words(
+        "add create edit move close cancel export import print download upload call ring text refresh sort "
+        "mute lock unlock hide mark forward reply 添加 新建 编辑 复制 导出 导入"
     )
 )
 """Verbs that a tap on their object does not carry out: "save the note" is no tap on Note."""
+VIEWING = frozenset(
+    words(
+        "see view show display look read browse watch listen play explore review inspect manage bring pull "
+        "take go jump back expand reveal list want need would what where when who how why"
+    )
+)
+"""How a wish begins when a tap on its object is all that it asks."""
 SORTS = frozenset(
     words("arrow logo image picture text word letter number digit list category setting view web main")
 )

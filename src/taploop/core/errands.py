@@ -1,0 +1,101 @@
+"""What a step still asks for after its actions: no word that matters may go unanswered."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from taploop.core.actions import Step
+from taploop.core.concepts import COMMITS, DEEDS, LOOKS, SORTS, VIEWING, meanings
+from taploop.core.intent import Intent, read_step
+from taploop.core.wording import hide_quotes, quotes
+from taploop.core.words import FILLER, KINDS, keywords, share, unspaced, words
+from taploop.screen.survey import survey
+from taploop.screen.view import Control, View
+from taploop.screen.words import id_words
+
+YES = frozenset(map(words, ("OK", "Okay", "Yes", "Confirm", "Proceed", "确定", "确认", "是", "はい")))
+NO = frozenset(map(words, ("Cancel", "No", "Keep", "Not now", "取消", "否", "キャンセル", "いいえ")))
+_NO_DEED = FILLER | KINDS | SORTS | LOOKS | VIEWING
+_PARTICULAR = re.compile(r"(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)")
+_FURTHER = re.compile(r"(?:^| )(?:and|then|&) ")
+_CONDITION = re.compile(r" (?:at|for|until|when|while|during|after|before) ")
+
+
+def verb_of(intent: Intent) -> str:
+    """The first word of a wish such as "archive the note". Empty where a tap on its object is all it asks."""
+    if intent.literal or intent.verb != "tap" or intent.state is not None:
+        return ""
+    verb = next((word for word in words(intent.target) if word != "get"), "")
+    idle = verb in _NO_DEED or (unspaced(verb) and verb not in DEEDS)
+    return verb if verb in DEEDS or (verb.isalpha() and not idle) else ""
+
+
+def says(text: str, word: str, said: str) -> bool:
+    """Whether `text` holds a word of `said`, or what it means there."""
+    senses = meanings(said).get(word, frozenset())
+    return word in words(text) or any(senses & own for own in meanings(text).values())
+
+
+def owes_verb(intent: Intent, steps: Sequence[Step]) -> bool:
+    """A tap on the note does not archive it. A control that shares no word may say the wish another way."""
+    verb, touched = verb_of(intent), _touched(steps)
+    if (verb,) in YES:  # Any word on a button may mean yes.
+        return False
+    if not verb or not touched or any(says(_own(control), verb, intent.said) for control in touched):
+        return False
+    names_object = any(share(intent.target, _own(control)) for control in touched)
+    return verb in DEEDS or names_object
+
+
+def left_over(intent: Intent, steps: Sequence[Step]) -> str:
+    """The first words of the step that none of its actions answers, such as a time or a second clause."""
+    touched = _touched(steps)
+    if not touched or intent.app:
+        return ""
+    own = " ".join([*(f"{_own(c)} {c.context}" for c in touched), *(s.action.text or "" for s in steps)])
+    # Elsewhere on the screen, a name may be the page's subject. Among twins it is another row's.
+    around = " ".join([own, *(s.shown for s in steps if s.action.control and not s.action.control.position)])
+    asked = intent.target
+    for clause in _tails(_FURTHER, asked):
+        if not any(says(own, key, asked) for key in keywords(clause)):
+            return clause
+    if intent.picks and intent.verb == "tap" and touched[-1].role == "picker":
+        return asked if share(asked, f"{own} dropdown picker list menu") < 1 else ""
+    switches = intent.state is not None and not intent.picks
+    details = [*_tails(_CONDITION, asked)] if switches else []
+    if intent.verb == "tap" and not intent.literal:
+        details += [*quotes(asked), *_PARTICULAR.findall(asked)]
+    return next((d for d in details if not all(says(around, key, asked) for key in keywords(d))), "")
+
+
+def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: str) -> bool:
+    """Whether a wish such as "delete the note" has only raised a dialog, which no later step takes up."""
+    commits = verb_of(intent) in COMMITS
+    raised = bool(steps) and "dialog opened" in steps[-1].change and survey(view.screen).dialog is not None
+    return commits and raised and not (then and _takes_up(read_step(then), view))
+
+
+def agreeing(controls: Iterable[Control]) -> Control | None:
+    """The button that says yes, where a dialog offers just that and a way out."""
+    buttons = [control for control in controls if control.role not in ("text", "image")]
+    others = [button for button in buttons if words(button.name) not in NO]
+    return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
+
+
+def _takes_up(intent: Intent, view: View) -> bool:
+    if intent.verb != "tap":
+        return intent.verb == "back" or any(control.role == "field" for control in view.controls)
+    answers = [*YES, *NO, words("dismiss"), *(words(c.name) for c in view.controls if c.role != "text")]
+    return any(answer and set(answer) <= set(words(intent.said)) for answer in answers)
+
+
+def _touched(steps: Sequence[Step]) -> list[Control]:
+    touches = (step.action for step in steps if step.action.kind in ("tap", "long_press", "type", "set"))
+    return [action.control for action in touches if action.control]
+
+
+def _own(control: Control) -> str:
+    return f"{control.name}, {control.detail}, {control.value or ''}, {id_words(control.resource_id)}"
+
+
+def _tails(joint: re.Pattern[str], text: str) -> list[str]:
+    return [text[found.end() :] for found in joint.finditer(hide_quotes(text))]
