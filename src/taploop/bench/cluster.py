@@ -25,7 +25,7 @@ _KEYS = [name for name in VARIABLES if name.endswith("_key")]
 def on_ray(address: str, order: Order, devices: Sequence[str]) -> Iterator[list["OnRay"]]:
     """Join a running cluster. A node that declares a device as a resource gets that device's worker."""
     if find_spec("ray") is None:
-        raise InputError("--ray needs Ray. Run: pip install 'taploop[ray]'")
+        raise InputError("--ray needs Ray. In taploop's checkout, run: pip install '.[ray]'")
     _knock(address)
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     import ray

@@ -10,7 +10,7 @@ from taploop.settings import Settings
 
 def start(settings: Settings) -> None:
     if not find_spec("mcp"):
-        raise InputError("The MCP server needs its extra. Run: pip install 'taploop[mcp]'")
+        raise InputError("The MCP server needs its extra. In taploop's checkout, run: pip install '.[mcp]'")
     from taploop.mcp import serve
     from taploop.mcp.desk import Desk
 

@@ -67,7 +67,7 @@ def _pages() -> Path:
     """Only the package's HTML is needed, and importing it would load Selenium."""
     spec = find_spec("miniwob")
     if spec is None or spec.origin is None:
-        raise InputError("MiniWoB++ is not installed. Run: pip install 'taploop[miniwob]'")
+        raise InputError("MiniWoB++ is not installed. In taploop's checkout, run: pip install '.[miniwob]'")
     return Path(spec.origin).parent / "html"
 
 

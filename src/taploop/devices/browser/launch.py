@@ -99,7 +99,9 @@ def _start_playwright() -> "Playwright":
     try:
         from playwright.sync_api import Error, sync_playwright
     except ImportError as error:
-        raise DeviceError("Web pages need Playwright. Run: pip install 'taploop[web]'") from error
+        raise DeviceError(
+            "Web pages need Playwright. In taploop's checkout, run: pip install '.[web]'"
+        ) from error
     try:
         return sync_playwright().start()
     except Error as error:
