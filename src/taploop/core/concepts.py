@@ -9,9 +9,9 @@ from taploop.core.words import words
 # One meaning a line. The encoder knows English paraphrases, but not icons, Chinese or Japanese.
 _MEANINGS = """
 more options, more, overflow, three dots, 3 dots, three vertical dots, dots, dot menu, ellipsis, kebab,
-    more actions, menu, 更多, 菜单, その他, メニュー
+    more actions, options, ..., ⋮, menu, 更多, 菜单, その他, メニュー
 menu, back or menu, hamburger, drawer, three lines, three horizontal lines, three bars, sidebar,
-    side menu, navigation, nav, 菜单, 侧边栏, メニュー
+    side menu, ☰, navigation, nav, 菜单, 侧边栏, メニュー
 back, back or menu, navigate up, go back, return, left arrow, previous page, previous screen, 返回, 后退,
     转到上一层级, 戻る, 上へ移動
 close, x, ×, cross, dismiss, cancel, exit, quit, get out, leave, 关闭, 关掉, 退出, 閉じる, 終了
@@ -70,9 +70,11 @@ upload, 上传, アップロード
 copy, duplicate, clipboard, 复制, コピー
 cart, basket, bag, trolley, 购物车, カート
 buy, purchase, pay, checkout, 购买, 支付, 購入
+continue with, login with, signin with, signup with
 login, signin, logon, 登录, ログイン
 logout, signout, 退出登录, ログアウト
-signup, register, create account, join, 注册, 登録
+signup, register, create account, new account, create an account, create a new account,
+    join, 注册, 登録
 password, passcode, credentials, pwd, lock, 密码, パスワード
 username, user name, user id, login, account, 用户名, ユーザー名
 last name, surname, family name, 姓氏
@@ -101,7 +103,7 @@ flash, flashlight, torch, lightning, 闪光灯, 手电筒
 scan, qr, barcode, 扫码, 扫描, 扫一扫
 shuffle, random, 随机
 repeat, loop, 循环, 重复
-swap, reverse, flip, exchange, 交换
+swap, reverse, flip, switch, exchange, 交换
 grid, tiles, view type, layout, 网格
 font, typeface, text size, 字体
 dark, night, 深色, 夜间, ダーク
@@ -117,6 +119,22 @@ keypad, dialpad, dial pad, 拨号盘
 comment, reply, review, 评论, 回复, コメント
 follow, subscribe, 关注, 订阅, フォロー
 emoji, smiley, sticker, emoticon, 表情
+coupon, voucher, promo, promotion, discount, offer, deal, 优惠券
+order, purchase, booking, reservation, 订单
+book, reserve, 预订
+wallet, balance, payment, 钱包
+withdraw, payout, cash out, 提现
+statistics, stats, analytics, insights, report, 统计
+premium, pro, upgrade, vip, membership, subscription, 会员
+trending, popular, hot, top, most, 热门
+library, collection, saved
+get started, start, begin, lets go
+publish, post, 发布
+feedback, contact us, report a problem, 反馈
+directions, route, navigate, 路线
+friend, people, contact, 好友
+subtitles, captions, cc, 字幕
+full screen, fullscreen, maximize, 全屏
 kilometer, kilometre, km
 minute, min, 分钟
 second, sec, 秒
@@ -179,6 +197,8 @@ DEEDS = (ON_ITEMS | COMMITS).union(
     )
 )
 """Verbs that a tap on their object does not carry out: "save the note" is no tap on Note."""
+MAKING = frozenset(words("add create send share sort edit"))
+"""Verbs that a label often leaves out."""
 VIEWING = frozenset(
     words(
         "see view show display look read browse watch listen play explore review inspect manage bring pull "
@@ -187,7 +207,10 @@ VIEWING = frozenset(
 )
 """How a wish begins when a tap on its object is all that it asks."""
 SORTS = frozenset(
-    words("arrow logo image picture text word letter number digit list category setting view web main")
+    words(
+        "arrow logo image picture text word letter number digit list category setting view web main "
+        "popup dialog window banner panel sheet feature function area"
+    )
 )
 """Words for a sort of thing, as in "the Videos category"."""
 

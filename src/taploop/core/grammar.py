@@ -12,7 +12,7 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 
 
 _QUOTE = f"{HIDDEN}++"
-_PRESS = r"(?:(?:single[- ])?(?:click|tap)|press|hit|touch|push)"
+_PRESS = r"(?:(?:single[- ])?(?:click|tap)|cl[ick]{2,3}|tab(?= on)|press|hit|touch|push)"
 _STOP = r"[.!。！]?"
 
 COURTESY = _any(
@@ -45,7 +45,7 @@ Key = Literal["back", "home", "enter", "hide_keyboard", "wait", "nothing", "gest
 KEYS: dict[Key, re.Pattern[str]] = {
     "back": _any(
         r"(?:(?:go|navigate|head|move|step) back|back(?: out)?|return)"
-        r"(?: (?:once|again|one \w+|(?:of|from) .+|to (?:the )?(?:previous|last|prior) \w+))?",
+        r"(?: (?:once|again|one \w+|(?:of|from) .+|to (?:the )?(?:previous|last|prior) \w+(?: by .+)?))?",
         rf"{_PRESS} (?:the )?(?:(?:system|phone'?s?|device|android|hardware) back(?: \w+)?|back key)",
         r"(?:press|hit) back|按一?下?返回键?|(?:返回|后退)(?:上一?[页级步]面?)?",
         r"(?:前の画面に)?戻(?:る|って)",
@@ -117,6 +117,7 @@ _ASKED_FOR = (
     r"|number|code|zip|verification|account|title|description|text|keywords?|query|search|term|content"
     r"|amount|date|city|destination|location|message|comment|information|details|label|subject|url|notes?)"
 )
+_ASKED_IN_CHINESE = "密码|用户名|邮箱|手机号码?|验证码|内容|关键词"
 _VALUE, _FIELD = r"(?P<value>.+)", r"(?P<field>.+?)"
 _KNOWN_FIELD = rf"(?P<field>(?:(?!in )\S+ ){{0,5}}?(?:{_BOX}|{_ASKED_FOR}|{_QUOTE})(?: (?:at|on) the .+?)?)"
 _CHOICES = r"(?P<field>the (?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: \w+)?)"
@@ -169,11 +170,12 @@ AROUND_QUOTE = _any(
 NO_VALUE = re.compile(
     rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_ASKED_FOR}) )*(?:{_ASKED_FOR}|{_BOX})\.?"
     r"|(?:your|the) [a-z]+\.?|(?:your|the) .{1,30} (?:name|number|address)\.?"
-    r"|密码|用户名|邮箱|手机号码?|验证码|内容|关键词"
+    rf"|{_ASKED_IN_CHINESE}"
 )
 """In "Enter your email address", the words name a field and give nothing to type."""
 LABELLED = re.compile(
-    rf"(?:the )?(?P<field>(?:{_ASKED_FOR} )*{_ASKED_FOR})(?: as)? (?P<value>\S*(?:@|\$\{{|\d{{3}})\S*)"
+    rf"(?:the )?(?P<field>(?:[a-z]+ (?=code ))?(?:{_ASKED_FOR} )*{_ASKED_FOR}(?= )|{_ASKED_IN_CHINESE})"
+    r"(?: as)? ?(?P<value>[!-~]*(?:@|\$\{|\d{3}|[A-Za-z]\d)\S*)"
 )
 
 # Touching.
@@ -241,11 +243,21 @@ TAP = _any(
 PURPOSE = _any(
     r"(?<=\S),? (?:in order )?to (?:open|see|view|enter|go|get|show|start|select|access|find|search|make"
     r"|change|add|create|check|confirm|save|continue|proceed|return|close|display|expand|bring|set|edit"
-    r"|switch|turn|enable|disable|send|share|play|choose|input|type|log|sign|submit|finish|complete)\b"
+    r"|switch|turn|enable|disable|send|share|play|choose|input|type|log|sign|submit|finish|complete"
+    r"|book|buy|pay|delete|remove|clear|cancel|read|watch|listen|browse|explore|learn|like|follow|filter|sort"
+    r"|apply|skip|dismiss|exit|hide|manage|navigate|move|take|use|reveal|download|upload|write|register"
+    r"|update|accept|allow|agree|stop|pause|record|post|reply|focus|activate|jump|load|refresh|modify)\b"
 )
 LINKING = re.compile(
     r"(?<=\w) (?:named|called|labell?ed|titled|saying|that says|displayed|located|placed|shown|having)\b"
 )
+WITHIN = _any(
+    r"(?<=\S) (?:in|on|from|inside|within) (?:the|this) "
+    r"(?:(?:current|main|side|pop-?up|drop-? ?down|nav(?:igation)?|tab|search|results?|options?|menu) )?"
+    r"(?:menu|list|dialog|pop-?up|window|screen|page|interface|sidebar|drawer|(?:tool)?bar|panel|results"
+    r"|suggestions|options) *$"
+)
+"""Where any control might be."""
 NEAR = _any(
     r"(?<=\S) (?P<relation>next to|besides?|near|under(?:neath)?|below|beneath|above|before|after"
     r"|(?:(?:to|on|at) )?(?:the )?(?:immediate )?(?:left|right)(?:[- ]hand)?(?: side)? (?:of|to))"
@@ -259,12 +271,12 @@ BESIDE: dict[Direction, re.Pattern[str]] = {
     "down": _any("under|below|beneath|下"),
 }
 _SIDE = r"(?:top|bottom|upper|lower|left|right|middle|cent(?:er|re))"
-_AREA = r"(?:corner|side|hand|edge|part|row|(?:nav(?:igation)? |tool|tab |menu )?bar|navigation|menu)"
+_AREA = r"(?:corner|side|hand|edge|end|part|area|section|row|tabs?|(?:nav(?:igation)? |tool|tab |menu )?bar|navigation|menu)"
 PLACE = _any(
     rf"\b(?:located )?(?:at|in|on|from) (?:the )?(?:very |far )?{_SIDE}(?:[- ]{_SIDE})?(?:[- ]{_AREA})*"
     r"(?: of (?:the )?(?:\w+ )?(?:screen|(?:web)?page|app|interface))?(?= *$|,| in | on | at )",
     r"\b(?:top|bottom|upper|lower)[- ](?:left|right)(?: corner)?\b|\b(?:top|bottom|left|right)-?most\b",
-    r"(?<=the )(?:bottom|upper|lower|middle)\b(?! of)",
+    r"(?<=the )(?:top|bottom|upper|lower|middle)\b(?! of)",
     r"(?:[左右][上下]角?|[顶底]部|中间|^[左右]侧)(?:的|那个|の)?",
 )
 ACROSS = {-1: _any("left|左"), 1: _any("right|右"), 0: _any("middle|cent|中")}

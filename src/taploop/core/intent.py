@@ -10,6 +10,7 @@ from typing import Literal
 from taploop.core import grammar
 from taploop.core.goals import Goal
 from taploop.core.wording import clauses, hide_quotes, quotes
+from taploop.core.words import telling
 from taploop.errors import InputError
 from taploop.screen.tree import Direction
 
@@ -256,12 +257,14 @@ def _aimed(intent: Intent, words: str) -> Intent:
     wording = words = " ".join(words.split())
     near = ""
     across = down = ordinal = side = None
-    if match := grammar.PURPOSE.search(hide_quotes(words)):
+    if (match := grammar.PURPOSE.search(hide_quotes(words))) and telling(words[: match.start()]):
         words = words[: match.start()]
     for match in reversed(list(grammar.PLACE.finditer(hide_quotes(words)))):
         across = next((x for x, pattern in grammar.ACROSS.items() if pattern.search(match[0])), across)
         down = next((y for y, pattern in grammar.DOWN.items() if pattern.search(match[0])), down)
         words = words[: match.start()] + " " + words[match.end() :]
+    if intent.verb in ("tap", "hold") and (match := grammar.WITHIN.search(hide_quotes(words))):
+        words = words[: match.start()]
     if match := grammar.NEAR.search(hide_quotes(words)):
         near = _group(match, words, "near") or _group(match, words, "near2")
         relation = match["relation"] or match["relation2"]

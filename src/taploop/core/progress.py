@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from taploop.core.actions import Step
 from taploop.core.goals import Goal
-from taploop.core.intent import Intent, intents_of
+from taploop.core.intent import Intent, intents_of, read_step
 from taploop.core.wording import hide_quotes, quotes
 from taploop.core.words import keywords, share, words
 from taploop.screen.view import Control, View
@@ -49,9 +49,12 @@ def _may_hold(intent: Intent) -> bool:
 def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
     """Only the screen tells whether "select Paris, Rome" is two ticks, or how many "all boxes" are."""
     seen = [*view.controls, *(step.action.control for step in steps if step.action.control)]
-    if _is_label(intent, seen) and not any(step.action.kind == "type" for step in steps):
+    typed = any(step.action.kind == "type" for step in steps)
+    if not typed and _is_label(intent, seen):
         label = f"{intent.said} {intent.text}" if intent.verb == "type" else intent.said
         return [Intent(label, target=label, wording=label)]
+    if not typed and _goes_to(intent, seen, view):
+        return [read_step(f"go to {intent.text}")]
     if intent.every:
         role = "field" if intent.verb == "type" else "checkbox"
         count = sum(control.role == role for control in view.controls)
@@ -87,6 +90,14 @@ def _as_setting(intent: Intent, controls: Sequence[Control], view: View) -> Inte
         if any(set(keywords(c.name)) == set(keywords(name)) - _PICKER for c in holders):
             return replace(setting, text=(quotes(value) or (value,))[0], target=name, wording=name)
     return None
+
+
+def _goes_to(intent: Intent, controls: Sequence[Control], view: View) -> bool:
+    """To "enter settings" is to tap Settings, unless a field is waiting for text."""
+    bare = intent.verb == "type" and intent.said.casefold() == "enter"
+    waiting = any(control.focused for control in view.controls)
+    named = (c for c in controls if c.role in ("button", "tab") and words(c.name) == words(intent.text or ""))
+    return bare and not waiting and (intent.text or "").isalpha() and any(named)
 
 
 def _is_label(intent: Intent, controls: Sequence[Control]) -> bool:

@@ -5,9 +5,9 @@ import unicodedata
 from functools import lru_cache
 
 _CJK = r"\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_CJK}]+|(?:(?<!\w)-)?\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>]")
+_WORD = re.compile(rf"[{_CJK}]+|(?:(?<!\w)-)?\d+(?:[:.]\d+)*|[^\W\d_{_CJK}]+|[+#*×<>⋮☰]|(?<!\S)\.\.\.")
 _UNSPACED = re.compile(rf"[{_CJK}]")
-_SET_APART = re.compile("按钮|图标|标签|选项|开关|输入框|的|一个|这个|那个|一下|ボタン|を|の")
+_SET_APART = re.compile("按钮|图标|标签|选项|开关|输入框|页面|界面|的|一个|这个|那个|一下|ボタン|を|の")
 _PLURAL = re.compile(r"(?<=\w[^\Ws])(?<!new)s$")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed)$")
 _WHOLE = frozenset(("setting", "theme", "note", "here"))  # Their stems are other words.
@@ -44,7 +44,7 @@ def _stem(word: str) -> str:
 FILLER = frozenset(
     words(
         "a an the to of in on at for from with by into as and or is are be it its this that these those "
-        "my me i your you one there here which so him her them has have "
+        "my me i your you one there here which so him her them his their only has have "
         "的 了 一个 这个 那个 一下 を の に"
     )
 )
@@ -59,7 +59,7 @@ WIDGETS = frozenset(
 KINDS = WIDGETS | frozenset(
     words(
         "item entry row link field box bar input switch toggle slider section page screen "
-        "sign key card app mode"
+        "sign key card app mode 页面 界面"
     )
 )
 """With those that may also be part of a name, as in "Add card"."""
@@ -70,6 +70,11 @@ def keywords(text: str, kinds: frozenset[str] = KINDS) -> tuple[str, ...]:
     every = words(text)
     meant = tuple(word for word in every if word not in FILLER)
     return tuple(word for word in meant if word not in kinds) or meant or every
+
+
+def telling(text: str) -> bool:
+    """Whether it says more than "the button" does."""
+    return any(word not in FILLER and word not in KINDS for word in words(text))
 
 
 def share(wanted: str, text: str) -> float:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
-from taploop.core.words import FILLER, words
+from taploop.core.words import FILLER, WIDGETS, words
 from taploop.models.local import geometry
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.lexical import Wording
@@ -28,13 +28,14 @@ _ROLES = {
     "picker": words("dropdown picker"),
 }
 _ICON = words("icon symbol arrow logo 图标")
+_COUNT = re.compile(r"[\d.,]+[KkM万]?\+?")
 _PASSWORD = re.compile(r"password|passcode|密码|パスワード", re.IGNORECASE)
 
 
 def describe(intent: Intent, controls: Sequence[Control], view: View, embedder: Embedder) -> list[Features]:
     """A row for each control, and a last one for "none of these"."""
-    intent = _as_meant(intent, controls)
-    wording = Wording(intent, controls)
+    intent, controls = _as_meant(intent, controls), [_as_called(c, intent) for c in controls]
+    wording = Wording(intent, controls, view)
     target = wording.target
     rows = [wording.features(control) | _kind(intent, control, len(controls), view) for control in controls]
     if target.keys:
@@ -62,10 +63,19 @@ def _as_meant(intent: Intent, controls: Sequence[Control]) -> Intent:
     whole = words(intent.wording)
     taken = set(whole) - set(words(intent.target)) - set(words(intent.near)) - FILLER
     pairs = {pair for pair in pairwise(whole) if taken.intersection(pair) and pair[0] not in FILLER}
-    names = (phrase(control.name) for control in controls if taken)
+    written = (c for c in controls if taken and not set(words(c.name)) <= set(words(id_words(c))))
+    names = (phrase(control.name) for control in written)
     if any(name.keys == phrase(intent.wording).keys or pairs & set(pairwise(name.words)) for name in names):
         return replace(intent, target=intent.wording, ordinal=None, place=(None, None), near="", side=None)
     return intent
+
+
+def _as_called(control: Control, intent: Intent) -> Control:
+    """People call "48, Followers" by its word, unless they say its number."""
+    if control.detail and _COUNT.fullmatch(control.name) and control.name not in intent.said:
+        name, _, rest = control.detail.partition(", ")
+        return replace(control, name=name, detail=rest)
+    return control
 
 
 def _add_rivalry(rows: list[Features], intent: Intent) -> None:
@@ -81,6 +91,18 @@ def _add_rivalry(rows: list[Features], intent: Intent) -> None:
         row["outnamed"] = has_exact and not row["exact"]
         # The chance that the target has no words is shared among all that have none.
         row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] else 0.0
+    usable = [row for row in rows if not row["passive"]]
+    for name, fits in (
+        ("sole_role", [row for row in usable if row["role"]]),
+        ("sole_sharer", [row for row in usable if row["in_own"] > 0.2]),
+        ("sole_holder", [row for row in usable if row["all_in_own"]]),
+        ("sole_named", [row for row in usable if row["named"] >= 0.8]),
+        ("sole_verb", [row for row in usable if row["verb"]]),
+    ):
+        if len(fits) == 1:
+            fits[0][name] = 1.0
+    *_, second, first = [{}, {}, *sorted(usable, key=lambda row: row.get("similar", 0.0))]
+    first["similar_lead"] = min(0.3, first.get("similar", 0.0) - second.get("similar", 0.0)) / 0.3
     for name in ("similar", "anywhere"):
         best = max(row.get(name, 0.0) for row in rows)
         for row in rows if best > 0 else ():
@@ -153,5 +175,7 @@ def _kind(intent: Intent, control: Control, rivals: int, view: View) -> Features
         "field_tapped": not typing and control.role == "field",
         "passive": control.role == "text",
         "unnamed": not control.name,
+        "unnamed_unlikely": not (control.name or typing or intent.located) and asked.isdisjoint(WIDGETS),
+        "vast": control.bounds.area > view.screen.size[0] * view.screen.size[1] / 2,
         "selected": control.selected,
     }

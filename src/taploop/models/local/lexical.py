@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from taploop.core.concepts import DEEDS, LOOKS, SORTS, opposed
+from taploop.core.concepts import DEEDS, LOOKS, MAKING, SORTS, opposed
+from taploop.core.errands import verb_of
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
 from taploop.core.words import FILLER, KINDS, words
 from taploop.models.local.matching import Features, Phrase, id_words, own_words, phrase
-from taploop.screen.view import Control
+from taploop.screen.view import Control, View
 
 _PROPER = re.compile(r"\b[A-Z]\w+")
 _HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
@@ -21,15 +22,20 @@ _HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
 class Wording:
     """A step's words, cut up once for all the controls that compete for it."""
 
-    def __init__(self, intent: Intent, controls: Sequence[Control]) -> None:
+    def __init__(self, intent: Intent, controls: Sequence[Control], view: View) -> None:
         self.intent = intent
-        self.target = _target(intent, [phrase(control.name) for control in controls])
+        self.target = _target(intent, [phrase(control.name) for control in controls], _topic(view))
         self.said = phrase(intent.said.replace(intent.near, "") if intent.literal else intent.said)
-        self.verb = "" if intent.literal else next(iter(self.said.words), "")
+        self.verb = verb_of(intent)
+        self.deed = (
+            next((key for key in words(intent.target) if key not in FILLER), "") if intent.literal else ""
+        )
+        self.indefinite = {"the", "this"}.isdisjoint(self.said.words[1:2])
+        self.shown = {word for control in view.controls for word in own_words(control).words}
         head, *rest = _HEAD_ENDS.split(intent.target)
         self.head = phrase(head if rest else "")
         self.quotes = [phrase(quote) for quote in quotes(intent.target)]
-        self.proper = phrase(" ".join(_PROPER.findall(intent.target) if intent.literal else ()))
+        self.proper = phrase(" ".join(_PROPER.findall(intent.target, 0 if intent.literal else 1)))
         self.counts = Counter(word for control in controls for word in set(own_words(control).words))
         self.letters = set(re.findall(r"\w+", intent.target))
         spellings = sorted((self._spelling(control.name), words(control.name)) for control in controls)
@@ -49,6 +55,7 @@ class Wording:
         in_name, named = target.loose_share_in(name, rarity), name.loose_share_in(target)
         in_id, anywhere = target.loose_share_in(identifier, rarity), target.loose_share_in(around, rarity)
         in_own = max(in_id, target.loose_share_in(own_words(control), rarity))
+        has_verb = bool(self.verb) and name.nearly_holds(self.verb, said) >= 0.8
         wordless = set(name.words) <= set(identifier.words)
         same = "".join(name.keys) == "".join(target.keys) or name.words == said.words
         return {
@@ -59,6 +66,9 @@ class Wording:
             "both_ways": in_name * named,
             "name_said": name.loose_share_in(said),
             "detail_named": phrase(control.detail).share_in(target),
+            "detail_exact": any(
+                phrase(part).keys == target.keys != () for part in control.detail.split(", ")[:6]
+            ),
             "caption": wordless and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
             "in_own": in_own,
             "all_in_own": in_own >= 0.8,
@@ -69,7 +79,8 @@ class Wording:
             "same_meaning": bool(target.meanings & name.meanings),
             "head": self.head.loose_share_in(name),
             "run": min(3, len(set(pairwise(said.words)).intersection(pairwise(name.words)))) / 3,
-            "verb": self.verb not in FILLER and name.nearly_holds(self.verb, said) >= 0.8,
+            "verb": has_verb,
+            "verb_alone": has_verb and len(name.keys) == 1,
             "wordy": math.log(1 + len(name.words)),
         }
 
@@ -78,9 +89,10 @@ class Wording:
         target, name, own = self.target, phrase(control.name), own_words(control)
         strange = [key for key in target.keys if around.nearly_holds(key, target) < 0.6]
         spelling, whole_name = self._spelling(control.name), name.share_in(target)
-        lacks_verb = (
-            max(own.nearly_holds(self.verb, self.said), phrase(id_words(control)).holds(self.verb)) < 0.8
-        )
+        lacks_verb = bool(self.verb) and self._lacks(control, self.verb)
+        # "Add music" is often just Music, but "save the note" is never Note.
+        for_short = self.verb in MAKING and control.role != "field" and whole_name == 1 and self.indefinite
+        unknown = [key for key in strange if self.proper.holds(key)]
         names_field = self.intent.verb == "set" or (self.intent.verb == "type" and self.proper.words)
         return {
             "respelled": spelling < self.best_spelling[words(control.name)],
@@ -91,13 +103,30 @@ class Wording:
             and whole_name == 1
             and not all(map(self.counts.get, strange)),
             "opposite": opposed(self.said.words, name.words) and control.checked is None,
-            "deed_missing": self.verb in DEEDS and lacks_verb,
-            "proper_missing": any(map(self.proper.holds, strange)),
+            "deed_missing": self.verb in DEEDS and lacks_verb and not for_short,
+            "field_wished": lacks_verb and control.role == "field",
+            "field_otherwise": control.role == "field"
+            and self.intent.verb == "tap"
+            and bool(strange)
+            and KINDS.isdisjoint(target.words),
+            "deed_unlabelled": self.deed in DEEDS and bool(control.name) and self._lacks(control, self.deed),
+            "deed_unasked": any(
+                word in DEEDS and self.said.nearly_holds(word, name) < 0.8 for word in name.words[:1]
+            ),
+            "proper_missing": bool(unknown) and (self.intent.literal or not self.shown.issuperset(unknown)),
+            "other_row": bool(unknown and control.position and not self.intent.located)
+            and (bool(self.verb) or not self.shown.issuperset(unknown)),
+            "word_elsewhere": sum(key in self.counts for key in strange) / max(1, len(target.keys)),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in self.quotes),
             "number_missing": any(key[0].isdigit() and not own.holds(key) for key in strange),
             "field_unrelated": bool(names_field and control.name) and not shared["in_own"],
             "mere_text": control.role == "text" and not (self.intent.literal or shared["exact"]),
         }
+
+    def _lacks(self, control: Control, verb: str) -> bool:
+        return own_words(control).nearly_holds(verb, self.said) < 0.8 and not phrase(id_words(control)).holds(
+            verb
+        )
 
     def _spelling(self, name: str) -> int:
         """3 for the very characters, 2 in another case, 1 for a plural, and 0 for Follow beside Following."""
@@ -106,11 +135,19 @@ class Wording:
         return sum(set(map(fold, own)) <= set(map(fold, said)) for fold in folds)
 
 
-def _target(intent: Intent, names: list[Phrase]) -> Phrase:
+def _topic(view: View) -> frozenset[str]:
+    """What the title or the open tab calls everything here: among Notes, "note" tells nothing apart."""
+    top = view.screen.size[1] / 8
+    heads = (c for c in view.controls if c.selected or (c.role == "text" and c.bounds.top < top))
+    return frozenset(name[0] for c in heads if len(name := words(c.name)) == 1)
+
+
+def _target(intent: Intent, names: list[Phrase], topic: frozenset[str]) -> Phrase:
     """The target, less the words for a kind or a look, unless a control is called by them."""
     target = phrase(intent.target)
     looks = LOOKS if intent.located or not KINDS.isdisjoint(target.words) else frozenset()
     if telling := set(target.keys) - FILLER - KINDS - SORTS - looks:
+        telling = telling - topic.intersection(target.keys[-1:]) or telling
         kin = [name for name in names if not telling.isdisjoint(name.words)]
         keys = tuple(key for key in target.keys if key in telling or any(name.holds(key) for name in kin))
     elif intent.located and not quotes(intent.target) and intent.target.islower():

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from taploop.core.errands import verb_of
 from taploop.core.goals import Choice, Question
 from taploop.core.grammar import NEGATED, TOUCH, UNWANTED
 from taploop.core.intent import Intent
@@ -81,7 +82,7 @@ def _press(turn: Turn, control: Control) -> Move:
     if is_as_asked(intent, control) or _is_as_wished(intent, control):
         return DONE
     if control.role == "tab" and control.selected and not (intent.holds or TOUCH.match(intent.said)):
-        return DONE
+        return BLOCKED if verb_of(intent) and not names(intent.target, control) else DONE
     move = turn.options.on(control, "long_press" if intent.holds else "tap")
     return move or (DONE if control.selected and not intent.holds else BLOCKED)
 

@@ -59,6 +59,13 @@ def _pooled(ranked: list[tuple[Control, float]], any_twin: bool) -> tuple[tuple[
 
 
 def _one_thing(a: Control, b: Control) -> bool:
+    nested = a.bounds.holds(b.bounds.centre) and b.bounds.holds(a.bounds.centre)
+    if (
+        nested
+        and a.role == b.role
+        and max(a.bounds.area, b.bounds.area) < 4 * min(a.bounds.area, b.bounds.area)
+    ):
+        return True
     if a is b or (a.name != b.name and (a.role == b.role or "text" not in (a.role, b.role))):
         return a is b
     if a.bounds.holds(b.bounds.centre) or b.bounds.holds(a.bounds.centre):
