@@ -193,4 +193,4 @@ def test_the_phone_is_let_go_and_only_protocol_is_on_stdout(adb, leaving):
 def test_a_missing_extra_says_how_to_install_it():
     code = "import sys; sys.modules['mcp'] = None; from taploop.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", code, "mcp"], capture_output=True, text=True, input="")
-    assert (done.returncode, done.stdout) == (2, "") and "taploop[mcp]" in done.stderr
+    assert (done.returncode, done.stdout) == (2, "") and "pip install '.[mcp]'" in done.stderr

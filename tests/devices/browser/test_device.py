@@ -11,7 +11,7 @@ from tests.rig.browser import act, shows, words
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(DeviceError, match=r"taploop\[web\]"):
+    with pytest.raises(DeviceError, match=r"pip install .*\[web\]"):
         open_url("http://127.0.0.1:9")
 
 
