@@ -128,10 +128,12 @@ class ErrorIn200:
     message: str = "The provider failed."
 
 
+@dataclass
 class Silence:
     """Take the request and never answer."""
 
 
+@dataclass
 class Hangup:
     """Close the connection with no answer."""
 
