@@ -11,20 +11,19 @@ PRIORS = {
     "respelled": -4.0, "inflected": -2.5, "differs": -0.5, "odd_one_out": -3.5, "qualified": -3.5,
     "opposite": -5.0, "deed_missing": -3.5, "proper_missing": -1.5, "quote_missing": -2.0,
     "number_missing": -3.0, "field_unrelated": -3.5, "mere_text": -3.0, "field_wished": -3.0,
-    "field_otherwise": -2.5,
-    "deed_unlabelled": -2.5, "deed_unasked": -1.5, "other_row": -4.0, "word_elsewhere": -0.5,
+    "field_otherwise": -2.5, "switch_wished": -3.0,
+    "deed_unlabelled": -2.5, "deed_unasked": -1.5, "other_row": -4.0,
     # The encoder, and the words where it cannot read.
     "similar": 1.5, "similar_said": 1.5, "similar_in_full": 1.5, "unread": 0.5, "unread_in_own": 2.0,
     "unread_named": 1.5,
     # Rivals.
     "best_similar": 0.7, "best_anywhere": 0.7, "outnamed": -3.0, "other_role": -1.0, "unnamed_rivals": -1.0,
-    "singled_out": 4.0, "sole_role": 1.0, "sole_sharer": 0.3, "sole_holder": 0.5, "sole_named": 0.3,
-    "sole_verb": 0.5, "similar_lead": 0.5,
+    "singled_out": 4.0, "sole_role": 1.0, "sole_sharer": 0.3, "sole_holder": 0.5,
     # The kind of control.
     "role": 1.5, "wide": 1.0, "icon": 0.7, "stateful": 1.5, "stateless": -1.0, "passive": -1.5,
     "unnamed": 0.5, "selected": -0.5, "field_tapped": -0.3, "field_typed": 2.0, "field_alone": 1.0,
     "field_alone_in_all": 2.5, "field_alone_unnamed": 2.0, "field_focused": 1.0, "field_searches": -3.0,
-    "field_masked": 3.0, "field_unmasked": -3.0, "unnamed_unlikely": -1.0, "vast": -1.0,
+    "field_masked": 3.0, "field_unmasked": -5.0, "unnamed_unlikely": -1.0, "vast": -1.0,
     # Where it lies.
     "place_gap": -3.0, "in_place": 1.5, "in_place_unrelated": -2.0, "in_corner": 2.0, "best_place": 2.0,
     "usual_place": 0.5, "usual_place_unnamed": 3.5, "nth": 3.0, "nth_of_list": 4.5, "not_nth": -4.0,

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from taploop.core.actions import Step
 from taploop.core.claims import contradicted, judge
-from taploop.core.errands import awaits_answer, left_over, owes_verb
+from taploop.core.errands import awaits_answer, left_over, owes_verb, refusal
 from taploop.core.goals import Goal
+from taploop.core.grammar import RETREAT
 from taploop.core.intent import Intent, read_step
 from taploop.core.progress import (
     Stage,
@@ -28,11 +29,10 @@ def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
     return None if None in shown or contradicted(goal.text, view) else "; ".join(filter(None, shown))
 
 
-def _undone(stage: Stage, view: View, then: str) -> bool:
+def _undone(stage: Stage, view: View, then: Sequence[str]) -> bool:
     intent, steps = stage.intent, stage.steps
-    return (
-        bool(left_over(intent, steps)) or owes_verb(intent, steps) or awaits_answer(intent, steps, view, then)
-    )
+    unheard = awaits_answer(intent, steps, view, then) or refusal(intent, steps, view, then)
+    return bool(unheard or left_over(intent, steps) or owes_verb(intent, steps))
 
 
 def _shows(stage: Stage, view: View) -> str | None:
@@ -81,8 +81,10 @@ def _effect(intent: Intent, step: Step, view: View) -> str | None:
     if action.kind == "open_app" and action.app:
         return f"{action.text} is in front" if action.app == view.screen.app else None
     names_control = intent.verb == "tap" and intent.literal
-    if action.kind in ("back", "home") and names_control and not share(action.kind, intent.said):
-        return None  # Leaving a screen is not tapping what it held.
+    if action.kind in ("back", "home") and names_control and not share(action.kind, intent.target):
+        # Leaving a screen is not tapping what it held, but it may be going back to another.
+        arrived = RETREAT.search(intent.said) and showing(intent.target, view)
+        return _answered(step) if arrived else None
     return _answered(step) or _there_already(intent, view)
 
 

@@ -125,7 +125,7 @@ book, reserve, 预订
 wallet, balance, payment, 钱包
 withdraw, payout, cash out, 提现
 statistics, stats, analytics, insights, report, 统计
-premium, pro, upgrade, vip, membership, subscription, 会员
+premium, upgrade, vip, membership, subscription, 会员
 trending, popular, hot, top, most, 热门
 library, collection, saved
 get started, start, begin, lets go

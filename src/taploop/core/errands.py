@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from taploop.core.actions import Step
+from taploop.core.claims import judge
 from taploop.core.concepts import COMMITS, DEEDS, LOOKS, SORTS, VIEWING, meanings
 from taploop.core.intent import Intent, read_step
 from taploop.core.wording import hide_quotes, quotes
@@ -15,8 +16,13 @@ from taploop.screen.words import id_words
 YES = frozenset(map(words, ("OK", "Okay", "Yes", "Confirm", "Proceed", "确定", "确认", "是", "はい")))
 NO = frozenset(map(words, ("Cancel", "No", "Keep", "Not now", "取消", "否", "キャンセル", "いいえ")))
 _NO_DEED = FILLER | KINDS | SORTS | LOOKS | VIEWING
-_PARTICULAR = re.compile(r"(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)")
+_PARTICULAR = re.compile(
+    r"(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)"
+    r"|(?<= )(?:two|three|four|five|six|ten|all|both|every|each)\b"
+)
+_TROUBLE = re.compile(r"\b(?:error|warning|dialog|pop-?up|confirmation)", re.IGNORECASE)
 _FURTHER = re.compile(r"(?:^| )(?:and|then|&) ")
+_OBJECT_ENDS = re.compile(r" (?:to|from|in|into|on) ")
 _CONDITION = re.compile(r" (?:at|for|until|when|while|during|after|before) ")
 
 
@@ -56,7 +62,7 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
     around = " ".join([own, *(s.shown for s in steps if s.action.control and not s.action.control.position)])
     asked = intent.target
     for clause in _tails(_FURTHER, asked):
-        if not any(says(own, key, asked) for key in keywords(clause)):
+        if not any(says(own, key, asked) for key in keywords(_OBJECT_ENDS.split(clause)[0])):
             return clause
     if intent.picks and intent.verb == "tap" and touched[-1].role == "picker":
         return asked if share(asked, f"{own} dropdown picker list menu") < 1 else ""
@@ -67,11 +73,21 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
     return next((d for d in details if not all(says(around, key, asked) for key in keywords(d))), "")
 
 
-def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: str) -> bool:
+def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
     """Whether a wish such as "delete the note" has only raised a dialog, which no later step takes up."""
     commits = verb_of(intent) in COMMITS
     raised = bool(steps) and "dialog opened" in steps[-1].change and survey(view.screen).dialog is not None
-    return commits and raised and not (then and _takes_up(read_step(then), view))
+    texts = [control.name for control in view.controls if control.role == "text"]
+    answered = any(_takes_up(read_step(step), view) for step in then)
+    return commits and raised and not (answered or _foreseen(texts, then))
+
+
+def refusal(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> str:
+    """The error that a wish such as "submit the form" has just brought up, unless a later step expects it."""
+    if verb_of(intent) not in COMMITS or not steps or not (error := judge("an error is shown", view)).holds:
+        return ""
+    texts = [item.text for item in error.evidence if item.text not in steps[0].shown]
+    return texts[0] if texts and not _foreseen(texts, then) else ""
 
 
 def agreeing(controls: Iterable[Control]) -> Control | None:
@@ -79,6 +95,13 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
     buttons = [control for control in controls if control.role not in ("text", "image")]
     others = [button for button in buttons if words(button.name) not in NO]
     return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
+
+
+def _foreseen(texts: Sequence[str], then: Sequence[str]) -> bool:
+    def speaks_of(step: str, text: str) -> bool:
+        return share(text, step) >= 0.6 or any(share(quote, text) == 1 for quote in quotes(step))
+
+    return any(_TROUBLE.search(step) or any(speaks_of(step, text) for text in texts) for step in then)
 
 
 def _takes_up(intent: Intent, view: View) -> bool:

@@ -22,8 +22,8 @@ class Goal:
     """Where `action` lands, in words for the grounder."""
     drop: str = ""
     """Where a drag ends, in words for the grounder."""
-    then: str = ""
-    """The user's next step, which may answer a dialog that this one raises."""
+    then: tuple[str, ...] = ()
+    """The user's next step and any checks before it. They may answer a dialog that this one raises."""
 
 
 @dataclass(frozen=True, slots=True)

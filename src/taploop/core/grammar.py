@@ -12,12 +12,13 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 
 
 _QUOTE = f"{HIDDEN}++"
-_PRESS = r"(?:(?:single[- ])?(?:click|tap)|cl[ick]{2,3}|tab(?= on)|press|hit|touch|push)"
+_PRESS = r"(?:(?:single[- ])?(?:click(?:s|ing)?|taps?)|cl[ick]{2,3}|tab(?= on)|press|hit|touch|push)"
 _STOP = r"[.!。！]?"
 
 COURTESY = _any(
     r"^(?:(?:please|now(?= [a-z])|then|next,|first,|finally|just|(?:can|could) you|let'?s|try to|step \d+:"
-    r"|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)|(?:请(?!求)|帮我|然后)(?=\S))+"
+    r"|(?:the )?user(?= \w+s )|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)"
+    r"|(?:请(?!求)|帮我|然后)(?=\S))+"
 )
 SIGN_OFF = _any(r"(?<=[^\s.])(?:,? please)?[.!。！]?$")
 TOUCH = _any(rf"{_PRESS}\b|点|按")
@@ -25,7 +26,7 @@ PRESS = _any(rf"(?:{_PRESS}|open|launch|go|save|submit|send|confirm)\b")
 FIND = _any(r"(?:find|locate|look for)\b")
 ON_IT = _any(rf"(?P<verb>{_PRESS}|open|select|choose|enable|disable|check)(?: on)? it{_STOP}")
 MESSAGE = _any(
-    rf"(?:send|say|message|reply|(?P<box>comment)|(?:send|post|leave) (?:an?|the) (?:text )?(?:message|text))"
+    rf"(?:send|say|reply|(?P<box>comment)|(?:send|post|leave) (?:an?|the) (?:text )?(?:message|text))"
     rf"(?: with| saying)?:? (?P<value>{_QUOTE}){_STOP}"
 )
 COUNTS = {"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -44,10 +45,12 @@ UNWANTED = _any(
 Key = Literal["back", "home", "enter", "hide_keyboard", "wait", "nothing", "gesture"]
 KEYS: dict[Key, re.Pattern[str]] = {
     "back": _any(
-        r"(?:(?:go|navigate|head|move|step) back|back(?: out)?|return)"
+        r"(?:(?:go|navigate|head|move|step) back|back(?: out)?|return(?: back)?)"
         r"(?: (?:once|again|one \w+|(?:of|from) .+|to (?:the )?(?:previous|last|prior) \w+(?: by .+)?))?",
-        rf"{_PRESS} (?:the )?(?:(?:system|phone'?s?|device|android|hardware) back(?: \w+)?|back key)",
-        r"(?:press|hit) back|按一?下?返回键?|(?:返回|后退)(?:上一?[页级步]面?)?",
+        rf"(?:{_PRESS}|use) (?:the )?(?:(?:system|phone'?s?|device|android|hardware) back(?: \w+)?|back key)"
+        r"(?: to .+)?",
+        r"(?:press|hit) back(?: to .+)?|go back to (?:see|view|check) .+",
+        r"按一?下?返回键?|(?:返回|后退)(?:上一?[页级步]面?)?",
         r"(?:前の画面に)?戻(?:る|って)",
     ),
     "home": _any(
@@ -56,7 +59,7 @@ KEYS: dict[Key, re.Pattern[str]] = {
     ),
     "enter": _any(
         rf"{_PRESS} (?:the )?(?:enter|return)(?: key)?(?: (?:to|on) .+)?|enter",
-        r".+ (?:with|using) the (?:enter|return) key",
+        r".+ (?:with|using|by \w+ing)(?: the)? (?:enter(?: key)?|return key)",
         rf"{_PRESS} (?:the )?(?:search|go|done|send)(?: key| button)? on the keyboard",
         r"(?:按一?下?|敲)?回车键?|(?:エンター|enter)(?:キー)?を押.*",
     ),
@@ -69,16 +72,22 @@ KEYS: dict[Key, re.Pattern[str]] = {
         r"wait (?:for|until) (?P<target>.+?)(?: (?:to |is )?(?:appears?|shows?(?: up)?|visible|shown))?",
     ),
     "nothing": _any(r"(?:do|select|choose|check|tick|change) nothing"),
-    "gesture": _any(r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?!.* to -?\d))\b.*|双击.+"),
+    "gesture": _any(
+        r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?! the (?:page|screen)|.* to -?\d))\b.*|双击.+"
+    ),
 }
+
+RETREAT = _any(r"^(?:\w+ back|back|return) to |\bback (?:button|arrow|icon)$")
+"""Where no control fits these, the Back key does."""
 
 # Scrolling.
 
 SCROLL = _any(
-    r"^(?:keep |continue )?(?:scroll(?:ing)?|page(?= up| down))\b",
-    r"^(?:keep )?(?P<finger>(?:swip(?:e|ing)|flick|fling|slide(?!.* to -?\d)|pull(?= down| up))\b"
+    r"^(?:keep |continue )?(?:scr?oll?(?:ing)?|(?:page|roll)(?= up| down))\b",
+    r"^(?:keep )?(?P<finger>(?:swip(?:e|ing)|flick|fling|drag(?= the (?:page|screen))"
+    r"|slide(?!.* to -?\d)|pull(?= down| up))\b"
     r"|[向往]?[上下左右][滑划])",
-    r"^(?:go|head|move|jump) (?:back )?(?:up|down)(?:\W*$| to| a\b)",
+    r"^(?:go|head|move|jump) (?:back )?(?:up|down)(?:\W*$| to| a\b| the (?:page|screen|list))",
     r"^(?:go|head|move|jump) (?:back )?to the (?:very )?(?:top|bottom|end)\b(?: of|\W*$)",
     r"^(?:keep|continue) reading|^read the rest|further (?:down|up)\W*$",
     r"^.{0,4}(?:滚动|滑动)|^[向往][上下]翻|スクロール|スワイプ",
@@ -87,6 +96,9 @@ SOUGHT = _any(
     r"(?:\b(?:until|till)(?: you (?:see|find|reach))? |\bto(?: (?:find|see|reveal|show|reach|view|locate))? "
     r"|^find |\band find |找到|直到(?:看到)?)(?!(?:the )?(?:left|right)\b)(?P<target>.+?)"
     r"(?:,.*| (?:is |are )?(?:shows?(?: up)?|appears?|visible|shown|in view|on screen)\W*)?$"
+)
+STARTING = _any(
+    r"\bfrom (?:the )?(?:top|bottom|left|right|up|down) to (?:the )?(?=top|bottom|left|right|up|down)"
 )
 END = _any(r"\bto (?:the )?(?:very )?(?:top|bottom|end|beginning|start)\b|all the way|到[底顶]|一番[上下]")
 VAGUE = _any(r"\b(?:more|next|previous|earlier|later|older|newer|other|rest|after|before|refresh)\b")
@@ -131,7 +143,11 @@ _TYPED = (
     rf"(?:{_TYPE}|put|paste|insert) {_VALUE} (?:in|into|as|for) {_KNOWN_FIELD}{_STOP}",
     rf"(?:{_TYPE}|put) (?P<value>\S*[\d@$]\S*|{_QUOTE}) (?:in|as|for) (?P<field>(?:\S+ ){{0,3}}\S+?){_STOP}",
     rf"{_TYPE} {_VALUE} (?P<guess>in(?= (?-i:[A-Z]))|as(?= a)) (?P<field>(?:\S+ ){{0,3}}\S+?){_STOP}",
+    rf"(?:{_TYPE}|fill) {_VALUE} (?:to|on|in) (?P<field>the (?:\S+ ){{0,2}}{_BOX}){_STOP}",
+    rf"(?:enter|input|fill in) (?P<field>(?:the |your )?(?-i:(?:[a-z]+ )?{_ASKED_FOR}))"
+    rf"(?::| as| of(?= \d)|, e\.g\.,?) {_VALUE}",
     rf"{_TYPE}\s{_VALUE}",
+    rf"(?:paste|insert|add(?: the)? text) (?P<value>{_QUOTE}){_STOP}",
     rf"(?P<search>search) (?:for )?(?P<value>{_QUOTE})(?: (?!for ){_FIELD})?{_STOP}",
     rf"(?P<search>search) (?:for )?{_VALUE} (?:in|using|with) (?P<field>the .+ {_BOX}){_STOP}",
     rf"(?P<search>search) (?P<field>(?:\S+ ){{0,3}}?)for {_VALUE}",
@@ -148,6 +164,7 @@ _TYPED = (
 _SET = (
     rf"(?:set|change|update|adjust|edit|slide|drag|move(?=.* slider)) {_FIELD}"
     rf"(?: from \S+)? to {_VALUE}",
+    rf"(?:set|change|edit) (?P<field>(?:\S+ ){{0,2}}{_ASKED_FOR}) (?:as|into) {_VALUE}",
     # The field is the name: "rename the note" must not replace the note.
     rf"re(?P<kind>name) (?:it |(?:the|this|my) (?-i:[a-z]+ )+?)?(?P<field>(?:.+? )??)to {_VALUE}",
     rf"replace {_FIELD} with {_VALUE}",
@@ -178,11 +195,19 @@ LABELLED = re.compile(
     r"(?: as)? ?(?P<value>[!-~]*(?:@|\$\{|\d{3}|[A-Za-z]\d)\S*)"
 )
 
+INTRODUCED = re.compile(
+    r"(?P<field>(?:the )?keywords?|the (?:text|words?|(?:search )?(?:term|query)|password)"
+    rf"|(?:the|your) (?:{_ASKED_FOR} )*{_ASKED_FOR}(?= [A-Z]))"
+    r" (?!(?:again|here|of|you|that|in|for|from)\b)(?P<value>.+)"
+)
+"""In "type the word cat", only the last word is typed."""
+
 # Touching.
 
 HOLD = _any(
     r"(?:long[- ]?(?:press|click|tap|touch)|(?:press|touch|tap|click) (?:and|&) hold|hold(?: down)?)(?: on)?"
     r" (?P<target>.+)",
+    rf"{_PRESS}(?: on)? (?P<target4>.+) for (?:a (?:long time|while)|(?:\d|a few|two|three) seconds)",
     r"(?:长按|按住)(?P<target2>.+?)(?:不放)?|(?P<target3>.+)を長押し.*",
 )
 
@@ -228,12 +253,13 @@ NO_APP = _any(
     r"\b(?:it|an?|this|menu|tab|page|screen|section|drawer|dropdown|dialog|panel|folder|link|button|icon"
     r"|first|second|third|last|with|for|in|of)\b"
 )
+MEANS = _any(r".+ by (?:clicking|tapping|pressing|selecting)(?: on)? (?P<target>.+)")
 TAP = _any(
     rf"(?:(?:find|locate) and )?(?:{_PRESS}|toggle"
     r"|(?:go|navigate|switch|jump|head|return)(?: back)? (?:in)?to"
     r"|find|locate|visit|access|focus|enter)(?: (?:on|at|into))? (?P<target>.+)",
-    rf"(?P<target3>(?:in|on|at|under|from) .+?),? (?:{_PRESS}|select|choose)(?: on)? (?P<target2>.+)",
-    r".+ by (?:clicking|tapping|pressing)(?: on)? (?P<target6>.+)",
+    rf"(?:(?P<target3>(?:in|on|at|under|from) .+?),?|to .+,)"
+    rf" (?:{_PRESS}|select|choose)(?: on)? (?P<target2>.+)",
     r"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下|进入|切换到|切到|前往)(?P<target4>.+)",
     r"(?P<target5>.+)を(?:タップ|クリック|押|選).*",
 )
@@ -249,7 +275,8 @@ PURPOSE = _any(
     r"|update|accept|allow|agree|stop|pause|record|post|reply|focus|activate|jump|load|refresh|modify)\b"
 )
 LINKING = re.compile(
-    r"(?<=\w) (?:named|called|labell?ed|titled|saying|that says|displayed|located|placed|shown|having)\b"
+    r"(?<=\S),? (?:named|called|labell?ed|titled|saying|that says|(?:which|that) is"
+    r"|displayed|located|placed|shown|having)\b"
 )
 WITHIN = _any(
     r"(?<=\S) (?:in|on|from|inside|within) (?:the|this) "
@@ -271,10 +298,15 @@ BESIDE: dict[Direction, re.Pattern[str]] = {
     "down": _any("under|below|beneath|下"),
 }
 _SIDE = r"(?:top|bottom|upper|lower|left|right|middle|cent(?:er|re))"
-_AREA = r"(?:corner|side|hand|edge|end|part|area|section|row|tabs?|(?:nav(?:igation)? |tool|tab |menu )?bar|navigation|menu)"
+_AREA = (
+    r"(?:corner|side|hand|edge|end|part|area|section|row|tabs?"
+    r"|(?:nav(?:igation)? |tool|tab |menu )?bar|navigation|menu)"
+)
 PLACE = _any(
+    rf"\b(?:at|in|on) the (?:far )?{_SIDE}(?: side| end)? of (?:the )?(?:top|bottom)(?: {_AREA})+",
     rf"\b(?:located )?(?:at|in|on|from) (?:the )?(?:very |far )?{_SIDE}(?:[- ]{_SIDE})?(?:[- ]{_AREA})*"
-    r"(?: of (?:the )?(?:\w+ )?(?:screen|(?:web)?page|app|interface))?(?= *$|,| in | on | at )",
+    r"(?: of (?:the )?(?:\w+ )?(?:screen|(?:web)?page|app|interface|dialog|pop-?up|window))?"
+    r"(?= *$|,| in | on | at )",
     r"\b(?:top|bottom|upper|lower)[- ](?:left|right)(?: corner)?\b|\b(?:top|bottom|left|right)-?most\b",
     r"(?<=the )(?:top|bottom|upper|lower|middle)\b(?! of)",
     r"(?:[左右][上下]角?|[顶底]部|中间|^[左右]侧)(?:的|那个|の)?",

@@ -69,9 +69,9 @@ class Intent:
         return self.ordinal is not None or self.place != (None, None) or bool(self.near)
 
 
-def in_sequence(goals: Sequence[Goal], last: str = "") -> list[Goal]:
+def in_sequence(goals: Sequence[Goal], last: tuple[str, ...] = ()) -> list[Goal]:
     """Each goal, told the words of the one that follows it."""
-    following = [*(goal.text for goal in goals[1:]), last]
+    following = [*((goal.text,) for goal in goals[1:]), last]
     return [replace(goal, then=then) for goal, then in zip(goals, following, strict=False)]
 
 
@@ -165,12 +165,14 @@ def _scroll(said: str, hidden: str) -> Intent | None:
     verb = grammar.SCROLL.search(hidden)
     if not verb:
         return None
+    # "From right to left" goes left, and to no end. Spaces keep the places of the other words.
+    hidden = grammar.STARTING.sub(lambda start: " " * len(start[0]), hidden)
     sought = grammar.SOUGHT.search(hidden)
     target = _group(sought, said, "target").rstrip(".") if sought else ""
     end = grammar.END.search(hidden)
     rest = hidden[: sought.start()] if sought and not end else hidden
     direction = next(_sides(rest), None) or next(_sides(hidden), None)
-    if direction and verb["finger"] and grammar.FINGER_WAY.search(rest):
+    if direction and verb["finger"] and (grammar.FINGER_WAY.search(rest) or grammar.STARTING.search(said)):
         direction = grammar.OPPOSITE[direction]
     elif verb["finger"] and direction in ("up", "down") and not end and grammar.PAGING.search(hidden):
         direction = "left" if direction == "up" else "right"
@@ -216,7 +218,7 @@ def _text_in(value: str, ends_step: bool, is_prose: bool) -> tuple[str | None, s
         return None, value
     if ends_step and not (is_prose and " " in value):  # Only a sentence keeps the step's full stop.
         value = re.sub(r"(?<=[^\s.])[.。]$", "", value)
-    labelled = grammar.LABELLED.fullmatch(value)
+    labelled = grammar.LABELLED.fullmatch(value) or grammar.INTRODUCED.fullmatch(value)
     return (labelled["value"], labelled["field"]) if labelled else (value, "")
 
 
@@ -224,6 +226,8 @@ def _touch(said: str) -> Intent:
     hidden = hide_quotes(said)
     if match := grammar.HOLD.fullmatch(hidden):
         return _aimed(Intent(said, "hold"), _named(match, said))
+    if match := grammar.MEANS.fullmatch(hidden):
+        return _aimed(Intent(said), _named(match, said))
     for state, pattern in grammar.STATES.items():
         if match := pattern.fullmatch(hidden):
             return _aimed(Intent(said, state=state), _named(match, said))

@@ -12,7 +12,7 @@ from taploop.core.words import keywords, share, words
 from taploop.screen.view import Control, View
 
 _DOES = {"tap": ("tap", "open_app", "back", "home", "enter", "drag"), "hold": ("long_press",)}
-_PICKER = frozenset(words("list menu picker select spinner"))
+_PICKERS = "list menu picker select spinner"
 _SHOWN_STATES = {"on": True, "off": False, "已开启": True, "已关闭": False, "オン": True, "オフ": False}
 
 
@@ -59,36 +59,47 @@ def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
         role = "field" if intent.verb == "type" else "checkbox"
         count = sum(control.role == role for control in view.controls)
         return [replace(intent, target=role, wording=role, ordinal=n + 1) for n in range(count)] or [intent]
-    if intent.state is None:
-        return [intent]
-    if intent.picks and intent.state and (setting := _as_setting(intent, seen, view)):
-        return [setting]
+    return [_as_option(one, steps, view) or _as_setting(one, seen) or one for one in _ticks(intent, seen)]
+
+
+def _ticks(intent: Intent, controls: Sequence[Control]) -> list[Intent]:
     items = re.split(r",? and |, ", intent.target)
-    ticks = {words(control.name) for control in seen if control.checked is not None}
-    if len(items) > 1 and words(intent.target) not in ticks and any(words(item) in ticks for item in items):
-        return [
-            replace(intent, said=intent.said.replace(intent.target, x), target=x, wording=x) for x in items
-        ]
-    return [intent]
+    ticks = {words(control.name) for control in controls if control.checked is not None}
+    listed = len(items) > 1 and words(intent.target) not in ticks and any(words(x) in ticks for x in items)
+    if intent.state is None or not listed:
+        return [intent]
+    return [replace(intent, said=intent.said.replace(intent.target, x), target=x, wording=x) for x in items]
 
 
-def _as_setting(intent: Intent, controls: Sequence[Control], view: View) -> Intent | None:
-    """To "select M in Size" is to set Size to M, if Size is a picker or a row that shows its value."""
-    said, setting = set(words(intent.wording)), replace(intent, verb="set", state=None)
-    options = [
-        option
-        for option in view.candidates
-        if option.kind == "set" and option.control and option.control.role == "picker"
-        if set(keywords(intent.wording)) <= {*words(f"{option.control.name} {option.text}"), *_PICKER}
-        if words(option.text or "") and said.issuperset(words(option.text or ""))
+def _as_option(intent: Intent, steps: Sequence[Step], view: View) -> Intent | None:
+    """To "select size m" is to set the picker that lists M, which no tap can open."""
+    if intent.verb not in ("tap", "set") or intent.state is False:
+        return None
+    if intent.verb == "tap" and any(c.role != "text" and offers(c, intent.wording) for c in view.controls):
+        return None
+    said = f"{intent.wording} {intent.text or ''}"
+    fitting = [
+        (option.control, option.text)
+        for option in (*view.candidates, *(step.action for step in steps))
+        if option.kind == "set" and option.control and option.control.role == "picker" and option.text
+        if share(option.text, f"{option.control.name} {_PICKERS}") < 1 == share(option.text, said)
+        if share(said, f"{option.control.name} {option.text} {_PICKERS}") == 1
     ]
-    if len(options) == 1 and (picker := options[0].control):
-        return replace(setting, text=options[0].text, target=picker.name, wording=picker.name)
-    for joint in re.finditer(" (?:in|from|for|as|under) ", hide_quotes(intent.wording)):
+    if len({(picker.name, text) for picker, text in fitting}) != 1:
+        return None
+    picker, text = fitting[0]
+    return replace(intent, verb="set", state=None, text=text, target=picker.name, wording=picker.name)
+
+
+def _as_setting(intent: Intent, controls: Sequence[Control]) -> Intent | None:
+    """To "select 5 minutes for Timeout" is to set it, if Timeout is a picker or shows its value."""
+    holders = [c for c in controls if c.role == "picker" or (c.detail and c.checked is None)]
+    picks = intent.picks and intent.state
+    for joint in re.finditer(" (?:in|from|for|as|under) ", hide_quotes(intent.wording) if picks else ""):
         value, name = intent.wording[: joint.start()], intent.wording[joint.end() :]
-        holders = (c for c in controls if c.role == "picker" or (c.detail and c.checked is None))
-        if any(set(keywords(c.name)) == set(keywords(name)) - _PICKER for c in holders):
-            return replace(setting, text=(quotes(value) or (value,))[0], target=name, wording=name)
+        if any(share(c.name, name) == share(name, f"{c.name} {_PICKERS}") == 1 for c in holders):
+            text = (quotes(value) or (value,))[0]
+            return replace(intent, verb="set", state=None, text=text, target=name, wording=name)
     return None
 
 

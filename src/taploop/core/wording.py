@@ -26,16 +26,17 @@ _SUBMIT = rf"(?:(?:{_DEED})\ (?:it|him|her|them|the\ \w+)(?:\ to\ \w+)?|(?P<bare
 _JOIN = re.compile(
     rf"""(?: [,.;]?\ (?:and\ )?(?i:then|after\ that),?\  | ,?\ (?:and|&)\  | [,;.]\  | \r?\n )
          (?= (?P<press>(?i:{_PRESS})\s\S | {_SUBMIT}) | (?i:{_OTHER})\s\S | (?P<deed>{_DEED})\b
-           | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN} | (?:\S+\ ){{1,3}}(?:into|with)\ ) )
+           | (?P<more>(?:[\w-]+\ ){{0,4}}{HIDDEN} | (?:\S+\ ){{1,3}}(?:into|with|as|to)\ ) )
       | (?: [，,；]?(?:然后|接着|并且?|再) | [，；] ) (?=点击|点一下|按回车|选择|输入|打开)
       | (?P<path>\ (?:>|->|→)\ )""",
     re.VERBOSE,
 )
 _TYPING = re.compile(r"(?:type|enter|input|write|search)\b", re.IGNORECASE)
 _NAVIGATING = re.compile(rf"(?:{_PRESS}|open|go to|navigate to)\b", re.IGNORECASE)
-_ACTING = re.compile(r"(?:type|enter|input|write|search|fill|set|change|long|hold|turn)\b", re.IGNORECASE)
+_ACTING = re.compile(r"(?:type|enter|input|write|search|fill|set|change|long|hold)\b", re.IGNORECASE)
+_SETTING = re.compile(r"(?:set|change|fill)\b", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:in|into|on|under|from|at|for|when|if|once|after|to)\b|在", re.IGNORECASE)
-_VERB = re.compile(rf"\b(?:{_PRESS}|{_OTHER})\b|输入|点击")
+_VERB = re.compile(rf"(?<!the )\b(?:{_PRESS}|{_OTHER})\b(?! (?:bar|box|field))|输入|点击")
 _NAMES_FIELD = re.compile(r"\s(?:in|into|as)\s")
 
 
@@ -68,7 +69,7 @@ def _separates(left: str, join: re.Match[str]) -> bool:
     if join["more"] is not None:
         both_quoted = typing and HIDDEN in left and HIDDEN in join["more"]
         link = join["more"].split()[-1]  # As in "type A into B and C into D".
-        parallel = f" {link} " in left and (typing if link == "into" else left.casefold().startswith("fill"))
+        parallel = f" {link} " in left and (typing if link in ("into", "as") else _SETTING.match(left))
         return bool(both_quoted or parallel) and joint in ("and", "")
     if _LEAD_IN.match(left) and not _VERB.search(left):
         return False
@@ -78,6 +79,8 @@ def _separates(left: str, join: re.Match[str]) -> bool:
     if (one_word or join["deed"]) and joint in ("and", "") and not _ACTING.match(left):
         # After a tap or a wish, one more verb may be the rest of a label, as in "Save and close".
         label = one_word and join["bare"] != "submit" and HIDDEN not in left
-        return not label and bool(_VERB.match(left.lower()))
+        return not label and bool(_VERB.match(left.lower()) or " the " in left)
+    if join["deed"] and _SETTING.match(left) and HIDDEN not in left and "then" not in joint:
+        return False
     in_bare_text = typing and HIDDEN not in left and not _NAMES_FIELD.search(left)
     return not in_bare_text or join["press"] is not None or "then" in joint

@@ -44,7 +44,7 @@ def _stem(word: str) -> str:
 FILLER = frozenset(
     words(
         "a an the to of in on at for from with by into as and or is are be it its this that these those "
-        "my me i your you one there here which so him her them his their only has have "
+        "my me i your you one there here which so him her them his their only below above has have "
         "的 了 一个 这个 那个 一下 を の に"
     )
 )

@@ -49,7 +49,7 @@ def goals_in(step: FlowStep) -> list[Goal]:
 class Act:
     """One `do` or `run` step, once."""
 
-    def __init__(self, scene: Scene, step: FlowStep, entry: Entry | None, then: str = "") -> None:
+    def __init__(self, scene: Scene, step: FlowStep, entry: Entry | None, then: tuple[str, ...] = ()) -> None:
         self._then = then
         self.scene, self.run, self.step, self.entry = scene, scene.run, step, entry
         self._template = Template(step.template, step.variables)

@@ -131,7 +131,9 @@ class Player:
         run.policy = replace(
             run.policy, words=(step.words,), since=len(run.history.steps), earlier_words=said
         )
-        then = next((later.words for later in self.flow.steps[len(self.outcomes) + 1 :] if later.acts), "")
+        later = self.flow.steps[len(self.outcomes) + 1 :]
+        checks = len(list(takewhile(lambda other: not other.acts, later)))
+        then = tuple(other.words for other in later[: checks + 1])
         passed = yield from Act(self._scene, step, entry, then).play()
         run.policy = replace(run.policy, words=())
         return passed

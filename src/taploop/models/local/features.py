@@ -96,13 +96,9 @@ def _add_rivalry(rows: list[Features], intent: Intent) -> None:
         ("sole_role", [row for row in usable if row["role"]]),
         ("sole_sharer", [row for row in usable if row["in_own"] > 0.2]),
         ("sole_holder", [row for row in usable if row["all_in_own"]]),
-        ("sole_named", [row for row in usable if row["named"] >= 0.8]),
-        ("sole_verb", [row for row in usable if row["verb"]]),
     ):
         if len(fits) == 1:
             fits[0][name] = 1.0
-    *_, second, first = [{}, {}, *sorted(usable, key=lambda row: row.get("similar", 0.0))]
-    first["similar_lead"] = min(0.3, first.get("similar", 0.0) - second.get("similar", 0.0)) / 0.3
     for name in ("similar", "anywhere"):
         best = max(row.get(name, 0.0) for row in rows)
         for row in rows if best > 0 else ():

@@ -105,6 +105,7 @@ class Wording:
             "opposite": opposed(self.said.words, name.words) and control.checked is None,
             "deed_missing": self.verb in DEEDS and lacks_verb and not for_short,
             "field_wished": lacks_verb and control.role == "field",
+            "switch_wished": lacks_verb and control.role in ("switch", "checkbox") and shared["named"] < 0.8,
             "field_otherwise": control.role == "field"
             and self.intent.verb == "tap"
             and bool(strange)
@@ -114,14 +115,24 @@ class Wording:
                 word in DEEDS and self.said.nearly_holds(word, name) < 0.8 for word in name.words[:1]
             ),
             "proper_missing": bool(unknown) and (self.intent.literal or not self.shown.issuperset(unknown)),
-            "other_row": bool(unknown and control.position and not self.intent.located)
-            and (bool(self.verb) or not self.shown.issuperset(unknown)),
-            "word_elsewhere": sum(key in self.counts for key in strange) / max(1, len(target.keys)),
+            "other_row": self._other_row(control, strange),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in self.quotes),
             "number_missing": any(key[0].isdigit() and not own.holds(key) for key in strange),
             "field_unrelated": bool(names_field and control.name) and not shared["in_own"],
             "mere_text": control.role == "text" and not (self.intent.literal or shared["exact"]),
         }
+
+    def _other_row(self, control: Control, strange: list[str]) -> bool:
+        """For "call Ann Smith": this Call button is another person's."""
+        acts = self.verb in DEEDS - MAKING
+        names = [
+            key
+            for key in strange
+            if self.proper.holds(key) or (acts and self.indefinite and control.position)
+        ]
+        if control.position and not self.intent.located:
+            return bool(names) and (bool(self.verb) or not self.shown.issuperset(names))
+        return acts and not self.shown.issuperset(names)
 
     def _lacks(self, control: Control, verb: str) -> bool:
         return own_words(control).nearly_holds(verb, self.said) < 0.8 and not phrase(id_words(control)).holds(

@@ -4,7 +4,7 @@ from functools import partial
 
 from taploop.core.errands import verb_of
 from taploop.core.goals import Choice, Question
-from taploop.core.grammar import NEGATED, TOUCH, UNWANTED
+from taploop.core.grammar import NEGATED, RETREAT, TOUCH, UNWANTED
 from taploop.core.intent import Intent
 from taploop.core.progress import Stage, is_as_asked, names, showing, stages
 from taploop.core.words import share, words
@@ -45,7 +45,9 @@ def _choose(stage: Stage, turn: Turn, *, last: bool) -> Choice:
             if stage.intent.app:
                 return _open(turn)
             ranking = _targets(turn)
-            move = None if ranking.sure else answer(turn) or (approach(turn) if last else None)
+            move = (
+                None if ranking.sure else answer(turn) or _retreat(turn) or (approach(turn) if last else None)
+            )
             return options.ruled(move) if move else _touch(turn, ranking)
         case "type" | "set":
             return enter_value(turn)
@@ -64,6 +66,10 @@ def _choose(stage: Stage, turn: Turn, *, last: bool) -> Choice:
         case key:
             move = options.first(key)
             return options.ruled(move or BLOCKED, "" if move else f"Nothing here takes the {key} key.")
+
+
+def _retreat(turn: Turn) -> Candidate | None:
+    return turn.options.first("back") if RETREAT.search(turn.intent.said) else None
 
 
 def _targets(turn: Turn) -> Ranking:

@@ -72,7 +72,8 @@ class Turn:
 
     def _doubt(self, ranking: Ranking) -> str:
         if control := ranking.sure:
-            return f"{called(control)} {'does not take this action' if control.enabled else 'is disabled'}."
+            refused = "does not take this " + ("value" if self.intent.verb == "set" else "action")
+            return f"{called(control)} {refused if control.enabled else 'is disabled'}."
         if not ranking.controls:
             return (
                 f"Nothing on this screen {'takes text' if self.intent.verb == 'type' else 'fits the step'}."

@@ -34,7 +34,8 @@ def enter_value(turn: Turn) -> Choice:
 
     def fill(control: Control) -> Move:
         move = options.on(control, "type", "set", "tap", text=intent.text)
-        return BLOCKED if move is None or move.key in tapped else move
+        lacks_option = move is not None and move.kind == "tap" and control in options.controls("set")
+        return BLOCKED if move is None or move.key in tapped or lacks_option else move
 
     fields = [field for field in options.fields() if _may_take(intent, field)]
     ready = [field for field in fields if len(fields) == 1 or field.focused]

@@ -1,7 +1,17 @@
 """Carrying a wish such as "delete the Shopping note" past its first tap, where the way on is evident."""
 
 from taploop.core.concepts import COMMITS, DEEDS, ON_ITEMS
-from taploop.core.errands import NO, YES, agreeing, awaits_answer, left_over, owes_verb, says, verb_of
+from taploop.core.errands import (
+    NO,
+    YES,
+    agreeing,
+    awaits_answer,
+    left_over,
+    owes_verb,
+    refusal,
+    says,
+    verb_of,
+)
 from taploop.core.goals import Choice
 from taploop.core.grammar import PARTICLES
 from taploop.core.intent import read_step
@@ -33,7 +43,7 @@ def approach(turn: Turn) -> Candidate | None:
     return options.on(row, "long_press", "tap") if DEEDS.isdisjoint(words(row.name)[:1]) else None
 
 
-def go_on(turn: Turn, then: str) -> Choice | None:
+def go_on(turn: Turn, then: tuple[str, ...]) -> Choice | None:
     """After a touch: confirm, find the verb, or say what is left undone. None if nothing is."""
     intent, options, touches = turn.intent, turn.options, turn.sent("tap", "long_press")
     may_touch = bool(touches) and touches[-1].changed and len(touches) < MAX_TOUCHES
@@ -46,6 +56,8 @@ def go_on(turn: Turn, then: str) -> Choice | None:
             return None  # The next step may say the rest.
         reached = called(next(step.action.control for step in reversed(touches) if step.action.control))
         return options.ruled(BLOCKED, f"It got as far as {reached}; say the rest in steps of its own.")
+    if error := refusal(intent, turn.steps, options.view, then):
+        return options.ruled(BLOCKED, f'The app answered "{error[:80]}".')
     if not awaits_answer(intent, turn.steps, options.view, then):
         return None
     if any(step.action.control and words(step.action.control.name) == words(intent.said) for step in touches):
