@@ -38,10 +38,9 @@ def test_a_message_that_is_done_was_sent(step):
         (["Open Notes", "Delete the Shopping note"], ["Trip", "Diary"]),
         (["Open Notes", "Get rid of the trip note"], ["Shopping", "Diary"]),
         (["Open Notes", "Long press Trip", "Confirm"], ["Shopping", "Diary"]),
-        (["Open Notes", "Delete the Trip note", "Tap Cancel"], ["Shopping", "Trip", "Diary"]),
     ],
 )
-def test_a_wish_goes_on_to_its_end_unless_the_next_step_answers_its_dialog(steps, left):
+def test_a_wish_goes_on_to_its_end(steps, left):
     result, practice = do(*steps)
     assert (result.status, titles(practice)) == ("done", left)
 
@@ -58,6 +57,13 @@ def test_a_wish_that_is_only_begun_is_blocked_and_says_why(steps, why):
     result, practice = do(*steps)
     assert result.status == "blocked" and why in result.reason.removeprefix(steps[-1])
     assert (len(practice.alarms), len(practice.notes)) == (2, 3)
+
+
+@pytest.mark.parametrize(("app", "wish"), [("Notes", "Delete the Trip note"), ("Contacts", "Delete Ann Lee")])
+def test_a_dialog_that_the_next_step_answers_is_left_to_it(app, wish):
+    result, practice = do(f"Open {app}", wish, "Tap Cancel")
+    assert result.actions[-1].action.control.name == "Cancel"
+    assert (len(practice.notes), len(practice.contacts)) == (3, 32)
 
 
 def test_a_row_is_found_by_its_second_line_and_the_screens_topic():

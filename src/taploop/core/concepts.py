@@ -209,7 +209,7 @@ VIEWING = frozenset(
 SORTS = frozenset(
     words(
         "arrow logo image picture text word letter number digit list category setting view web main "
-        "popup dialog window banner panel sheet feature function area"
+        "popup form dialog window banner panel sheet feature function area"
     )
 )
 """Words for a sort of thing, as in "the Videos category"."""

@@ -69,17 +69,20 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
     switches = intent.state is not None and not intent.picks
     details = [*_tails(_CONDITION, asked)] if switches else []
     if intent.verb == "tap" and not intent.literal:
-        details += [*quotes(asked), *_PARTICULAR.findall(asked)]
+        details += [*quotes(asked), *(d for d in _PARTICULAR.findall(asked) if _NO_DEED.isdisjoint(words(d)))]
     return next((d for d in details if not all(says(around, key, asked) for key in keywords(d))), "")
 
 
 def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
     """Whether a wish such as "delete the note" has only raised a dialog, which no later step takes up."""
-    commits = verb_of(intent) in COMMITS
-    raised = bool(steps) and "dialog opened" in steps[-1].change and survey(view.screen).dialog is not None
+    return verb_of(intent) in COMMITS and _raised(steps, view) and not left_to_next(steps, view, then)
+
+
+def left_to_next(steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
+    """Whether the last action raised a dialog that the user goes on to answer or check."""
     texts = [control.name for control in view.controls if control.role == "text"]
-    answered = any(_takes_up(read_step(step), view) for step in then)
-    return commits and raised and not (answered or _foreseen(texts, then))
+    expected = any(_takes_up(read_step(step), view) for step in then) or _foreseen(texts, then)
+    return expected and _raised(steps, view)
 
 
 def refusal(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> str:
@@ -95,6 +98,10 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
     buttons = [control for control in controls if control.role not in ("text", "image")]
     others = [button for button in buttons if words(button.name) not in NO]
     return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
+
+
+def _raised(steps: Sequence[Step], view: View) -> bool:
+    return bool(steps) and "dialog opened" in steps[-1].change and survey(view.screen).dialog is not None
 
 
 def _foreseen(texts: Sequence[str], then: Sequence[str]) -> bool:

@@ -97,6 +97,8 @@ def add_row(rows: list[Features], target: Phrase, controls: Sequence[Control], v
             holders[key].append(other.bounds)
     height = max(1, view.screen.size[1])
     for row, control in zip(rows, controls, strict=True):
+        if row["other_row"] and not all(key in holders or key in target.senses for key in target.keys):
+            continue  # The row that is meant does not show.
         if control.position and (fit := max(row["named"], row["head"], row["verb"], row["stateful"])):
             lacking = [key for key in target.keys if key in holders and not own_words(control).holds(key)]
             gaps = [

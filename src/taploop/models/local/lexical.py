@@ -27,9 +27,7 @@ class Wording:
         self.target = _target(intent, [phrase(control.name) for control in controls], _topic(view))
         self.said = phrase(intent.said.replace(intent.near, "") if intent.literal else intent.said)
         self.verb = verb_of(intent)
-        self.deed = (
-            next((key for key in words(intent.target) if key not in FILLER), "") if intent.literal else ""
-        )
+        self.deed = next((word for word in words(intent.target) if intent.literal and word not in FILLER), "")
         self.indefinite = {"the", "this"}.isdisjoint(self.said.words[1:2])
         self.shown = {word for control in view.controls for word in own_words(control).words}
         head, *rest = _HEAD_ENDS.split(intent.target)
@@ -93,6 +91,7 @@ class Wording:
         # "Add music" is often just Music, but "save the note" is never Note.
         for_short = self.verb in MAKING and control.role != "field" and whole_name == 1 and self.indefinite
         unknown = [key for key in strange if self.proper.holds(key)]
+        is_field, tapping = control.role == "field", self.intent.verb == "tap"
         names_field = self.intent.verb == "set" or (self.intent.verb == "type" and self.proper.words)
         return {
             "respelled": spelling < self.best_spelling[words(control.name)],
@@ -104,12 +103,9 @@ class Wording:
             and not all(map(self.counts.get, strange)),
             "opposite": opposed(self.said.words, name.words) and control.checked is None,
             "deed_missing": self.verb in DEEDS and lacks_verb and not for_short,
-            "field_wished": lacks_verb and control.role == "field",
+            "field_wished": lacks_verb and is_field,
             "switch_wished": lacks_verb and control.role in ("switch", "checkbox") and shared["named"] < 0.8,
-            "field_otherwise": control.role == "field"
-            and self.intent.verb == "tap"
-            and bool(strange)
-            and KINDS.isdisjoint(target.words),
+            "field_otherwise": is_field and tapping and bool(strange) and KINDS.isdisjoint(target.words),
             "deed_unlabelled": self.deed in DEEDS and bool(control.name) and self._lacks(control, self.deed),
             "deed_unasked": any(
                 word in DEEDS and self.said.nearly_holds(word, name) < 0.8 for word in name.words[:1]
@@ -125,19 +121,15 @@ class Wording:
     def _other_row(self, control: Control, strange: list[str]) -> bool:
         """For "call Ann Smith": this Call button is another person's."""
         acts = self.verb in DEEDS - MAKING
-        names = [
-            key
-            for key in strange
-            if self.proper.holds(key) or (acts and self.indefinite and control.position)
-        ]
+        any_case = acts and self.indefinite and control.position
+        names = [key for key in strange if any_case or self.proper.holds(key)]
         if control.position and not self.intent.located:
             return bool(names) and (bool(self.verb) or not self.shown.issuperset(names))
         return acts and not self.shown.issuperset(names)
 
     def _lacks(self, control: Control, verb: str) -> bool:
-        return own_words(control).nearly_holds(verb, self.said) < 0.8 and not phrase(id_words(control)).holds(
-            verb
-        )
+        in_id = phrase(id_words(control)).holds(verb)
+        return not in_id and own_words(control).nearly_holds(verb, self.said) < 0.8
 
     def _spelling(self, name: str) -> int:
         """3 for the very characters, 2 in another case, 1 for a plural, and 0 for Follow beside Following."""

@@ -7,6 +7,7 @@ from taploop.core.errands import (
     agreeing,
     awaits_answer,
     left_over,
+    left_to_next,
     owes_verb,
     refusal,
     says,
@@ -49,6 +50,8 @@ def go_on(turn: Turn, then: tuple[str, ...]) -> Choice | None:
     may_touch = bool(touches) and touches[-1].changed and len(touches) < MAX_TOUCHES
     if undone := left_over(intent, turn.steps):
         return options.ruled(BLOCKED, f'Nothing has carried out "{undone[:80]}"; give it a step of its own.')
+    if left_to_next(turn.steps, options.view, then):
+        return None
     if owes_verb(intent, turn.steps):
         if may_touch and (move := _towards_verb(turn)):
             return options.ruled(move)
