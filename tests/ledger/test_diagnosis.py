@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +34,13 @@ RUNS = {
         ended("unverified"),
     ),
     "a fitting candidate was refused": ("selection", goal(WIFI, BLOCKED, back="blocked"), ended("blocked")),
+    "the chooser was torn between candidates": (
+        "selection",
+        goal(
+            "Open the radio", [replace(BLOCKED[0], reason="Not sure which control is meant.")], back="blocked"
+        ),
+        ended("blocked"),
+    ),
     "a wrong guess passed for done": (
         "selection",
         PLANS,

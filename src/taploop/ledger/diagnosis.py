@@ -14,6 +14,8 @@ Cause = Literal["coverage", "selection", "handoff", "planner", "environment", "a
 _NAMED = 0.66
 """The share of a goal's target words that a label must hold to be taken for that target."""
 _COIN_TOSS = 0.5
+_NOT_SURE = "Not sure which control"
+"""How the local chooser's reason begins when it is torn between controls."""
 _ERRORS = {
     "ServiceError": "A model service failed",
     "Cancelled": "The run was interrupted",
@@ -134,12 +136,21 @@ def _blocked(pursuit: Pursuit) -> Suspicion:
         (m.action for m in pursuit.sent if m.action and _changed(m) and _names(pursuit, m.action.label)), None
     ):
         return Suspicion("handoff", f"{done.label} was sent and answered, yet the chooser said BLOCKED.")
+    if torn := next(filter(None, map(_torn, pursuit.moves[-1:])), None):
+        return torn
     seen = (name for move in pursuit.moves if move.screen for _, name, _ in move.screen.controls)
     if words := next((name for name in seen if _names(pursuit, name)), None):
         return Suspicion("coverage", f'The screen showed "{words}", but no candidate reached it.')
     return Suspicion(
         "coverage", "No candidate named the goal's target: it is elsewhere, or missing from the tree."
     )
+
+
+def _torn(move: Move) -> Suspicion | None:
+    """The chooser held that the target was among the candidates, and could not settle on one."""
+    if move.chose and move.chose.reason.startswith(_NOT_SURE):
+        return Suspicion("selection", "The chooser had candidates for the target, but was not sure which.")
+    return None
 
 
 def _cycle(pursuit: Pursuit) -> Suspicion:
