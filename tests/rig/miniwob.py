@@ -126,7 +126,7 @@ def calendar(_, day):
 
 @solves("grid-coordinate", r"Click on the grid coordinate \((.*),(.*)\)\.")
 def grid(_, x, y):
-    return [goal(rf"Tap .*\b{5 * (int(x) + 2) + 3 - int(y)} of 25")]
+    return [goal(rf"Tap .*\b{5 * (2 - int(y)) + int(x) + 3} of 25")]
 
 
 # Fields

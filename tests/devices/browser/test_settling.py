@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from taploop.devices.browser.traffic import Traffic
@@ -41,6 +43,34 @@ def test_a_page_with_a_life_of_its_own_settles(show, site, life):
     device = show(f"<button>Go</button><p id=out>Tick</p><script>{life}</script>")
     act(device, "tap", "Go")
     settled(device)
+
+
+def test_a_debounced_answer_to_typing_is_awaited_and_the_pages_timer_is_put_back(show):
+    device = show("""<input aria-label=City oninput="setTimeout(() => out.append('Oslo'), 300)"><p id=out></p>
+        <script>const timer = setTimeout</script>""")
+    began = time.monotonic()
+    act(device, "type", "City", text="O")
+    assert "Oslo" in words(settled(device)) or time.monotonic() - began > 0.3  # A starved timer may be late.
+    assert device.page.evaluate("timer === setTimeout")
+
+
+def test_toasts_pulses_and_long_polls_are_never_awaited(show, site):
+    site.hold("/poll")
+    device = show("""<button onclick="fetch('/poll');
+        this.animate({opacity: 0.5}, {duration: 200, delay: 2000});
+        this.animate({scale: 1.1}, {duration: 300, iterations: 4})">Go</button>""")
+    with device.page.expect_request("**/poll"):
+        act(device, "tap", "Go")
+    assert not device.read().busy
+
+
+def test_a_timer_is_awaited_and_so_is_the_request_that_it_makes():
+    traffic = Traffic(0)
+    traffic.expect(0.6)
+    traffic.acted(0.01, ended=True)
+    assert traffic.busy(0.5)
+    traffic.started(1, "GET /suggest", 0.61)
+    assert traffic.busy(1)
 
 
 def test_requests_that_follow_from_an_action_are_awaited_in_a_chain():

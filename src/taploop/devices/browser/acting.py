@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from taploop.core.actions import Outcome
 from taploop.devices.browser.dialog import OpenDialog
-from taploop.devices.browser.fields import Field
+from taploop.devices.browser.fields import Field, slide_by_hand
 from taploop.devices.browser.keyboard import hide_key, split_keyboard
 from taploop.devices.browser.reading import Area, Place, Reading
 from taploop.devices.browser.tab import Tab
@@ -18,6 +19,7 @@ Deed = Callable[[], Outcome | None]
 
 _TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _EDGE_STRIP = 40
+_REVEAL_DEADLINE = 1.0
 _SCROLL_SHARE = 0.7  # Of the area: what was at its edge stays in sight, also under a sticky bar.
 
 
@@ -33,6 +35,8 @@ def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
         return _scroll(tab, reading, action)
     point = _on_screen(action.point, reading.root.bounds)
     place, aimed = _aim(tab, reading.top, point)
+    if action.kind == "tap" and aimed["awaits_mouse"]:
+        return partial(_hover_and_tap, tab, place, point)
     if action.kind == "tap":
         return lambda: pointer.tap(point, clicks=aimed["clicks"])
     if action.kind == "long_press":
@@ -40,21 +44,34 @@ def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
     if action.kind == "drag":
         end = _on_screen(action.end, reading.root.bounds)
         return lambda: pointer.drag(point, end, needs_mouse=aimed["needs_mouse"])
+    if aimed["track"] and action.text is not None:
+        return slide_by_hand(tab, place, aimed, action.text)
     if not aimed["field"] or action.text is None:
         raise NotSent("Nothing was typed: no field is there now. Read the page again.")
     return Field(tab, place, point, aimed["field"]).prepare(action.text)
 
 
 def back_in_page(tab: Tab, reading: Reading) -> Deed:
-    """Back with no history: the swipe that a page keeps a strip for, or Escape from its dialog."""
+    """Back with no history: the swipe that a page keeps a strip for, or the way out of its dialog."""
     screen, pointer = reading.root.bounds, tab.pointer
     for node in reading.root.walk():
         bounds = node.bounds
         if node.clickable and bounds.right <= _EDGE_STRIP and bounds.height > screen.height / 3:
             return partial(pointer.drag, bounds.centre, (screen.width * 0.7, bounds.centre[1]))
-        if node.class_name.endswith("Dialog"):
-            return lambda: tab.page.keyboard.press("Escape")
+    if outside := _touch_of(reading, "touch_outside"):
+        return partial(pointer.tap, outside)
+    if any(node.class_name.endswith("Dialog") for node in reading.root.walk()):
+        return lambda: tab.page.keyboard.press("Escape")
     raise NotSent("Nothing was sent: there is no earlier page. Use the page's own controls.")
+
+
+def home_in_page(tab: Tab, reading: Reading) -> Deed | None:
+    """The swipe up from a page's own gesture bar. Unlike a reload, it keeps what the page holds in memory."""
+    if not (bar := _touch_of(reading, "gesture_bar")):
+        return None
+    end = bar[0], bar[1] - reading.root.bounds.height / 4
+    needs_mouse = _aim(tab, reading.top, bar)[1]["needs_mouse"]
+    return partial(tab.pointer.drag, bar, end, needs_mouse=needs_mouse, flick=True)
 
 
 def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[int, int]) -> Deed:
@@ -75,6 +92,20 @@ def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[i
     if button == "OK" or (action.kind == "enter" and dialog.asks_for_text):
         return lambda: close(dialog.accept)
     raise NotSent("Nothing was sent: the page is showing a dialog. Answer it first.")
+
+
+def _touch_of(reading: Reading, resource_id: str) -> Point | None:
+    return next((node.touch for node in reading.root.walk() if node.resource_id == resource_id), None)
+
+
+def _hover_and_tap(tab: Tab, place: Place, slot: Point) -> Outcome:
+    tab.page.mouse.move(*slot)
+    deadline = monotonic() + _REVEAL_DEADLINE
+    while not (point := place.document.ask("revealed")):
+        if monotonic() > deadline:
+            return Outcome("mismatch", "it did not appear under the mouse, so nothing was clicked")
+    tab.pointer.tap(place.on_screen(*point))
+    return Outcome()
 
 
 def _on_screen(point: Point | None, screen: Rect) -> Point:

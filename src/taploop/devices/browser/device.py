@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from taploop.core.actions import Outcome, Screenshot
-from taploop.devices.browser.acting import Deed, answer_dialog, back_in_page, on_page
+from taploop.devices.browser.acting import Deed, answer_dialog, back_in_page, home_in_page, on_page
 from taploop.devices.browser.calls import DialogOpened, Line, NoReply
 from taploop.devices.browser.keyboard import split_keyboard
 from taploop.devices.browser.launch import launch, new_page
@@ -177,7 +177,7 @@ class BrowserDevice:
         if action.kind == "back":
             return self._back(tab)
         if action.kind == "home":
-            return self._go_home
+            return home_in_page(tab, self._latest(tab)) or self._go_home
         return on_page(tab, self._latest(tab), action)
 
     def _latest(self, tab: Tab) -> Reading:

@@ -12,7 +12,10 @@ from taploop.devices.browser.calls import NoReply
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Frame, Page
 
-_PARTS = ("sight", "handlers", "widgets", "scrolling", "motion", "nodes", "guesses", "tree", "commands")
+_PARTS = (
+    "sight", "handlers", "widgets", "scrolling", "motion", "nodes", "guesses", "drawn", "hover", "tree",
+    "commands",
+)  # fmt: skip
 _ENTRY = "window[Symbol.for('taploop')]"
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from time import monotonic
 from typing import Any
 
 from taploop.core.actions import Outcome
@@ -88,6 +89,8 @@ class Field:
             # In a one-line field a line break would submit the form.
             one_line = about["type"] not in ("textarea", "")
             self._press(re.sub(r"\r?\n|\r", " ", text) if one_line else text, every_key=about["watches_keys"])
+            if delay_ms := self.place.document.ask("debounce"):
+                self.tab.traffic.expect(monotonic() + delay_ms / 1000)
             return read_back(text, self._value(), about["password"])
         except DialogOpened:
             return Outcome("unverifiable", "a dialog opened during the typing")
@@ -103,6 +106,24 @@ class Field:
             keyboard.press("Delete")
         for key in text[split:]:
             keyboard.type(key)
+
+
+def slide_by_hand(tab: Tab, place: Place, aimed: dict[str, Any], text: str) -> Callable[[], Outcome]:
+    """The way to set a slider that states no scale and takes no keys: a drag along its track."""
+    if (share := fraction(text)) is None:
+        raise NotSent("Nothing was set: this slider shows no scale. Give a percentage.")
+    track = place.rect(aimed["track"]["box"])
+
+    def at(share: float) -> Point:
+        return min(track.right - 1, track.left + max(1, round(share * track.width))), track.centre[1]
+
+    def slide() -> Outcome:
+        tab.pointer.drag(at(aimed["track"]["level"] / 100), at(share), needs_mouse=aimed["needs_mouse"])
+        level = place.document.ask("level")
+        close = level is not None and abs(level - share * 100) <= 1
+        return Outcome("verified") if close else Outcome("unverifiable", "the slider took its nearest step")
+
+    return slide
 
 
 def _option(options: list[str], text: str) -> int:

@@ -36,10 +36,10 @@ class Pointer:
         else:
             self._stroke([spot], _HOLD_MS, touch=self._touch)
 
-    def drag(self, start: Spot, end: Spot, *, needs_mouse: bool = False) -> None:
+    def drag(self, start: Spot, end: Spot, *, needs_mouse: bool = False, flick: bool = False) -> None:
         shares = (step / _STROKE_STEPS for step in range(_STROKE_STEPS + 1))
         path = [(start[0] + (end[0] - start[0]) * s, start[1] + (end[1] - start[1]) * s) for s in shares]
-        self._stroke([*path, end], _REST_MS, touch=self._touch and not needs_mouse)
+        self._stroke([*path, end], 0 if flick else _REST_MS, touch=self._touch and not needs_mouse)
 
     def wheel(self, spot: Spot, distance: Spot) -> None:
         self._page.mouse.move(*spot)

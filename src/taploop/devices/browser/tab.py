@@ -1,5 +1,6 @@
 """One tab: its documents, its requests and the dialog that it may be showing."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from time import monotonic
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 
 _AWAITED_TYPES = frozenset({"document", "stylesheet", "script", "xhr", "fetch"})
 _NEW_TAB = "new tab"
+_HELD_OPEN = re.compile(
+    r"long[-_]?poll|\bpoll(ing)?(\?|&|$)|/(sockjs|cometd)|text/event-stream", re.IGNORECASE
+)
+"""How the addresses and accepted types of long polls and streams usually say what they are."""
 
 
 class Tab:
@@ -84,7 +89,9 @@ class Tab:
         self._opened(page)
 
     def _on_request(self, request: "Request") -> None:
-        if request.resource_type in _AWAITED_TYPES:
+        marks = request.url, request.headers.get("accept", "")
+        held_open = request.resource_type in ("xhr", "fetch") and any(map(_HELD_OPEN.search, marks))
+        if request.resource_type in _AWAITED_TYPES and not held_open:
             endpoint = f"{request.method} {request.url.partition('?')[0]}"
             navigation = request.is_navigation_request() and request.frame is self.page.main_frame
             self.traffic.started(request, endpoint, monotonic(), navigation=navigation)

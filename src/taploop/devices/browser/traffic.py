@@ -5,6 +5,7 @@ from collections.abc import Hashable
 _CAUSED_WITHIN = 0.5
 """A request that starts this soon after an action is taken to follow from it."""
 _CHAINED_WITHIN = 0.1
+_TIMER_SLACK = 0.05
 _PATIENCE = 3.0
 """The longest that one action's requests are awaited, in all."""
 _NAVIGATION_PATIENCE = 15.0
@@ -16,6 +17,7 @@ class Traffic:
     def __init__(self, now: float) -> None:
         self.acted_at = now
         self._caused_until = now + _CAUSED_WITHIN
+        self._expected_at = now
         self._awaited: dict[Hashable, tuple[str, float]] = {}
         self._unprompted: set[str] = set()
         self._polled: set[str] = set()
@@ -24,7 +26,12 @@ class Traffic:
         """Told as an action begins, and again when it has `ended`."""
         if not ended:
             self.acted_at = now
-        self._caused_until = now + _CAUSED_WITHIN
+        self._caused_until = max(self._caused_until, now + _CAUSED_WITHIN)
+
+    def expect(self, due: float) -> None:
+        """The page has set a timer for its answer, which may be a request."""
+        self._expected_at = due + _TIMER_SLACK
+        self._caused_until = max(self._caused_until, due + _CHAINED_WITHIN)
 
     def started(self, request: Hashable, endpoint: str, now: float, *, navigation: bool = False) -> None:
         if navigation:
@@ -45,4 +52,4 @@ class Traffic:
             if now > deadline or endpoint in self._polled:
                 self._polled.add(endpoint)
                 del self._awaited[request]
-        return bool(self._awaited)
+        return bool(self._awaited) or now < self._expected_at

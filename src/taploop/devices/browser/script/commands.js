@@ -47,6 +47,8 @@ const commands = {
   aim(point) {
     const el = elementAt(point);
     aimed = standsFor.get(nearest(el, (each) => standsFor.has(each))) ?? nearest(el, isField);
+    const track = nearest(el, (each) => found.tracks.has(each));
+    aimed = awaitingAt(point) ?? track ?? aimed;
     focusedBefore = focusedElement();
     attract(el);
     const tapped = nearest(el, (each) => handles(eventsOf(each), TAPS));
@@ -61,6 +63,8 @@ const commands = {
         !nearest(el, isControl)
           ? 2
           : 1,
+      awaits_mouse: Boolean(awaitingAt(point)),
+      track: track && { box: boxOf(track), level: levelOf(track) },
       has_menu: Boolean(nearest(el, (each) => wantsRightButton(eventsOf(each)))),
       field: aimed && isField(aimed) && !isDisabled(aimed) ? describeField(aimed) : null,
       needs_mouse: Boolean(pressed) && !handles(events(pressed), ["pointerdown", "touchstart"]),
@@ -76,8 +80,17 @@ const commands = {
     if (focusedElement() !== aimed) return null;
     if (aimed.select) aimed.select();
     else getSelection().selectAllChildren(aimed);
+    watchTimers();
     return describeField(aimed);
   },
+
+  /** How long the page means to wait before it answers what was typed. */
+  debounce: () => endTimerWatch(),
+
+  /** Where the control that awaited the mouse can be clicked, once it shows. */
+  revealed: () => findPoint(visibleBoxes(aimed, viewport()), (point) => within(elementAt(point), aimed)),
+
+  level: () => levelOf(aimed),
 
   focus: () => aimed.focus(),
 

@@ -1,6 +1,6 @@
 // What an element is for, where its markup does not say. A `part` is an element as `tree.js` describes it.
 
-const LOOKS_USABLE = "a:not([name]), [data-action], .btn, .button";
+const LOOKS_USABLE = "a:not([name]), [data-action], [data-route], [data-href], .btn, .button, .dropdown-item";
 
 /** Whether an element with no role takes taps, and is more than a stage for other controls. */
 function seemsUsable(part, view) {
@@ -39,17 +39,12 @@ function hiddenInput({ el, reacts, boxes, children }) {
   return inputs.length === 1 && inputs[0].type === "range" ? inputs[0] : null;
 }
 
+/** A menu that hangs out of its trigger. It inherits the trigger's cursor, yet each item is a control. */
+const hangsOut = ({ el, style }) =>
+  style.position === "absolute" &&
+  el.childElementCount > 1 &&
+  height(boxOf(el)) > height(boxOf(parentOf(el)));
+
 /** A list that listens, or points, on behalf of its items. */
 const isActiveList = ({ el, reacts, invites, scope }) =>
   el.matches("ul, ol, table, tbody") && (reacts || invites || scope.inList);
-
-/** What else can be said of a button that shows no words. */
-function wordless({ el, style, widget }, { bounds, children, resource_id }, view) {
-  const checked = knobIsRight(el, style) ?? (children.length === 1 ? children[0].checked : undefined);
-  if (checked !== undefined)
-    return { widget: "Switch", checkable: true, checked, selected: false, children: [] };
-  const isScrim = !widget && /fixed|absolute/.test(style.position) && area(bounds) > area(view) / 2;
-  if (isScrim && !children.length) return { resource_id: "touch_outside" };
-  const forScreenReaders = widget === "Button" && area(bounds) < 1e4 ? tidy(el.innerText) : "";
-  return { description: forScreenReaders || drawnText(el), resource_id: iconIn(el) ?? resource_id };
-}

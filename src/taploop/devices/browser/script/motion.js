@@ -4,6 +4,8 @@ const QUIET = 70; // A few frames with no change end a movement.
 const NEW_MOVEMENT = 250; // After this long a pause, a change is not part of the one before.
 const STIRRING = 1000; // What still changes this long after an action has a life of its own.
 const ANIMATING = 2500;
+const TRANSITION = 1500; // What takes longer is a countdown, or a toast that waits to fade.
+const DEBOUNCE = 600;
 const LOADING = 10000;
 const COSMETIC = /color|shadow|background|outline|border|fill|stroke|filter/i;
 
@@ -33,6 +35,7 @@ observer.observe(document, { subtree: true, childList: true, attributeFilter: ["
 addEventListener("scroll", onScroll, { capture: true, passive: true });
 
 function stopWatching() {
+  endTimerWatch();
   observer.disconnect();
   removeEventListener("scroll", onScroll, { capture: true });
 }
@@ -42,20 +45,42 @@ const isRipple = (el) => !el.textContent && getComputedStyle(el).pointerEvents =
 function endsSoon(animation) {
   const { playState, effect, transitionProperty } = animation;
   if (playState !== "running" || COSMETIC.test(transitionProperty ?? "")) return false;
-  const { endTime, localTime } = effect.getComputedTiming();
-  return endTime - localTime < ANIMATING && effect.target?.checkVisibility() && !isRipple(effect.target);
+  const { endTime, iterations } = effect.getComputedTiming();
+  return (
+    endTime <= TRANSITION && iterations <= 1 && effect.target?.checkVisibility() && !isRipple(effect.target)
+  );
 }
 
-/** Elements seen to animate long after any action, such as a player's progress bar. */
+/** Elements seen to animate over and over, or long after any action, such as a player's progress bar. */
 const restless = new WeakSet();
+const startsOf = new WeakMap();
 
 function isAnimating(sinceAction) {
-  const targets = document
-    .getAnimations()
-    .filter(endsSoon)
-    .map(({ effect }) => effect.target);
-  if (sinceAction > ANIMATING) targets.forEach((el) => restless.add(el));
-  return targets.some((el) => !restless.has(el));
+  const [animations, actedAt] = [document.getAnimations().filter(endsSoon), performance.now() - sinceAction];
+  for (const { effect, startTime } of animations) {
+    const starts = [...(startsOf.get(effect.target) ?? []), startTime].filter((time) => time > actedAt);
+    startsOf.set(effect.target, new Set(starts));
+    if (sinceAction > ANIMATING || new Set(starts).size > 2) restless.add(effect.target);
+  }
+  return animations.some(({ effect }) => !restless.has(effect.target));
+}
+
+/** Ends the watch on timers, and gives the longest delay seen. */
+let endTimerWatch = () => 0;
+
+/** Note the short timers that the page sets as it hears keys: a debounced search shows no other sign. */
+function watchTimers() {
+  endTimerWatch();
+  const original = window.setTimeout;
+  let longest = 0;
+  const watched = (window.setTimeout = (handler, delay, ...rest) => {
+    if (/^key|input$/.test(window.event?.type) && delay <= DEBOUNCE) longest = Math.max(longest, delay);
+    return original(handler, delay, ...rest);
+  });
+  endTimerWatch = () => {
+    if (window.setTimeout === watched) window.setTimeout = original;
+    return longest;
+  };
 }
 
 function isBusy(sinceAction) {

@@ -7,6 +7,27 @@ const hasArea = (node) => node.scrollable || (node.children ?? []).some(hasArea)
 const targetsIn = (node) => (node.usable ? [node] : (node.children ?? []).flatMap(targetsIn));
 const onlyTargets = (node) => node.usable || Boolean(node.children?.every(onlyTargets));
 const around = (nodes) => nodes.map((node) => node.bounds).reduce(join);
+const hasDialog = (node) => node.widget === "Dialog" || (node.children ?? []).some(hasDialog);
+
+function asDialog(nodes) {
+  const children = sentences(nodes);
+  if (!children.length || children.some(hasDialog)) return children;
+  return [{ widget: "Dialog", bounds: around(children), children }];
+}
+
+/** `nodes` as a person reads them. One passes another only if it is wholly above it, or before it in a line. */
+function inReadingOrder(nodes, { direction }) {
+  const isLevelWith = (a, b) => b[1] < (a[1] + a[3]) / 2 && (a[1] + a[3]) / 2 < b[3];
+  const leads = (a, b) => (direction === "rtl" ? a[0] >= b[2] - 1 : a[2] <= b[0] + 1);
+  const precedes = (a, b) => a[3] <= b[1] + 1 || (isLevelWith(a, b) && isLevelWith(b, a) && leads(a, b));
+  const ordered = [];
+  for (const node of nodes) {
+    let place = ordered.length;
+    while (place && precedes(node.bounds, ordered[place - 1].bounds)) place--;
+    ordered.splice(place, 0, node);
+  }
+  return ordered;
+}
 
 /** `nodes`, with each stretch of text runs joined into one text node. */
 function sentences(nodes) {

@@ -19,8 +19,9 @@ const MAX_DEPTH = 60; // Deeper groups are flattened.
 const SNAP = 12;
 const SPACE = { run: " " };
 
-/** The frames and scroll areas of the latest read, which actions refer to by their place here. */
-const found = { frames: [], areas: [] };
+/** What actions need of the latest read. They refer to frames and scroll areas by their place here. */
+const nothingFound = () => ({ frames: [], areas: [], awaiting: [], tracks: new Set() });
+const found = nothingFound();
 
 /** The hidden input that an element is drawn for. */
 const standsFor = new WeakMap();
@@ -30,11 +31,13 @@ class Reading {
   viewportSource = viewportSource();
   range = new Range();
   targets = new Set();
+  /** A scrim with nothing in it was just read, so the next thing to show is its dialog. */
+  afterScrim = false;
   /** Whether anything shows that moves with the page. Under a dialog, nothing does. */
   pageShows = false;
 
   root() {
-    Object.assign(found, { frames: [], areas: [] });
+    Object.assign(found, nothingFound());
     const delegated = [window, document].flatMap((each) => delegatedBy(each));
     const scope = { clip: this.view, positionedClip: this.view, delegated, depth: 0 };
     const nodes = [];
@@ -49,8 +52,8 @@ class Reading {
     const { left, top, right, bottom } = el.getBoundingClientRect();
     const view = this.view;
     if (bottom >= view[1] && top <= view[3] && right >= view[0] && left <= view[2]) {
-      if (!astray || el.checkVisibility({ opacityProperty: true })) nodes.push(...this.describe(el, scope));
-    } else if (!(left || top || right || bottom)) nodes.push(...this.describe(el, scope));
+      if (!astray || el.checkVisibility({ opacityProperty: true })) nodes.push(...this.nodesOf(el, scope));
+    } else if (!(left || top || right || bottom)) nodes.push(...this.nodesOf(el, scope));
     else if (
       top > view[3] + height(view) ||
       Math.max(bottom, top + el.scrollHeight) < view[1] - height(view)
@@ -65,14 +68,26 @@ class Reading {
   /** From far off, only what is fixed can show. It has no offset parent, which is quick to ask. */
   visitFixed(el, scope, nodes) {
     for (let child = (el.shadowRoot ?? el).firstElementChild; child; child = child.nextElementSibling) {
-      if (child.offsetParent === null && child.checkVisibility()) this.visit(child, scope, nodes, true);
-      else this.visitFixed(child, scope, nodes);
+      if (child.offsetParent !== null) this.visitFixed(child, scope, nodes);
+      else if (child.checkVisibility()) this.visit(child, scope, nodes, true);
+      else if (getComputedStyle(child).display === "contents") this.visitFixed(child, scope, nodes);
     }
+  }
+
+  nodesOf(el, scope) {
+    if (!this.afterScrim) return this.describe(el, scope);
+    this.afterScrim = false;
+    const nodes = this.describe(el, scope);
+    if (nodes.some(isDrawn)) return asDialog(nodes);
+    this.afterScrim = true;
+    return nodes;
   }
 
   describe(el, outer) {
     if (UNDRAWN.has(el.localName) || el.inert) return [];
     const style = getComputedStyle(el);
+    const isHidden = style.display === "none" || (style.visibility === "hidden" && !outer.hidden);
+    if (isHidden && this.showsOnHover(el)) return awaitingMouse(el, outer);
     if (style.display === "none" || this.isFaded(el, style)) return [];
     const scope = this.enter(style, outer);
     const listeners = listenersOf(el);
@@ -91,6 +106,11 @@ class Reading {
     part.children = CLOSED.has(el.localName) || part.widget === "EditText" ? [] : this.inside(part);
     part.boxes = style.visibility === "visible" ? visibleBoxes(el, scope.clip) : [];
     if (!part.boxes.length) return part.children;
+    if (!part.widget && isScrim(part, this.view)) {
+      if (!part.children.some(isDrawn)) this.afterScrim = true;
+      else if (!sidesOf(el, style).length) return this.overlay(part);
+      else part.widget = "Dialog";
+    }
     const more = this.isViewport(el) ? [] : sidesOf(el, style);
     if (!more.length && isSwipeSurface(part, this.view)) return this.scroller(part);
     const isUsable =
@@ -106,9 +126,12 @@ class Reading {
 
   /** Transparent, and neither a real input over a drawn one nor waiting for the mouse. */
   isFaded(el, style) {
-    if (Number(style.opacity) > 0.05 || el.matches("input, select")) return false;
+    return Number(style.opacity) <= 0.05 && !el.matches("input, select") && !this.showsOnHover(el);
+  }
+
+  showsOnHover(el) {
     this.hovered ??= matchMedia("(hover: hover)").matches ? shownOnHover() : [];
-    return !matchesAny(el, this.hovered);
+    return matchesAny(el, this.hovered);
   }
 
   /** An element's own scope: positioning lets it out of some of its ancestors' clips. */
@@ -127,7 +150,8 @@ class Reading {
       clip: inside,
       positionedClip:
         style.position !== "static" || style.transform !== "none" ? inside : scope.positionedClip,
-      pointer: style.cursor === "pointer",
+      hidden: style.visibility === "hidden",
+      pointer: style.cursor === "pointer" && !hangsOut(part),
       inList: isActiveList(part),
       inControl: scope.inControl || USABLE.has(widget),
       spoken: scope.spoken || this.namesShownControl(el),
@@ -232,9 +256,17 @@ class Reading {
     if (only?.usable && only.widget === "Button" && !others.length && hasWords(only)) {
       return { ...node, touch: only.touch, children: [{ ...only, usable: false, clickable: false }] };
     }
-    return node.widget === "Button" && !hasWords(node)
-      ? { ...node, ...wordless(part, node, this.view) }
-      : node;
+    if (node.widget !== "Button") return node;
+    if (!hasWords(node)) return { ...node, ...wordless(part, node, this.view) };
+    return isTicked(node) ? { ...node, selected: true } : node;
+  }
+
+  /** A scrim with a dialog inside it. */
+  overlay(part) {
+    const isBare = (point) => elementAt(point) === part.el;
+    const touch = part.reacts && findPoint(part.boxes, isBare);
+    const outside = touch && this.target({ ...part, children: [] });
+    return [...(outside ? [{ ...outside, touch }] : []), ...asDialog(part.children)];
   }
 
   scroller({ el, style, widget, boxes, children }, more) {
@@ -246,7 +278,7 @@ class Reading {
       bounds,
       touch,
       resource_id: idOf(el),
-      children: sentences(children),
+      children: inReadingOrder(sentences(children), style),
     };
     if (!more && style.touchAction.startsWith("pan-y")) node.widget = "HorizontalScrollView";
     return [widget === "Dialog" && node.children.length ? { widget, bounds, children: [node] } : node];
@@ -258,7 +290,7 @@ class Reading {
     const inline = style.display === "inline" && !el.matches("svg, text");
     if (!children.some(isDrawn)) return this.figure(part) ?? (inline ? children : [SPACE]);
     if (inline) return children;
-    const nodes = sentences(children);
+    const nodes = inReadingOrder(sentences(children), style);
     if (!nodes.length || (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH))) return nodes;
     const bounds = part.isPage ? this.view : join(boxes.reduce(join), around(nodes));
     return [{ widget: widget === "Dialog" ? widget : "LinearLayout", bounds, children: nodes }];

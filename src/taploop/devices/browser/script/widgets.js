@@ -29,6 +29,7 @@ const ICON_STYLES = anyOf("solid regular fw lg sm \\dx icon btn button");
 const ICON_CLASS = new RegExp(`^${ICON_SETS}[-_]+(?!${ICON_STYLES}$)(.+)`);
 const UTILITIES = anyOf(`flex grid block inline relative absolute fixed inset items justify self rounded border
   shadow text font bg cursor transition overflow shrink grow group select outline pointer css sc
+  touch truncate sticky transform backdrop whitespace aspect ease duration
   [mp][xytrbl]? [wh] min max`);
 const LAYOUT_CLASS = new RegExp(`[:[/\\d]|^-?${UTILITIES}(-|$)`);
 
@@ -121,7 +122,7 @@ const iconName = (el) =>
 function idOf(el) {
   const classes = classOf(el).split(/\s+/);
   const id = /^[a-z][\w-]*$/i.test(el.getAttribute("id") ?? "") && el.getAttribute("id");
-  const given = ["name", "data-action", "data-color", "data-testid"]
+  const given = ["name", "data-action", "data-testid"]
     .map((name) => el.getAttribute(name))
     .find(Boolean);
   const source = el.getAttribute("src") ?? el.querySelector(":scope > use")?.href.baseVal ?? "";
