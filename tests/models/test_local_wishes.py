@@ -73,15 +73,18 @@ def test_a_row_is_found_by_its_second_line_and_the_screens_topic():
 
 def test_a_bare_label_is_one_tap_and_its_dialog_is_left_open():
     where = screen(row(400, "Rent", icon((900, 440, 1040, 560), description="Delete")))
-    asking = view(
-        node("FrameLayout", (100, 900, 980, 1400), *dialog_parts(), resource_id="android:id/parentPanel")
-    )
+    asking = question()
     tapped = [Step(pick(see(where), "Tap Delete"), change="dialog opened")]
     assert ask("Delete Rent", asking.screen, tapped).candidate.control.name == "OK"
     assert ask("Delete", asking.screen, tapped).candidate is None
     assert evidence(Goal("Delete"), tapped, asking) is None
     checked_next = Goal("Delete Rent", then=('"Are you sure?" is shown',))
     assert ask(checked_next, asking.screen, tapped).verdict == "done"
+
+
+def question(*options):
+    parts = (*dialog_parts(), *options)
+    return view(node("FrameLayout", (100, 900, 980, 1400), *parts, resource_id="android:id/parentPanel"))
 
 
 def dialog_parts():
@@ -96,6 +99,27 @@ def test_the_verb_is_looked_for_in_the_overflow_menu_of_what_was_opened():
     opened.append(Step(ask("Archive Trip", page, opened).candidate))
     assert ask("Archive Trip", buttons("Archive", "Delete"), opened).candidate.control.name == "Archive"
     assert ask("Archive Trip", buttons("Archive all", "Delete"), opened).verdict == "blocked"
+
+
+def test_a_wish_picks_the_option_that_it_names_and_confirms_the_list():
+    def listing(chosen):
+        radios = [
+            node("RadioButton", (140, top, 940, top + 80), text=name, checkable=True, checked=name == chosen)
+            for name, top in (("Name", 1040), ("Size", 1120))
+        ]
+        return question(*radios)
+
+    steps = [Step(pick(see(buttons("Sort")), "Tap Sort"), change="dialog opened")]
+    for chosen, next_tap in (("Name", "Size"), ("Size", "OK")):
+        assert evidence(Goal("sort by size"), steps, listing(chosen)) is None
+        steps.append(Step(ask("sort by size", listing(chosen).screen, steps).candidate))
+        assert steps[-1].action.control.name == next_tap
+    assert evidence(Goal("sort by size"), steps, see(buttons("Sort")))
+
+
+def test_a_switch_is_followed_behind_the_row_that_mentions_it():
+    result, practice = do("Open Settings", "Turn on dark theme")
+    assert (result.status, practice.settings["dark_theme"]) == ("done", True)
 
 
 def test_an_error_that_a_wish_brings_up_is_no_success_unless_it_is_expected():

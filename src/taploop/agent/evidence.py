@@ -4,22 +4,23 @@ from collections.abc import Sequence
 
 from taploop.core.actions import Step
 from taploop.core.claims import contradicted, judge
-from taploop.core.errands import awaits_answer, left_over, owes_verb, refusal
+from taploop.core.errands import awaits_answer, left_over, owes_verb, refusal, unpicked
 from taploop.core.goals import Goal
 from taploop.core.grammar import RETREAT
-from taploop.core.intent import Intent, read_step
+from taploop.core.intent import Intent
 from taploop.core.progress import (
     Stage,
     finishes,
     is_value,
     names,
     offers,
+    says_the_verb,
     showing,
     shown_value,
     stages,
     state_of,
 )
-from taploop.core.words import share, words
+from taploop.core.words import share
 from taploop.screen.view import Control, View
 
 
@@ -32,7 +33,7 @@ def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
 def _undone(stage: Stage, view: View, then: Sequence[str]) -> bool:
     intent, steps = stage.intent, stage.steps
     unheard = awaits_answer(intent, steps, view, then) or refusal(intent, steps, view, then)
-    return bool(unheard or left_over(intent, steps) or owes_verb(intent, steps))
+    return bool(unheard or unpicked(intent, view) or left_over(intent, steps) or owes_verb(intent, steps))
 
 
 def _shows(stage: Stage, view: View) -> str | None:
@@ -58,22 +59,12 @@ def _shows(stage: Stage, view: View) -> str | None:
         holds = state_of(control) == intent.state
         return f'"{control.name}" is {"on" if intent.state else "off"}' if holds else None
     # With no state to read, only a choice that closed its list, or a button such as "Turn on", will do.
-    return _answered(deed) if deed and (intent.picks or _says_the_verb(intent, deed)) else None
+    button = deed.action.control if deed and not _toggles(deed) else None
+    return _answered(deed) if deed and (intent.picks or (button and says_the_verb(intent, button))) else None
 
 
 def _toggles(step: Step) -> bool:
     return step.action.control is not None and step.action.control.checked is not None
-
-
-def _says_the_verb(intent: Intent, step: Step) -> bool:
-    control = step.action.control
-    asked = read_step(control.name).state if control else None
-    verb = set(words(intent.said)) - set(words(intent.target))
-    return (
-        control is not None
-        and not _toggles(step)
-        and (asked == intent.state or verb == set(words(control.name)))
-    )
 
 
 def _effect(intent: Intent, step: Step, view: View) -> str | None:

@@ -48,6 +48,8 @@ def owes_verb(intent: Intent, steps: Sequence[Step]) -> bool:
         return False
     if not verb or not touched or any(says(_own(control), verb, intent.said) for control in touched):
         return False
+    if any(_picks(step) and says(step.shown, verb, intent.said) for step in steps):  # Under "Sort by".
+        return False
     names_object = any(share(intent.target, _own(control)) for control in touched)
     return verb in DEEDS or names_object
 
@@ -75,14 +77,26 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
 
 def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
     """Whether a wish such as "delete the note" has only raised a dialog, which no later step takes up."""
-    return verb_of(intent) in COMMITS and _raised(steps, view) and not left_to_next(steps, view, then)
+    verb = verb_of(intent)
+    if not verb or not _open(steps, view) or left_to_next(steps, view, then):
+        return False
+    return verb in COMMITS or _picks(steps[-1])
+
+
+def unpicked(intent: Intent, view: View) -> Control | None:
+    """An option that a wish such as "sort by size" names, and that is not chosen yet."""
+    radios = [c for c in view.controls if c.role == "radio" and share(c.name, intent.said) == 1]
+    closest = [
+        c for c in radios if not any(share(c.name, o.name) == 1 > share(o.name, c.name) for o in radios)
+    ]
+    return next((c for c in closest if not c.checked), None) if verb_of(intent) else None
 
 
 def left_to_next(steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
     """Whether the last action raised a dialog that the user goes on to answer or check."""
     texts = [control.name for control in view.controls if control.role == "text"]
     expected = any(_takes_up(read_step(step), view) for step in then) or _foreseen(texts, then)
-    return expected and _raised(steps, view)
+    return expected and _open(steps, view)
 
 
 def refusal(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> str:
@@ -100,8 +114,14 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
     return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
 
 
-def _raised(steps: Sequence[Step], view: View) -> bool:
-    return bool(steps) and "dialog opened" in steps[-1].change and survey(view.screen).dialog is not None
+def _open(steps: Sequence[Step], view: View) -> bool:
+    """Whether a dialog shows that the last action raised, or made a choice in."""
+    concerned = bool(steps) and ("dialog opened" in steps[-1].change or _picks(steps[-1]))
+    return concerned and survey(view.screen).dialog is not None
+
+
+def _picks(step: Step) -> bool:
+    return step.action.control is not None and step.action.control.role == "radio"
 
 
 def _foreseen(texts: Sequence[str], then: Sequence[str]) -> bool:

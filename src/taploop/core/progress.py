@@ -165,6 +165,12 @@ def is_as_asked(intent: Intent, control: Control) -> bool:
     return state is not None and state == intent.state
 
 
+def says_the_verb(intent: Intent, control: Control) -> bool:
+    """Whether it is a button such as "Turn on", which switches and has no state of its own."""
+    verb = set(words(intent.said)) - set(words(intent.target))
+    return read_step(control.name).state == intent.state or verb == set(words(control.name))
+
+
 def showing(wanted: str, view: View) -> Control | None:
     return next((control for control in view.controls if names(wanted, control)), None)
 

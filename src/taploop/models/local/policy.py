@@ -6,7 +6,7 @@ from taploop.core.errands import verb_of
 from taploop.core.goals import Choice, Question
 from taploop.core.grammar import NEGATED, RETREAT, TOUCH, UNWANTED
 from taploop.core.intent import Intent
-from taploop.core.progress import Stage, is_as_asked, names, showing, stages
+from taploop.core.progress import Stage, is_as_asked, names, says_the_verb, showing, stages
 from taploop.core.words import share, words
 from taploop.models.local.options import BLOCKED, DONE, Move, Options
 from taploop.models.local.ranker import Ranker, Ranking
@@ -40,7 +40,7 @@ def _choose(stage: Stage, turn: Turn, *, last: bool) -> Choice:
         case "type" | "set" if stage.finished:
             return options.ruled(follow_value(turn) or DONE)
         case verb if stage.finished or (verb == "tap" and turn.sent("long_press")):
-            return options.ruled(_switch_behind_row(turn) or DONE)
+            return _switch_behind_row(turn) or options.ruled(DONE)
         case "tap" | "hold":
             if stage.intent.app:
                 return _open(turn)
@@ -102,16 +102,17 @@ def _is_as_wished(intent: Intent, control: Control) -> bool:
     return not (control.checked or UNWANTED.search(control.name)) and share(control.name, intent.said) == 1
 
 
-def _switch_behind_row(turn: Turn) -> Candidate | None:
-    """Settings often keep a switch on a page of its own, behind a row of the same name."""
-    intent, taps = turn.intent, turn.sent("tap")
-    if intent.state is None or intent.picks or len(taps) != 1 or not taps[0].changed:
+def _switch_behind_row(turn: Turn) -> Choice | None:
+    """Settings often keep a switch on a page of its own, behind a row that mentions it."""
+    intent, taps, controls = turn.intent, turn.sent("tap"), turn.options.touchable()
+    row = taps[-1].action.control if taps and taps[-1].changed else None
+    if intent.state is None or intent.picks or row is None or row.checked is not None:
         return None
-    if (row := taps[0].action.control) is None or row.checked is not None:
+    switches = [c for c in controls if c.checked is not None and names(intent.target, c)]
+    stayed = any(control.name == row.name for control in controls)
+    if not switches and (stayed or says_the_verb(intent, row)):
         return None
-    switches = [c for c in turn.options.controls("tap") if c.role == "switch" and names(intent.target, c)]
-    switch = turn.rank(switches).sure
-    return turn.options.on(switch, "tap") if switch and switch.checked != intent.state else None
+    return _touch(turn, turn.rank(switches))
 
 
 def _open(turn: Turn) -> Choice:

@@ -11,6 +11,7 @@ from taploop.core.errands import (
     owes_verb,
     refusal,
     says,
+    unpicked,
     verb_of,
 )
 from taploop.core.goals import Choice
@@ -48,6 +49,12 @@ def go_on(turn: Turn, then: tuple[str, ...]) -> Choice | None:
     """After a touch: confirm, find the verb, or say what is left undone. None if nothing is."""
     intent, options, touches = turn.intent, turn.options, turn.sent("tap", "long_press")
     may_touch = bool(touches) and touches[-1].changed and len(touches) < MAX_TOUCHES
+    if (
+        may_touch
+        and (option := unpicked(intent, options.view))
+        and not left_to_next(turn.steps, options.view, then)
+    ):
+        return options.ruled(options.on(option, "tap") or BLOCKED)
     if undone := left_over(intent, turn.steps):
         return options.ruled(BLOCKED, f'Nothing has carried out "{undone[:80]}"; give it a step of its own.')
     if left_to_next(turn.steps, options.view, then):
@@ -65,11 +72,18 @@ def go_on(turn: Turn, then: tuple[str, ...]) -> Choice | None:
         return None
     if any(step.action.control and words(step.action.control.name) == words(intent.said) for step in touches):
         return None  # A bare label asks for one tap.
-    button = agreeing(options.view.controls)
-    if may_touch and button and (words(button.name) in YES or button in _doers(turn)):
+    if may_touch and (button := _confirming(turn)):
         return options.ruled(options.on(button, "tap") or BLOCKED)
     asks = next((control.name for control in options.view.controls if control.role == "text"), "")
     return options.ruled(BLOCKED, f'A dialog ("{asks[:80]}") is open; add a step that answers it.')
+
+
+def _confirming(turn: Turn) -> Control | None:
+    """Only a plain question is answered, or the list in which the wish has just made its choice."""
+    controls, last = turn.options.view.controls, turn.steps[-1].action.control
+    chose = last is not None and last.role == "radio"
+    button = agreeing(c for c in controls if not (chose and c.checked is not None))
+    return button if button and (words(button.name) in YES or button in _doers(turn)) else None
 
 
 def _doers(turn: Turn) -> list[Control]:
