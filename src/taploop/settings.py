@@ -91,6 +91,8 @@ class Settings:
         return cls().changed(**found | {name: value for name, value in given.items() if value is not None})
 
     def changed(self, **given: Any) -> "Settings":
+        if not given:  # Checking costs more than a short run on a fast device.
+            return self
         from pydantic import TypeAdapter, ValidationError
 
         values = {setting.name: getattr(self, setting.name) for setting in fields(self)}
