@@ -36,10 +36,14 @@ def main(elements: int = 5000) -> None:
             device = borrow(page)
             times = [(milliseconds(device.read), milliseconds(page.aria_snapshot)) for _ in range(ROUNDS)]
             ours, theirs = map(median, zip(*times, strict=True))
+            changed = []
+            for number in range(ROUNDS):
+                page.evaluate(f"document.body.className = 'state{number}'")
+                changed.append(milliseconds(device.read))
             print(
                 f"{screen}, {page.locator('*').count()} elements: read {ours:.0f} ms "
-                f"(the first {times[0][0]:.0f} ms), aria snapshot {theirs:.0f} ms, "
-                f"{theirs / ours:.1f} times faster"
+                f"(the first {times[0][0]:.0f} ms, after a change {median(changed):.0f} ms), "
+                f"aria snapshot {theirs:.0f} ms, {theirs / ours:.1f} times faster"
             )
             page.context.close()
 

@@ -4,6 +4,7 @@ import mimetypes
 import threading
 import time
 from contextlib import ExitStack
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -75,14 +76,27 @@ def site():
     site.close()
 
 
+@pytest.fixture(scope="module")
+def shared_context(browser):
+    """A context takes as long to make as a page, and each test's site has storage of its own anyway."""
+
+    @cache
+    def context(desktop):
+        page = new_page(browser, desktop=desktop)
+        page.close()
+        return page.context
+
+    return context
+
+
 @pytest.fixture
-def show(browser, site):
+def show(shared_context, site):
     """`show(html)` gives a device on a fresh page with that content."""
     with ExitStack() as stack:
 
         def show(html, *, desktop=False):
-            page = new_page(browser, desktop=desktop)
-            stack.callback(page.context.close)
+            page = shared_context(desktop).new_page()
+            stack.callback(lambda: [each.close() for each in page.context.pages])
             page.goto(site.add(html))
             device = borrow(page)
             stack.callback(device.close)

@@ -110,9 +110,11 @@ def test_a_modal_dialog_hides_the_page_and_stops_its_scrolling(show):
 
 
 def test_a_fixed_bar_is_found_inside_an_ancestor_that_is_off_screen(show):
-    screen = show("""<div style="margin-top:3000px;height:50px;overflow:hidden">
-        <p><button style="position:fixed;top:0">Buy</button></p></div>""").read()
-    assert list(targets(screen)) == ["Buy"]
+    device = show("""<style>.bar {position:fixed;top:0}</style>
+        <div style="margin-top:3000px;height:50px;overflow:hidden"><p><button id=b>Buy</button></p></div>""")
+    assert targets(device.read()) == {}
+    device.page.evaluate("b.className = 'bar'")
+    assert list(targets(device.read())) == ["Buy"]
 
 
 def test_a_touch_point_avoids_covers_and_inner_controls(show):

@@ -26,12 +26,19 @@ function stir(el) {
 const isStructural = ({ type, addedNodes, removedNodes }) =>
   type === "attributes" ||
   [...addedNodes, ...removedNodes].some((node) => node.nodeType === Node.ELEMENT_NODE);
-const observer = new MutationObserver((records) =>
-  records.filter(isStructural).forEach(({ target }) => stir(target)),
-);
+
+/** Elements known to hold nothing fixed, until the DOM changes or a style sheet may have. */
+let [unfixed, unfixedUntil] = [new Set(), 0];
+
+const observer = new MutationObserver((records) => {
+  for (const { target, attributeName } of records.filter(isStructural)) {
+    unfixedUntil = 0;
+    if (!attributeName || attributeName === "style") stir(target);
+  }
+});
 const onScroll = ({ target }) => stir(target);
 
-observer.observe(document, { subtree: true, childList: true, attributeFilter: ["style"] });
+observer.observe(document, { subtree: true, childList: true, attributes: true });
 addEventListener("scroll", onScroll, { capture: true, passive: true });
 
 function stopWatching() {

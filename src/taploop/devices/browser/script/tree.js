@@ -26,6 +26,26 @@ const found = nothingFound();
 /** The hidden input that an element is drawn for. */
 const standsFor = new WeakMap();
 
+/** From far off, only what is fixed can show. It has no offset parent, which is quick to ask. */
+function fixedIn(el) {
+  if (unfixed.has(el)) return [];
+  const fixed = [];
+  let isPlain = el.getRootNode() === document; // Changes in a shadow root go unobserved.
+  const search = (parent) => {
+    const shadow = parent.shadowRoot;
+    isPlain &&= !shadow;
+    for (let child = (shadow ?? parent).firstElementChild; child; child = child.nextElementSibling) {
+      if (child.offsetParent !== null) search(child);
+      else if (child.checkVisibility()) fixed.push(child);
+      else if (getComputedStyle(child).display === "contents") search(child);
+      else isPlain = false; // A style alone may reveal it.
+    }
+  };
+  search(el);
+  if (isPlain && !fixed.length) unfixed.add(el);
+  return fixed;
+}
+
 class Reading {
   view = viewport();
   viewportSource = viewportSource();
@@ -38,6 +58,7 @@ class Reading {
 
   root() {
     Object.assign(found, nothingFound());
+    if (performance.now() > unfixedUntil) [unfixed, unfixedUntil] = [new Set(), performance.now() + 1000];
     const delegated = [window, document].flatMap((each) => delegatedBy(each));
     const scope = { clip: this.view, positionedClip: this.view, delegated, depth: 0 };
     const nodes = [];
@@ -58,19 +79,10 @@ class Reading {
       top > view[3] + height(view) ||
       Math.max(bottom, top + el.scrollHeight) < view[1] - height(view)
     ) {
-      this.visitFixed(el, scope, nodes);
+      for (const fixed of fixedIn(el)) this.visit(fixed, scope, nodes, true);
     } else {
       // Near the screen, a child may stick out into it.
       for (const child of (el.shadowRoot ?? el).children) this.visit(child, scope, nodes, true);
-    }
-  }
-
-  /** From far off, only what is fixed can show. It has no offset parent, which is quick to ask. */
-  visitFixed(el, scope, nodes) {
-    for (let child = (el.shadowRoot ?? el).firstElementChild; child; child = child.nextElementSibling) {
-      if (child.offsetParent !== null) this.visitFixed(child, scope, nodes);
-      else if (child.checkVisibility()) this.visit(child, scope, nodes, true);
-      else if (getComputedStyle(child).display === "contents") this.visitFixed(child, scope, nodes);
     }
   }
 
