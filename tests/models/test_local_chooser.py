@@ -138,6 +138,11 @@ def test_a_refusal_names_the_nearest_controls_and_still_ranks_them():
     assert sorted(choice.probabilities.values())[-3] > 0.2
 
 
+def test_the_only_button_needs_no_name():
+    assert ask("Click the button.", buttons("Click Me!")).candidate
+    assert ask("Click the button.", buttons("Yes", "No")).candidate is None
+
+
 def test_a_disabled_control_is_named_and_no_neighbour_is_tapped():
     where = screen(
         button("Send", (0, 300, 500, 450), enabled=False), button("Send later", (0, 500, 500, 650))

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from taploop.core.intent import Intent
 from taploop.core.wording import quotes
-from taploop.core.words import FILLER, WIDGETS, words
+from taploop.core.words import FILLER, WIDGETS, telling, words
 from taploop.models.local import geometry
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.lexical import Wording
@@ -93,7 +93,7 @@ def _add_rivalry(rows: list[Features], intent: Intent) -> None:
         row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] else 0.0
     usable = [row for row in rows if not row["passive"]]
     for name, fits in (
-        ("sole_role", [row for row in usable if row["role"]]),
+        ("sole_role", [row for row in usable if row["role"] or not telling(intent.target)]),
         ("sole_sharer", [row for row in usable if row["in_own"] > 0.2]),
         ("sole_holder", [row for row in usable if row["all_in_own"]]),
     ):
