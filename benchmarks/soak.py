@@ -15,7 +15,7 @@ def main():
     parser.add_argument("--episodes", type=int, default=1000)
     parser.add_argument("--first", type=int, default=0)
     options = parser.parse_args()
-    with ProcessPoolExecutor(4) as pool:
+    with ProcessPoolExecutor(8) as pool:
         results = list(pool.map(episode, range(options.first, options.first + options.episodes)))
     broken = [rule for _, rules in results for rule in rules]
     print(dict(sum((counts for counts, _ in results), Counter())))
