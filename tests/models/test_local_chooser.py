@@ -219,6 +219,11 @@ def test_a_field_below_the_fold_is_scrolled_to_rather_than_another_retyped():
     assert ask("Type Oslo into City", where).candidate.direction == "down"
 
 
+def test_an_app_is_looked_for_on_a_launchers_other_pages():
+    pages = node("ViewPager", (0, 200, 1080, 2200), button("Maps", (0, 300, 270, 600)), scrollable=True)
+    assert ask("Open Zebra", screen(pages)).candidate.direction == "right"
+
+
 def test_the_keyboard_is_hidden_to_find_what_it_covers():
     for step in ("Tap Log in", "Send the email"):
         assert ask(step, screen(*FORM_PARTS, over=[keyboard()])).candidate.kind == "hide_keyboard"

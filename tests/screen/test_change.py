@@ -61,6 +61,11 @@ def test_a_spinner_alone_is_no_answer():
         (page("7:00"), page("7:30"), '"7:00" became "7:30"'),
         (page(), page(on=True), '"Dark theme" is now on'),
         (page(), page(shift=-80), "scrolled down"),
+        (
+            page(),
+            page("Ready", text("New", (60, 210, 600, 260)), shift=80),
+            'something moved; appeared: "New"',
+        ),
         (page(), page("Saved"), 'appeared: "Saved"; gone: "Ready"'),
         (page(), page(app="org.other"), "now in org.other"),
         (view(TITLE), view(TITLE, over=[keyboard()]), "keyboard opened"),

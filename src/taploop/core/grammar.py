@@ -142,7 +142,7 @@ _TYPED = (
     rf"(?:{_TYPE}|put(?= {_QUOTE})) {_VALUE} into {_FIELD}{_STOP}",
     rf"(?:{_TYPE}|put|paste|insert) {_VALUE} (?:in|into|as|for) {_KNOWN_FIELD}{_STOP}",
     rf"(?:{_TYPE}|put) (?P<value>\S*[\d@$]\S*|{_QUOTE}) (?:in|as|for) (?P<field>(?:\S+ ){{0,3}}\S+?){_STOP}",
-    rf"{_TYPE} {_VALUE} (?P<guess>in(?= (?-i:[A-Z]))|as(?= a)) (?P<field>(?:\S+ ){{0,3}}\S+?){_STOP}",
+    rf"{_TYPE} {_VALUE} (?P<guess>in(?= (?-i:[A-Z]))|as(?= a| the )) (?P<field>(?:\S+ ){{0,3}}\S+?){_STOP}",
     rf"(?:{_TYPE}|fill) {_VALUE} (?:to|on|in) (?P<field>the (?:\S+ ){{0,2}}{_BOX}){_STOP}",
     rf"(?:enter|input|fill in) (?P<field>(?:the |your )?(?-i:(?:[a-z]+ )?{_ASKED_FOR}))"
     rf"(?::| as| of(?= \d)|, e\.g\.,?) {_VALUE}",
@@ -187,9 +187,10 @@ AROUND_QUOTE = _any(
 NO_VALUE = re.compile(
     rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_ASKED_FOR}) )*(?:{_ASKED_FOR}|{_BOX})\.?"
     r"|(?:your|the) [a-z]+\.?|(?:your|the) .{1,30} (?:name|number|address)\.?"
+    r"|(?:it|this|that|them|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+))\.?"
     rf"|{_ASKED_IN_CHINESE}"
 )
-"""In "Enter your email address", the words name a field and give nothing to type."""
+"""In "Enter your email address" and "Type the code shown", the words give nothing to type."""
 LABELLED = re.compile(
     rf"(?:the )?(?P<field>(?:[a-z]+ (?=code ))?(?:{_ASKED_FOR} )*{_ASKED_FOR}(?= )|{_ASKED_IN_CHINESE})"
     r"(?: as)? ?(?P<value>[!-~]*(?:@|\$\{|\d{3}|[A-Za-z]\d)\S*)"

@@ -40,7 +40,7 @@ def between(before: View, after: View) -> Change:
     changed = [(a, b) for a, b in pairs if _differs(a, b, playing=ticking)]
     notes = [
         *_surroundings(old, new),
-        *_movement(pairs),
+        *_movement(pairs, pushed=bool(come) and not gone),
         *_listed("", [_difference(a, b) for a, b in changed]),
         *_listed("appeared: ", [_mention(control) for control in come]),
         *_listed("gone: ", [_mention(control) for control in gone], 1 if come else LISTED),
@@ -168,13 +168,15 @@ def _surroundings(old: Survey, new: Survey) -> list[str]:
     return notes
 
 
-def _movement(pairs: list[Pair]) -> list[str]:
+def _movement(pairs: list[Pair], *, pushed: bool) -> list[str]:
+    """Rows that a new one has `pushed` aside move together too, but nothing leaves the screen."""
     ways = Counter(_way(a, b) for a, b in pairs if a.bounds != b.bounds and a.name == b.name)
     ways.pop("", None)
     if not ways:
         return []
     way, count = ways.most_common(1)[0]
-    return [f"scrolled {way}" if count > 1 and count * 4 >= ways.total() * 3 else "something moved"]
+    together = count > 1 and count * 4 >= ways.total() * 3
+    return [f"scrolled {way}" if together and not pushed else "something moved"]
 
 
 def _way(a: Control, b: Control) -> str:

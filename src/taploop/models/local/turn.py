@@ -56,10 +56,16 @@ class Turn:
         """Under the keyboard, down to the end, then up to the top; never down again."""
         if (hide := self.options.first("hide_keyboard")) and not self.sent("hide_keyboard"):
             return hide
-        onward, back = _ways(self.intent)
+        onward, back = self._ways()
         gone = [step.action.direction for step in self.sent("scroll")]
         move = None if back in gone else self.scroll(onward, MAX_SEARCH)
         return move or self.scroll(back, min(MAX_SEARCH + gone.count(onward), MAX_SEARCH + 4))
+
+    def _ways(self) -> tuple[Direction, Direction]:
+        """Tabs lie side by side, and so do a launcher's pages."""
+        ways = {c.direction for c in (*self.options.of_kind("scroll"), *(s.action for s in self.steps))}
+        paged = self.intent.app and ways.isdisjoint(("down", "up"))
+        return ("right", "left") if paged or "tab" in words(self.intent.said) else ("down", "up")
 
     def _seems_absent(self, ranking: Ranking) -> bool:
         intent = self.intent
@@ -86,7 +92,3 @@ class Turn:
 def called(control: Control) -> str:
     name = f'"{control.name[:40]}"' if control.name else f"an unnamed {control.role}"
     return f"{name} ({control.context[:30] or control.position})" if control.position else name
-
-
-def _ways(intent: Intent) -> tuple[Direction, Direction]:
-    return ("right", "left") if "tab" in words(intent.said) else ("down", "up")
