@@ -3,6 +3,7 @@
 import random
 import tempfile
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import replace
 
 import taploop
@@ -25,6 +26,27 @@ MODEL_FAULTS = (
 )
 
 
+class Interrupted(PracticePhone):
+    """Knows which gestures landed on a pop-up that opened after the last read, and so could not be seen."""
+
+    def __init__(self, seed):
+        super().__init__(seed=seed)
+        self.reads_at_popup, self.blind = None, []
+
+    def pop_up(self):
+        with self.lock:
+            self.interrupt("popup")
+            self.reads_at_popup = self.reads
+
+    @contextmanager
+    def acting(self, **how):
+        with super().acting(**how) as finger:
+            known = len(self.gestures)
+            yield finger
+            if self.reads == self.reads_at_popup:
+                self.blind += self.gestures[known:]
+
+
 class Careless(Oracle):
     """Its chooser takes every action sent for one that worked. Its planner finishes only on the truth."""
 
@@ -40,7 +62,7 @@ class Careless(Oracle):
 
     def choose(self, request):
         if self.dice.random() < self.rate:  # Between choosing and tapping.
-            self.practice.interrupt("popup")
+            self.practice.pop_up()
         return self.maybe_fail(super().choose(request))
 
     def maybe_fail(self, reply):
@@ -66,7 +88,7 @@ def episode(seed):
     dice = random.Random(seed)
     planned, rate, task = dice.random() < 0.5, dice.choice((0.003, 0.01, 0.03)), dice.choice(TASKS[:8])
     task = task if planned else step_by_step(task)
-    practice = PracticePhone(seed=seed)
+    practice = Interrupted(seed)
     with Careless(task, practice, dice, rate).models() as models, tempfile.TemporaryDirectory() as runs:
         keys = {"openrouter_url": models.url, "openrouter_key": models.key, "chooser": "jev"}
         with taploop.connect(practice, runs_dir=runs, max_seconds=SECONDS, allow="send", **keys) as phone:
@@ -74,9 +96,8 @@ def episode(seed):
             result = phone.run(task.text) if planned else phone.do(*(each.text for each in task.parts))
         ledger = [event for _, event in read_ledger(result.run_dir)]
     broken = list(_broken_rules(task, practice, result, ledger))
-    return Counter({result.status: 1, "faults": len(practice.faults.struck)}), [
-        f"{seed}: {b}" for b in broken
-    ]
+    counts = {result.status: 1, "faults": len(practice.faults.struck), "blind taps": len(practice.blind)}
+    return Counter(counts), [f"{seed}: {rule}" for rule in broken]
 
 
 def _broken_rules(task, practice, result, ledger):
@@ -94,7 +115,7 @@ def _broken_rules(task, practice, result, ledger):
         intent = next((each for each in waiting if each.action.point == tap.point), None)
         if intent is None:
             yield f"a tap on {tap.target!r} was sent twice, or with no intent"
-        elif tap.bounds != intent.action.bounds:
+        elif tap.bounds != intent.action.bounds and tap not in practice.blind:
             yield f"{intent.action.label} hit {tap.target!r}"
     meant = Counter(intent.action.kind for intent in intents)
     felt = Counter(gesture.target if gesture.kind == "key" else gesture.kind for gesture in practice.gestures)
