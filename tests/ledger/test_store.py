@@ -1,5 +1,6 @@
 import json
 import stat
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 import taploop
 from taploop.ledger import folders
 from taploop.ledger.events import Action, GoalSet, Sending
+from taploop.ledger.report import write_report
 from taploop.ledger.store import FILE_NAME, Ledger, read_ledger
 from tests.rig.runs import driven
 from tests.rig.services import delegate, finish
@@ -74,3 +76,13 @@ def test_only_the_default_folder_is_pruned(monkeypatch, tmp_path):
     with taploop.connect("practice") as phone:
         phone.look()
     assert pruned == [tmp_path]
+
+
+def test_a_stored_run_of_format_1_opens_whole(tmp_path):
+    """The fixture is a run on the practice phone as format 1 wrote it. It is never written again."""
+    stored = Path(__file__).with_name("format-1")
+    events = [event for _, event in read_ledger(stored)]
+    assert len(events) == (stored / FILE_NAME).read_bytes().count(b"\n")
+    assert [e.action.label for e in events if isinstance(e, Sending)] == ["Tap Notes", "Tap Upgrade"]
+    assert events[-1].status == "needs_approval"
+    assert "Buy Pro" in write_report(stored, tmp_path / "report.html").read_text(encoding="utf-8")

@@ -77,7 +77,7 @@ def follow(run: Run, goals: Sequence[Goal]) -> Events[Ending]:
     decider, ending, goals = Decider(run), Ending("done"), in_sequence(goals)
     for goal, upcoming in zip_longest(goals, goals[1:]):
         back = yield from pursue(run, decider, goal, repeat(upcoming).__next__, confirm=witnessed)
-        outcome = f"{goal.text}: {back.detail}"
+        outcome = f"{goal.text.rstrip('.')}: {back.detail}"
         if back.why == "unverified":
             ending = Ending("unverified", outcome)
             # A tap may well show nothing. After anything less, the next goal would build on sand.
