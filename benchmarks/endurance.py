@@ -29,7 +29,7 @@ ROUND = (
     "Tap Clock", "Tap Add alarm", "Tap Navigate up", "Go back",
     "Tap Notes", "Tap Upgrade", "Go back", "Go back",
 )  # fmt: skip
-WARM_UP = 100
+WARM_UP = 2 * len(ROUND)
 world = ExitStack()
 phones = []
 
@@ -61,7 +61,7 @@ def main():
 
     def mark(event):
         if isinstance(event, Sent) and event.step in (WARM_UP, options.steps):
-            marks[event.step] = time.process_time(), resident_megabytes()
+            marks[event.step] = time.process_time(), time.thread_time(), resident_megabytes()
 
     with ProcessPoolExecutor(1, get_context("spawn")) as other, tempfile.TemporaryDirectory() as runs:
         serial, environment = other.submit(start_world, options.read).result()
@@ -74,14 +74,12 @@ def main():
             too_early = other.submit(stop_world).result()
     if not result.ok:
         raise SystemExit(f"{result.status} after {len(result.actions)} actions: {result.reason}")
-    (cpu_before, memory_before), (cpu_after, memory_after) = marks[WARM_UP], marks[options.steps]
+    first, last = marks[WARM_UP], marks[options.steps]
+    process, loop = ((last[at] - first[at]) / (options.steps - WARM_UP) * 1000 for at in (0, 1))
     print(f"Simulated, reads of {options.read} s: {len(result.actions)} steps in {result.seconds:.0f} s")
     print(f"actions sent in mid-transition or on a loading screen: {too_early}")
-    print(f"CPU for a step: {(cpu_after - cpu_before) / (options.steps - WARM_UP) * 1000:.1f} ms")
-    growth = memory_after / memory_before
-    print(
-        f"memory: {memory_before:.1f} MB at step {WARM_UP}, {memory_after:.1f} MB at the end ({growth:.3f}x)"
-    )
+    print(f"CPU for a step: {loop:.1f} ms, and {process - loop:.1f} ms on the threads that call the chooser")
+    print(f"memory: {first[2]:.1f} MB at step {WARM_UP}, and {last[2] / first[2]:.3f} times that at the end")
 
 
 if __name__ == "__main__":

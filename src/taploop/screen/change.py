@@ -7,6 +7,7 @@ from hashlib import blake2b
 
 from taploop.screen.freshness import find_again
 from taploop.screen.layout import Box
+from taploop.screen.recent import recent
 from taploop.screen.survey import Survey, Target, survey
 from taploop.screen.ticks import ticked, without_clocks, without_digits
 from taploop.screen.view import Control, View
@@ -33,6 +34,7 @@ class Change:
     """The screen answered. A clock, timer or spinner alone is no answer."""
 
 
+@recent
 def between(before: View, after: View) -> Change:
     old, new = survey(before.screen), survey(after.screen)
     pairs, gone, come = _matched(_still(old), _still(new))
@@ -52,6 +54,7 @@ def between(before: View, after: View) -> Change:
     return Change("; ".join(notes) or "no change", revealed, bool(notes))
 
 
+@recent
 def steady(a: View, b: View) -> bool:
     """Whether two reads show one settled screen. Numbers may tick and spinners turn."""
     old, new = survey(a.screen), survey(b.screen)
@@ -64,6 +67,7 @@ def steady(a: View, b: View) -> bool:
     return counted <= max(3, len(before) // 2) and all(_only_digits_differ(x, y) for x, y in unequal)
 
 
+@recent
 def loading(view: View) -> bool:
     """Whether the device says so, or the screen is blank but for a spinner and a toolbar."""
     screen = view.screen
@@ -82,6 +86,7 @@ def loading(view: View) -> bool:
     return not (seen.targets or seen.scrolls or any(box.widget in ("canvas", "image") for box in large))
 
 
+@recent
 def signature(view: View) -> int:
     """Equal for the same screen in the same state, whatever the time, in any process."""
     seen = survey(view.screen)

@@ -59,6 +59,7 @@ class Layout:
     def __init__(self, screen: Screen) -> None:
         self.size = screen.size
         self.rect = Rect(0, 0, *screen.size)
+        self._area = max(1, self.rect.area)
         self.stack = stack_of(screen)
         self.boxes: list[Box] = []
         """In reading order."""
@@ -72,7 +73,7 @@ class Layout:
         self.dialog = self.stack.dialog or self._inner_dialog(touchable)
 
     def share(self, rect: Rect) -> float:
-        return rect.area / max(1, self.rect.area)
+        return rect.area / self._area
 
     def reach(self, box: Box, aim: Point | None = None) -> Point | None:
         """A point where a touch goes to `box`: `aim` or its centre if possible, clear of other controls."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll
 from taploop.screen.survey import Survey, Target, survey
 from taploop.screen.tree import Direction, Point, Screen
@@ -19,26 +20,26 @@ Draft = partial[Candidate]
 """A candidate that lacks only its id."""
 
 
+@recent
 def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     seen = survey(screen)
     scrolls = [
         (s, target) for s, target in seen.scrolls if scroll_key(target.key, s.direction) not in offer.ends
     ]
-    usable = [target for target in seen.targets if target.point and target.control.enabled]
+    usable, taps = _usable(seen), _taps(seen)
     texts = tuple(dict.fromkeys(offer.texts))
     drafts = (
-        *_taps(usable, seen),
         *_holds(usable, seen, asked=offer.holds),
         *_entries(usable, seen, texts, offer.wording),
         *_scrolls(scrolls, seen),
         *global_actions(seen, offer),
     )
     controls = tuple(target.control for target in seen.targets)
-    return View(screen_text(seen, scrolls), numbered(drafts), controls, screen)
+    return View(screen_text(seen, scrolls), taps + numbered(drafts, len(taps) + 1), controls, screen)
 
 
-def numbered(drafts: Iterable[Draft]) -> tuple[Candidate, ...]:
-    return tuple(draft(id=f"c{number}") for number, draft in enumerate(drafts, 1))
+def numbered(drafts: Iterable[Draft], first: int = 1) -> tuple[Candidate, ...]:
+    return tuple(draft(id=f"c{number}") for number, draft in enumerate(drafts, first))
 
 
 def scroll_key(key: str, direction: Direction) -> str:
@@ -77,10 +78,18 @@ def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
     yield partial(Candidate, kind="wait", label="Wait", key="wait")
 
 
-def _taps(usable: list[Target], seen: Survey) -> Iterator[Draft]:
-    for target in usable:
-        if target.control.role != "slider" and target.box.widget != "wheel":
-            yield _on(target, "tap", f"Tap {title(target, seen.screen.size)}", target.point)
+def _usable(seen: Survey) -> list[Target]:
+    return [target for target in seen.targets if target.point and target.control.enabled]
+
+
+@recent
+def _taps(seen: Survey) -> tuple[Candidate, ...]:
+    """They are the same for every goal, and come first."""
+    return numbered(
+        _on(target, "tap", f"Tap {title(target, seen.screen.size)}", target.point)
+        for target in _usable(seen)
+        if target.control.role != "slider" and target.box.widget != "wheel"
+    )
 
 
 def _holds(usable: list[Target], seen: Survey, *, asked: bool) -> Iterator[Draft]:

@@ -1,10 +1,11 @@
 """All that can be said of a screen whatever the goal. It is worked out once for each screen."""
 
-from collections import Counter, deque
+from collections import Counter
 from dataclasses import dataclass
 
 from taploop.screen.layout import Box, Layout
 from taploop.screen.neighbours import name_from_surroundings
+from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll, scrolls_of
 from taploop.screen.things import Thing, things_of
 from taploop.screen.ticks import has_clock, has_seconds, without_clocks
@@ -45,13 +46,8 @@ class Survey:
         return self.layout.dialog
 
 
-_recent: deque[Survey] = deque(maxlen=6)
-
-
+@recent
 def survey(screen: Screen) -> Survey:
-    for known in tuple(_recent):  # By identity: hashing a tree costs as much as surveying it.
-        if known.screen is screen:
-            return known
     layout = Layout(Screen(screen.size, ()) if screen.unreadable else screen)
     things = name_from_surroundings(things_of(layout), layout)
     keys: Counter[str] = Counter()
@@ -59,9 +55,7 @@ def survey(screen: Screen) -> Survey:
     targets = tuple(_target(thing, keys, timetabled=thing in timetabled) for thing in things)
     scrolls = scrolls_of(layout)
     lists = {box: _list(box, targets, keys) for box in dict.fromkeys(scroll.box for scroll in scrolls)}
-    found = Survey(screen, layout, targets, tuple((scroll, lists[scroll.box]) for scroll in scrolls))
-    _recent.appendleft(found)
-    return found
+    return Survey(screen, layout, targets, tuple((scroll, lists[scroll.box]) for scroll in scrolls))
 
 
 def _timetabled(things: list[Thing]) -> set[Thing]:

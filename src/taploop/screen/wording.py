@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll
 from taploop.screen.spatial import contains
 from taploop.screen.survey import Survey, Target
@@ -33,13 +34,18 @@ def screen_text(seen: Survey, scrolls: list[tuple[Scroll, Target]]) -> str:
         box.takes_touch and contains(seen.keyboard, box.rect) for box in seen.layout.boxes
     ):
         lines[-1] += " It hides some controls."
-    lines += _collapsed([_line(target) for target in seen.targets]) or ["Nothing readable shows."]
+    lines += _lines(seen) or ["Nothing readable shows."]
     sure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.sure)
     unsure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.direction not in sure)
     for opening, directions in (("More content", sure), ("Maybe more", unsure)):
         if directions:
             lines.append(f"{opening}: {', '.join(_SIDES[direction] for direction in directions)}")
     return "\n".join(lines)
+
+
+@recent
+def _lines(seen: Survey) -> list[str]:
+    return _collapsed([_line(target) for target in seen.targets])
 
 
 def states(control: Control) -> list[str]:

@@ -16,6 +16,7 @@ _ID_NOISE = re.compile(
     r"btn|button|i[bcmv]|img|image|imageview|icon|[et]v|et|txt|text|textview|edittext|view|progressbar|[lrfc]l|layout|"
     r"container|holder|wrapper|frame|root|item|action|widget|id|src|fab|cb|[a-z]|\d+"
 )
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def printable(text: str) -> str:
@@ -35,7 +36,7 @@ def lines(text: str) -> list[str]:
 
 def quoted(text: str) -> str:
     """In quotation marks that nothing inside can close."""
-    return json.dumps(text, ensure_ascii=False)
+    return _JSON.encode(text)
 
 
 def shortened(text: str, limit: int) -> str:
