@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from taploop.agent.evidence import evidence
@@ -93,6 +95,20 @@ def test_what_code_can_see_is_evidence(step, steps, after):
 )
 def test_anything_less_is_no_evidence(step, steps):
     assert evidence(goals_of(step)[0], steps, BEFORE) is None
+
+
+@pytest.mark.parametrize(
+    ("step", "label"),
+    [
+        ("Hotspot should be deleted", "Tap Hotspot"),
+        ("Use Hotspot to send a file", "Tap Hotspot"),
+        ('Save it with the text "Timer"', "Tap Save"),
+        ("Scroll down hit Save", "Scroll down"),
+    ],
+)
+def test_a_deed_or_a_text_deep_in_the_sentence_needs_its_own_action(step, label):
+    taken = replace(did(label), shown=BEFORE.text)
+    assert evidence(Goal(step), [taken], BEFORE) is None
 
 
 def test_each_action_of_a_compound_goal_needs_its_own():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from taploop.core.actions import Step
 from taploop.core.claims import contradicted, judge
-from taploop.core.errands import awaits_answer, left_over, owes_verb, refusal, unpicked
+from taploop.core.errands import awaits_answer, buried, left_over, owes_verb, refusal, unpicked
 from taploop.core.goals import Goal
 from taploop.core.grammar import RETREAT
 from taploop.core.intent import Intent
@@ -33,7 +33,8 @@ def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
 def _undone(stage: Stage, view: View, then: Sequence[str]) -> bool:
     intent, steps = stage.intent, stage.steps
     unheard = awaits_answer(intent, steps, view, then) or refusal(intent, steps, view, then)
-    return bool(unheard or unpicked(intent, view) or left_over(intent, steps) or owes_verb(intent, steps))
+    unmet = left_over(intent, steps) or owes_verb(intent, steps) or buried(intent, steps)
+    return bool(unheard or unmet or unpicked(intent, view))
 
 
 def _shows(stage: Stage, view: View) -> str | None:

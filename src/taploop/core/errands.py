@@ -24,6 +24,9 @@ _TROUBLE = re.compile(r"\b(?:error|warning|dialog|pop-?up|confirmation)", re.IGN
 _FURTHER = re.compile(r"(?:^| )(?:and|then|&) ")
 _OBJECT_ENDS = re.compile(r" (?:to|from|in|into|on) ")
 _CONDITION = re.compile(r" (?:at|for|until|when|while|during|after|before) ")
+_PURPOSE = re.compile(r" (?:to|be) ([a-z]+)")
+_DICTATES = re.compile(r" (?:with|saying) ")
+_PRESSES = re.compile(r" (?:click|tap|press|hit) ")
 
 
 def verb_of(intent: Intent) -> str:
@@ -73,6 +76,20 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
     if intent.verb == "tap" and not intent.literal:
         details += [*quotes(asked), *(d for d in _PARTICULAR.findall(asked) if _NO_DEED.isdisjoint(words(d)))]
     return next((d for d in details if not all(says(around, key, asked) for key in keywords(d))), "")
+
+
+def buried(intent: Intent, steps: Sequence[Step]) -> bool:
+    """Whether a deed or a text deep in the sentence, as in "it should be deleted", has had no action."""
+    said, hidden = intent.said, hide_quotes(intent.said)
+    if intent.verb == "scroll":
+        return not intent.target and _PRESSES.search(hidden) is not None
+    # "Tap X to delete it" asks for the tap, and "use X to delete it" for the deed.
+    if (intent.literal and not said.casefold().startswith("use ")) or not (touched := _touched(steps)):
+        return False
+    own = " ".join([*map(_own, touched), *(step.action.text or "" for step in steps)])
+    deeds = {word for verb in _PURPOSE.findall(hidden) for word in words(verb)} & COMMITS
+    texts = (quote for tail in _tails(_DICTATES, said) for quote in quotes(tail)[:1])
+    return any(not says(own, deed, said) for deed in deeds) or any(share(text, own) < 1 for text in texts)
 
 
 def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
