@@ -49,7 +49,7 @@ class Progress:
             say(
                 plain(f"{step.step:>4}", "cyan"),
                 plain(step.action.label),
-                plain(self._outcome + change, "dim"),
+                plain(f"→ {self._outcome}{change or 'not seen'}", "dim"),
             )
         self._unsettled = None
 
