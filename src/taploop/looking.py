@@ -11,7 +11,7 @@ from taploop.agent.decide import among_offered
 from taploop.agent.offer import offer_for
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
-from taploop.core.intent import goals_of
+from taploop.core.intent import MAX_STEP, goals_of
 from taploop.core.protocols import Chooser
 from taploop.core.secrets import Secrets
 from taploop.errors import InputError
@@ -19,9 +19,6 @@ from taploop.screen.parse import MAX_BYTES, parse_xml
 from taploop.screen.view import View
 from taploop.settings import Settings
 from taploop.wiring import METHODS, Models
-
-MAX_WORDS = 20_000
-"""Characters in one task, step or statement."""
 
 
 def look(
@@ -58,8 +55,8 @@ def checked_words(text: str, secrets: Secrets) -> str:
         raise InputError(f"Give each task, step or statement as one string, not a {type(text).__name__}.")
     if not text.strip():
         raise InputError("Say what to do: the text is empty.")
-    if len(text) > MAX_WORDS:
-        raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_WORDS:,}.")
+    if len(text) > MAX_STEP:
+        raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_STEP:,}.")
     if re.search("[\ud800-\udfff]", text):
         raise InputError("The text is not valid Unicode; check the terminal's encoding.")
     secrets.check_references(text)

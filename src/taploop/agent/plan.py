@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from queue import Empty, SimpleQueue
 
-from taploop.agent.run import STOP_CHECK_SECONDS, Run
+from taploop.agent.run import Run
+from taploop.core.budget import STOP_CHECK_SECONDS
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal, Pin
 from taploop.errors import ServiceError
 from taploop.ledger.events import Pinned

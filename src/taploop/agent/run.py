@@ -12,7 +12,7 @@ from taploop.agent.mishaps import mishap
 from taploop.agent.offer import offer_for
 from taploop.agent.watch import Observation, Watch
 from taploop.core.actions import Step
-from taploop.core.budget import Budget
+from taploop.core.budget import STOP_CHECK_SECONDS, Budget
 from taploop.core.goals import Goal
 from taploop.core.history import History
 from taploop.core.protocols import Chooser, Device, Grounder, Planner
@@ -30,8 +30,6 @@ Events = Generator[Event, None, T]
 ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
 USUAL_ANSWER_SECONDS = 1.5
 """How long a screen may take to answer an action before the action counts as having changed nothing."""
-STOP_CHECK_SECONDS = 0.1
-"""How often a wait for a model looks at the budget."""
 
 
 @dataclass(frozen=True, slots=True)

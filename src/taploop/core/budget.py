@@ -11,6 +11,8 @@ from taploop.core.usage import ModelCall, ModelRole, Retry, Usage
 from taploop.errors import Cancelled, OutOfBudget
 
 Counted = Literal["actions", "calls", "waits", "retries"]
+STOP_CHECK_SECONDS = 0.1
+"""How often a wait for a model looks at the budget, which may have run out or been cancelled."""
 
 
 @dataclass(frozen=True, slots=True)

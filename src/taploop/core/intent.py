@@ -15,6 +15,7 @@ from taploop.errors import InputError
 from taploop.screen.tree import Direction
 
 MAX_STEP = 20_000
+"""Characters in one task, step or statement."""
 
 Verb = Literal["tap", "hold", "type", "set", "scroll"] | grammar.Key
 """`type` needs a field; `set` may be typed, slid to or picked; `gesture` is one that no device makes."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from taploop.core.budget import Budget
+from taploop.core.budget import STOP_CHECK_SECONDS, Budget
 from taploop.core.usage import ModelCall, ModelRole
 from taploop.errors import InputError, ServiceError
 from taploop.models.endpoint import Endpoint, list_price
@@ -24,8 +24,6 @@ Client = TypeVar("Client")
 ATTEMPTS = 4
 FIRST_BACKOFF = 0.4
 CONNECT_SECONDS = 10.0
-GLANCE = 0.1
-"""How often a wait for a reply looks at the budget, which may have been cancelled."""
 _SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
 _LOADING = threading.Lock()  # The SDKs share libraries that two threads cannot safely import at once.
 
@@ -127,7 +125,7 @@ class Service(Generic[Client]):
         left = budget.seconds_left()
         if not meter.ended and time.monotonic() - meter.heard > self.patience:
             raise self.lost(TimeoutError())
-        return min(GLANCE, left)
+        return min(STOP_CHECK_SECONDS, left)
 
     def lost(self, error: BaseException) -> Failure:
         """The failure that an error of the network stands for."""
