@@ -14,7 +14,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from taploop.agent.guard import KINDS, Policy, review
+from taploop.guard import KINDS, Policy, review
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
 from taploop.screen.tree import Rect

@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from taploop.devices.android import open_practice
-from taploop.flows import Suite, Understudies, load_flows
+from taploop.flows import LazyModels, Suite, load_flows
 from taploop.practice import PracticePhone
 from taploop.practice.timing import Latency
 from taploop.settings import Settings
@@ -40,7 +40,7 @@ def bare_seconds(actions, latency):
         return time.monotonic() - began
 
 
-def replay(flow, latency, understudies):
+def replay(flow, latency, models):
     """Its outcome, and the seconds that it spent inside the device."""
     spent = []
 
@@ -57,7 +57,7 @@ def replay(flow, latency, understudies):
     phone = PracticePhone(latency=latency)
     with closing(open_practice(phone)) as device:
         phone.rpc, phone.shell = timed(phone.rpc), timed(phone.shell)
-        outcome = Suite([flow], understudies, frozen=True).play(flow, device)
+        outcome = Suite([flow], models, frozen=True).play(flow, device)
     assert outcome.ok and not outcome.model_calls, outcome.reason
     return outcome, sum(spent)
 
@@ -66,12 +66,12 @@ def main():
     os.environ["NOTE_PASSWORD"] = PASSWORD
     with tempfile.TemporaryDirectory() as scratch:
         flows = load_flows([shutil.copytree(EXAMPLES, Path(scratch, "flows"))])
-        understudies = Understudies(Models(Settings(chooser="local", runs_dir=Path(scratch, "runs"))))
-        assert all(outcome.ok for outcome in Suite(flows, understudies).run(["practice"]))
+        models = LazyModels(Models(Settings(chooser="local", runs_dir=Path(scratch, "runs"))))
+        assert all(outcome.ok for outcome in Suite(flows, models).run(["practice"]))
         for name, latency in PHONES.items():
             wall = bare = busy = actions = 0
             for flow in flows:
-                outcome, inside = replay(flow, latency, understudies)
+                outcome, inside = replay(flow, latency, models)
                 sent = [step.action for step in outcome.result.actions]
                 wall, busy, actions = wall + outcome.seconds, busy + inside, actions + len(sent)
                 bare += bare_seconds(sent, latency)

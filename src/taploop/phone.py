@@ -12,12 +12,11 @@ from typing import Any, Self
 
 from taploop.agent import loop
 from taploop.agent.check import check
-from taploop.agent.guard import Objection, Policy
 from taploop.agent.journal import Journal
 from taploop.agent.offer import app_id
 from taploop.agent.run import Ending, Events, Run
 from taploop.agent.stream import Script, stream
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal
@@ -26,6 +25,7 @@ from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result
 from taploop.core.secrets import Secrets
 from taploop.errors import CannotTell, DeviceError, InputError, ReadFailed, TaploopError
+from taploop.guard import Objection, Policy
 from taploop.ledger import folders
 from taploop.ledger.events import Event, Started
 from taploop.ledger.store import FORMAT, Ledger
@@ -77,7 +77,7 @@ class Phone:
         self._closed = False
         self._running: Run | None = None
         self._shown: View | None = None
-        self._recent: deque[Step] = deque(maxlen=10)
+        self._recent: deque[ActionRecord] = deque(maxlen=10)
         if self.settings.runs_dir is None:
             in_background(lambda: folders.prune(folders.default_runs_dir()))
 

@@ -77,7 +77,7 @@ def phone(request: pytest.FixtureRequest, _taploop_workshop: _Workshop) -> Itera
 @pytest.fixture
 def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outcome]:
     """`run_flow("login.yaml", NAME="Ann")` plays a flow on `phone`, and fails the test if it fails."""
-    from taploop.flows import Suite, Understudies, load_flow
+    from taploop.flows import LazyModels, Suite, load_flow
 
     def run(path: str | Path, /, **variables: object) -> Outcome:
         values = {name: str(value) for name, value in variables.items()}
@@ -87,7 +87,7 @@ def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outc
                 f"{flow.path} opens a page of its own; give it to `taploop test`, or drop `url`."
             )
         frozen = request.config.getoption("taploop_frozen")
-        outcome = Suite([flow], Understudies(phone.models), frozen=frozen).play(flow, phone.device)
+        outcome = Suite([flow], LazyModels(phone.models), frozen=frozen).play(flow, phone.device)
         if outcome.result and outcome.result.run_dir:
             request.node.stash[_TRAIL].run_dirs[outcome.result.run_dir] = None
         if not outcome.ok:

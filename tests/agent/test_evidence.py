@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from taploop.agent.evidence import evidence
-from taploop.core.actions import Outcome, Step
+from taploop.core.actions import ActionRecord, Outcome
 from taploop.core.goals import Goal
 from taploop.core.intent import goals_of
 from taploop.screen.view import App
@@ -31,7 +31,7 @@ BEFORE = page(texts=("Ada", "Bob"), apps=(App("Clock", "org.clock"), App("Demo",
 
 def did(label, status="sent", changed=True):
     (action,) = [c for c in BEFORE.candidates if c.label.startswith(label)] or [pick(BEFORE, label)]
-    return Step(action, Outcome(status), changed)
+    return ActionRecord(action, Outcome(status), changed)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
 from taploop.core.history import History
 from taploop.screen.view import Candidate
@@ -10,11 +10,11 @@ from taploop.screen.view import Candidate
 def history_of(step_counts):
     history = History()
     for number, count in enumerate(step_counts, 1):
-        chapter = history.begin(Goal(f"goal-{number}"))
-        chapter.steps += [
-            Step(Candidate("c1", "tap", f"Tap {number}.{n};"), change="x" * 40) for n in range(count)
+        record = history.begin(Goal(f"goal-{number}"))
+        record.steps += [
+            ActionRecord(Candidate("c1", "tap", f"Tap {number}.{n};"), change="x" * 40) for n in range(count)
         ]
-        chapter.ending = "done"
+        record.ending = "done"
     return history
 
 

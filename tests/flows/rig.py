@@ -3,7 +3,7 @@
 from contextlib import closing
 from textwrap import dedent
 
-from taploop.flows import Suite, Understudies, load_flow
+from taploop.flows import LazyModels, Suite, load_flow
 from taploop.practice import PracticePhone
 from taploop.settings import Settings
 from taploop.wiring import Models
@@ -21,7 +21,7 @@ def write(folder, text, name="flow.yaml"):
 def play(path, phone=None, *, variables=None, frozen=False, **settings):
     """With the local chooser, unless `settings` name another."""
     with closing(Models(Settings.load(**settings))) as models:
-        suite = Suite([load_flow(path, variables)], Understudies(models), frozen=frozen)
+        suite = Suite([load_flow(path, variables)], LazyModels(models), frozen=frozen)
         [outcome] = suite.run([phone or PracticePhone()])
     return outcome
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.errors import InputError, ServiceError
 from taploop.models import systemone
 from taploop.models.endpoint import OPENROUTER_URL, TYPESAFE_URL, Endpoint, jev_model
@@ -252,7 +252,7 @@ def test_a_check_on_a_cut_screen_keeps_the_lines_that_it_is_about():
 
 
 def test_only_the_recent_actions_are_sent():
-    steps = tuple(map(Step, view(*rows(30)).candidates))
+    steps = tuple(map(ActionRecord, view(*rows(30)).candidates))
     assert request_body(question(steps=steps), "jev")["state"]["actions"] == [
         str(step) for step in steps[-10:]
     ]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import taploop
 from taploop.agent.offer import offer_for
-from taploop.core.actions import Outcome, Step
+from taploop.core.actions import ActionRecord, Outcome
 from taploop.core.budget import Budget, Limits
 from taploop.core.goals import Goal, Question
 from taploop.core.intent import goals_of
@@ -71,7 +71,7 @@ def play(step, where, outcome="sent", moves=lambda steps: True, **more):
     steps = []
     while (choice := ask(step, where, steps, **more)).candidate:
         status = outcome if choice.candidate.kind in ("type", "open_app") else "sent"
-        steps.append(Step(choice.candidate, Outcome(status), moves(steps)))
+        steps.append(ActionRecord(choice.candidate, Outcome(status), moves(steps)))
         assert len(steps) <= 30
     return [step.action for step in steps], choice
 

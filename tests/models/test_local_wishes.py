@@ -4,7 +4,7 @@ import pytest
 
 import taploop
 from taploop.agent.evidence import evidence
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
 from taploop.practice import PracticePhone
 from taploop.screen.see import see
@@ -74,7 +74,7 @@ def test_a_row_is_found_by_its_second_line_and_the_screens_topic():
 def test_a_bare_label_is_one_tap_and_its_dialog_is_left_open():
     where = screen(row(400, "Rent", icon((900, 440, 1040, 560), description="Delete")))
     asking = question()
-    tapped = [Step(pick(see(where), "Tap Delete"), change="dialog opened")]
+    tapped = [ActionRecord(pick(see(where), "Tap Delete"), change="dialog opened")]
     assert ask("Delete Rent", asking.screen, tapped).candidate.control.name == "OK"
     assert ask("Delete", asking.screen, tapped).candidate is None
     assert evidence(Goal("Delete"), tapped, asking) is None
@@ -94,9 +94,9 @@ def dialog_parts():
 
 
 def test_the_verb_is_looked_for_in_the_overflow_menu_of_what_was_opened():
-    opened = [Step(pick(see(buttons("Trip")), "Tap Trip"))]
+    opened = [ActionRecord(pick(see(buttons("Trip")), "Tap Trip"))]
     page = screen(icon((940, 80, 1080, 220), description="More options"))
-    opened.append(Step(ask("Archive Trip", page, opened).candidate))
+    opened.append(ActionRecord(ask("Archive Trip", page, opened).candidate))
     assert ask("Archive Trip", buttons("Archive", "Delete"), opened).candidate.control.name == "Archive"
     assert ask("Archive Trip", buttons("Archive all", "Delete"), opened).verdict == "blocked"
 
@@ -109,10 +109,10 @@ def test_a_wish_picks_the_option_that_it_names_and_confirms_the_list():
         ]
         return question(*radios)
 
-    steps = [Step(pick(see(buttons("Sort")), "Tap Sort"), change="dialog opened")]
+    steps = [ActionRecord(pick(see(buttons("Sort")), "Tap Sort"), change="dialog opened")]
     for chosen, next_tap in (("Name", "Size"), ("Size", "OK")):
         assert evidence(Goal("sort by size"), steps, listing(chosen)) is None
-        steps.append(Step(ask("sort by size", listing(chosen).screen, steps).candidate))
+        steps.append(ActionRecord(ask("sort by size", listing(chosen).screen, steps).candidate))
         assert steps[-1].action.control.name == next_tap
     assert evidence(Goal("sort by size"), steps, see(buttons("Sort")))
 
@@ -123,7 +123,7 @@ def test_a_switch_is_followed_behind_the_row_that_mentions_it():
 
 
 def test_an_error_that_a_wish_brings_up_is_no_success_unless_it_is_expected():
-    sent = [Step(pick(see(buttons("Submit")), "Tap Submit"))]
+    sent = [ActionRecord(pick(see(buttons("Submit")), "Tap Submit"))]
     after = view(text("Error: the name is missing", (40, 600, 1040, 700)))
     assert evidence(Goal("Submit the form"), sent, after) is None
     assert evidence(Goal("Submit the form", then=("an error is shown",)), sent, after)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.models.baselines import SeeActPlanner, StepwisePlanner
 from taploop.models.chat_chooser import ChatChooser
 from taploop.models.grounder import ChatGrounder
@@ -26,7 +26,9 @@ TOLD = briefing(
     can_ground=True,
     answer_format="One word.",
 )
-ASKED = question(expect="Brightness", steps=(Step(view("Settings").candidates[0], change="Settings opened"),))
+ASKED = question(
+    expect="Brightness", steps=(ActionRecord(view("Settings").candidates[0], change="Settings opened"),)
+)
 
 
 def planning(planner, flavour="openrouter", **options):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from taploop.agent.guard import Policy, classify, review
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
+from taploop.guard import Policy, classify, review
 from taploop.screen.see import see
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.view import Offer
@@ -73,7 +73,7 @@ def visual(view, label, point):
 
 
 def did(view, name, kind="tap"):
-    return Step(action(view, name, kind))
+    return ActionRecord(action(view, name, kind))
 
 
 def kind_of(view, name, kind="tap", steps=()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.claims import contradicted, judge
 from taploop.core.errands import awaits_answer, buried, left_over, owes_verb, refusal, unpicked
 from taploop.core.goals import Goal
@@ -24,7 +24,7 @@ from taploop.core.words import share
 from taploop.screen.view import Control, View
 
 
-def evidence(goal: Goal, steps: Sequence[Step], view: View) -> str | None:
+def evidence(goal: Goal, steps: Sequence[ActionRecord], view: View) -> str | None:
     """A phrase for the user, or None if nothing shows it. Each action of a compound goal needs its own."""
     shown = [None if _undone(s, view, goal.then) else _shows(s, view) for s in stages(goal, steps, view)]
     return None if None in shown or contradicted(goal.text, view) else "; ".join(filter(None, shown))
@@ -64,11 +64,11 @@ def _shows(stage: Stage, view: View) -> str | None:
     return _answered(deed) if deed and (intent.picks or (button and says_the_verb(intent, button))) else None
 
 
-def _toggles(step: Step) -> bool:
+def _toggles(step: ActionRecord) -> bool:
     return step.action.control is not None and step.action.control.checked is not None
 
 
-def _effect(intent: Intent, step: Step, view: View) -> str | None:
+def _effect(intent: Intent, step: ActionRecord, view: View) -> str | None:
     action = step.action
     if action.kind == "open_app" and action.app:
         return f"{action.text} is in front" if action.app == view.screen.app else None
@@ -80,7 +80,7 @@ def _effect(intent: Intent, step: Step, view: View) -> str | None:
     return _answered(step) or _there_already(intent, view)
 
 
-def _answered(step: Step) -> str | None:
+def _answered(step: ActionRecord) -> str | None:
     return f"the screen answered {step.action.label}" if step.changed else None
 
 
@@ -94,7 +94,7 @@ def _there_already(intent: Intent, view: View) -> str | None:
     return next((f'"{control.name}" is selected' for control in current), None)
 
 
-def _stateful(intent: Intent, deed: Step | None, view: View) -> Control | None:
+def _stateful(intent: Intent, deed: ActionRecord | None, view: View) -> Control | None:
     """The control whose state the goal is about: the one that it names, else the one that was tapped."""
     controls = [control for control in view.controls if state_of(control) is not None]
     tapped = deed.action.control if deed else None
@@ -130,7 +130,7 @@ def _value(stage: Stage, view: View) -> str | None:
     return _answered(picked) if picked else None
 
 
-def _holding(step: Step, view: View) -> str | None:
+def _holding(step: ActionRecord, view: View) -> str | None:
     """The device's reply was lost or says nothing, but the control shows the value now."""
     entered, text = step.action.control, step.action.text
     same = (c for c in view.controls if entered and (c.role, c.name) == (entered.role, entered.name))
@@ -139,7 +139,7 @@ def _holding(step: Step, view: View) -> str | None:
     )
 
 
-def _read_back(step: Step) -> str | None:
+def _read_back(step: ActionRecord) -> str | None:
     status, control = step.outcome.status, step.action.control
     if status in ("verified", "reformatted"):
         return "the value read back" if status == "verified" else "the value read back, reformatted"

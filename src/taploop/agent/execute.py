@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from taploop.agent.guard import Objection, review
 from taploop.agent.run import Run
 from taploop.agent.visual import Spot
 from taploop.agent.watch import Observation
-from taploop.core.actions import Outcome, Step
+from taploop.core.actions import ActionRecord, Outcome
 from taploop.errors import DeviceError, NeedsApproval, NotSent
+from taploop.guard import Objection, review
 from taploop.ledger.events import Action, Approved, Refused, Sending, Sent
 from taploop.screen.change import find_again, signature
 from taploop.screen.view import Candidate, View
@@ -21,7 +21,7 @@ def execute(
     approved: Objection | None = None
     while True:
         checked = run.watch.later_than(seen)
-        fresh = run.view(checked, run.history.chapters[-1].goal)
+        fresh = run.view(checked, run.history.goals[-1].goal)
         action = find_again(chosen, view, fresh)
         if action is None or (spot and not _same_pixels(run, spot)):
             run.watch.record(checked)
@@ -82,7 +82,7 @@ def _send(
     finally:
         if outcome:
             outcome = replace(outcome, detail=run.secrets.mask(outcome.detail))
-            run.sent(Step(action, outcome, changed=False, shown=fresh.text), fresh)
+            run.sent(ActionRecord(action, outcome, changed=False, shown=fresh.text), fresh)
             run.journal.record(
                 Sent(number, outcome.status, outcome.detail, round(time.monotonic() - began, 4))
             )

@@ -81,8 +81,8 @@ def follow(run: Run, goals: Sequence[Goal]) -> Events[Ending]:
         if back.why == "unverified":
             ending = Ending("unverified", outcome)
             # A tap may well show nothing. After anything less, the next goal would build on sand.
-            steps = run.history.chapters[-1].steps
-            if not steps or steps[-1].mishap or steps[-1].outcome.status in ("mismatch", "unknown"):
+            steps = run.history.goals[-1].steps
+            if not steps or steps[-1].crash or steps[-1].outcome.status in ("mismatch", "unknown"):
                 return ending
         elif back.why != "done":
             return Ending("blocked", outcome)
@@ -105,12 +105,12 @@ def pursue(
     confirm: Callable[[Run], Verdict],
 ) -> Events[HandedBack]:
     """Work on one goal until control is handed back. `confirm` has the last word on DONE."""
-    chapter = run.history.begin(goal)
-    yield GoalSet(chapter.number, goal.text, goal.texts, goal.expect)
+    record = run.history.begin(goal)
+    yield GoalSet(record.number, goal.text, goal.texts, goal.expect)
     verdict = act(run, goal, goal.action) if goal.action else (yield from step(run, decider, goal, upcoming))
     why, detail = verdict or confirm(run)
-    chapter.ending = f"{why}: {detail}" if detail else why
-    yield (back := HandedBack(chapter.number, why, detail))
+    record.ending = f"{why}: {detail}" if detail else why
+    yield (back := HandedBack(record.number, why, detail))
     return back
 
 
@@ -118,7 +118,7 @@ def step(
     run: Run, decider: Decider, goal: Goal, upcoming: Callable[[], Goal | None]
 ) -> Events[Verdict | None]:
     """Choose and send actions. Returns why that went wrong, or None when the chooser says DONE."""
-    steps, tried = run.history.chapters[-1].steps, Counter[tuple[str | int, str]]()
+    steps, tried = run.history.goals[-1].steps, Counter[tuple[str | int, str]]()
     for _ in range(MAX_CHOICES):
         decision = decider.decide(goal, upcoming)
         yield chose(decision)
@@ -161,25 +161,25 @@ def act(run: Run, goal: Goal, action: Candidate) -> Verdict | None:
 
 def expected(run: Run) -> Verdict:
     """A planner will look in the end, so DONE stands unless code sees otherwise."""
-    chapter = run.history.chapters[-1]
-    if chapter.steps and chapter.steps[-1].outcome.status == "mismatch":
+    record = run.history.goals[-1]
+    if record.steps and record.steps[-1].outcome.status == "mismatch":
         return "surprise", "the text did not read back"
-    if run.method.reads_along and chapter.steps and chapter.steps[-1].mishap:
-        return "surprise", chapter.steps[-1].mishap
-    checks = run.method.reads_along and chapter.goal.expect
-    doubt = contradicted(chapter.goal.expect, run.watch.latest.view) if checks else None
+    if run.method.reads_along and record.steps and record.steps[-1].crash:
+        return "surprise", record.steps[-1].crash
+    checks = run.method.reads_along and record.goal.expect
+    doubt = contradicted(record.goal.expect, run.watch.latest.view) if checks else None
     return ("surprise", doubt) if doubt else ("done", "")
 
 
 def witnessed(run: Run) -> Verdict:
-    chapter = run.history.chapters[-1]
-    if chapter.steps and chapter.steps[-1].mishap:
-        return "unverified", chapter.steps[-1].mishap
-    if chapter.goal.action:
-        last = chapter.steps[-1]
+    record = run.history.goals[-1]
+    if record.steps and record.steps[-1].crash:
+        return "unverified", record.steps[-1].crash
+    if record.goal.action:
+        last = record.steps[-1]
         answered = last.outcome.status != "mismatch" and (last.changed or last.outcome.status == "verified")
         return "done" if answered else "unverified", str(last)
-    proof = evidence(chapter.goal, chapter.steps, run.view(run.watch.latest, chapter.goal))
+    proof = evidence(record.goal, record.steps, run.view(run.watch.latest, record.goal))
     return ("done", proof) if proof else ("unverified", "nothing on the screen shows that it was done")
 
 

@@ -6,12 +6,11 @@ from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from taploop.agent.guard import Objection, Policy
+from taploop.agent.crashes import crash
 from taploop.agent.journal import Journal
-from taploop.agent.mishaps import mishap
 from taploop.agent.offer import offer_for
 from taploop.agent.watch import Observation, Watch
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.budget import STOP_CHECK_SECONDS, Budget
 from taploop.core.goals import Goal
 from taploop.core.history import History
@@ -19,6 +18,7 @@ from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result, Status
 from taploop.core.secrets import Secrets
 from taploop.core.usage import ModelRole
+from taploop.guard import Objection, Policy
 from taploop.ledger.events import Event, Settled
 from taploop.screen.change import between, signature
 from taploop.screen.view import See, View
@@ -63,7 +63,7 @@ class Run:
     planner: Planner | None = None
     grounder: Grounder | None = None
     approve: Callable[[Objection], bool] | None = None
-    earlier: tuple[Step, ...] = ()
+    earlier: tuple[ActionRecord, ...] = ()
     """The last actions of the runs before, which may have opened the dialog that shows now."""
     history: History = field(default_factory=History)
     watch: Watch = field(init=False)
@@ -90,38 +90,38 @@ class Run:
                 self.budget.seconds_left()
         return answer.result()
 
-    def sent(self, step: Step, before: View) -> None:
-        self.history.chapters[-1].steps.append(step)
+    def sent(self, step: ActionRecord, before: View) -> None:
+        self.history.goals[-1].steps.append(step)
         if self.history.keeps_screens:
-            self.history.chapters[-1].screens.append(before)
+            self.history.goals[-1].screens.append(before)
         if step.outcome.status == "unknown":
             self.unanswered.add((signature(before), step.action.key))
         self._before = before
         self.watch.forget()
 
-    def steps_up_to(self, seen: Observation) -> tuple[Step, ...]:
+    def steps_up_to(self, seen: Observation) -> tuple[ActionRecord, ...]:
         """This goal's steps, supposing that `seen` is where the last one led."""
-        steps = self.history.chapters[-1].steps
+        steps = self.history.goals[-1].steps
         if self._before is None or not steps:
             return tuple(steps)
         change = between(self._before, seen.view)
         last = replace(steps[-1], changed=change.meaningful, change=change.summary)
-        return (*steps[:-1], replace(last, mishap=mishap(last, self._before, seen.view)))
+        return (*steps[:-1], replace(last, crash=crash(last, self._before, seen.view)))
 
     def settle(self, meanwhile: Callable[[Observation], object] = lambda _: None) -> Observation:
         """Wait until the screen has answered the last action and is still, and note what changed."""
         if self._before is None:
             return self.watch.settle(meanwhile)
-        before, chapter = self._before, self.history.chapters[-1]
-        action, outcome = chapter.steps[-1].action, chapter.steps[-1].outcome
+        before, record = self._before, self.history.goals[-1]
+        action, outcome = record.steps[-1].action, record.steps[-1].outcome
         if outcome.status in ("sent", "unknown"):  # A value that was read back has answered already.
             answered = self.watch.await_answer(before, ANSWER_SECONDS.get(action.kind, USUAL_ANSWER_SECONDS))
             if not answered and action.kind == "scroll" and outcome.status == "sent":
                 self._ends[signature(before)].add(action.key)
         seen = self.watch.settle(meanwhile)
-        step = chapter.steps[-1] = self.steps_up_to(seen)[-1]
+        step = record.steps[-1] = self.steps_up_to(seen)[-1]
         self._before = None
         if self.method.reads_along:
-            chapter.gather(between(before, seen.view).revealed)
+            record.gather(between(before, seen.view).revealed)
         self.journal.record(Settled(len(self.history.steps), seen.id, step.changed, step.change))
         return seen

@@ -8,7 +8,6 @@ from typing import Any
 
 from android_world.agents.base_agent import AgentInteractionResult, EnvironmentInteractingAgent
 
-from taploop.agent.guard import KINDS, Policy
 from taploop.agent.run import Events
 from taploop.bench.androidworld import episode_settings
 from taploop.bench.androidworld_answers import FORMAT, strict
@@ -16,6 +15,7 @@ from taploop.bench.suite import Connect
 from taploop.core.result import Result
 from taploop.devices.androidworld.device import WorldDevice
 from taploop.errors import OutOfBudget
+from taploop.guard import KINDS, Policy
 from taploop.ledger.events import Sending, Sent
 from taploop.phone import Phone
 from taploop.wiring import Models

@@ -12,7 +12,7 @@ from typing import Literal
 
 from taploop.agent.offer import offer_for
 from taploop.bench.steps_file import Labelled, read_steps
-from taploop.core.actions import Outcome, Step
+from taploop.core.actions import ActionRecord, Outcome
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.intent import goals_of
@@ -144,7 +144,7 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
     for line, label in labels.items():
         episodes[line if label.goal else (label.episode, label.task)][line] = label
     for episode in episodes.values():
-        steps: tuple[Step, ...] = ()
+        steps: tuple[ActionRecord, ...] = ()
         before = None
         for line, label in episode.items():
             with _at(path, line):
@@ -178,13 +178,13 @@ def _screen(path: Path) -> Screen:
     return parse_xml(data)
 
 
-def _recorded(case: Case, after: View) -> Step:
+def _recorded(case: Case, after: View) -> ActionRecord:
     label = case.label
     assert label.action != "done" and label.action != "blocked"
     unlisted = Candidate("", label.action, label.action, text=label.text, direction=label.direction)
     change = between(case.question.view, after)
     outcome = Outcome("verified" if label.action == "type" else "sent")
-    return Step(
+    return ActionRecord(
         next(iter(case.answers), unlisted),
         outcome,
         change.meaningful,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from taploop.agent.guard import KINDS
 from taploop.bench.records import Attempt, Record, events_in, judge
 from taploop.bench.suite import Play, Score, Suite
 from taploop.errors import Cancelled, InputError
+from taploop.guard import KINDS
 from taploop.phone import Phone
 from taploop.settings import AgentName, Settings
 from taploop.wiring import Models

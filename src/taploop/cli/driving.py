@@ -6,11 +6,11 @@ from typing import Any, NoReturn
 
 import typer
 
-from taploop.agent.guard import Objection
 from taploop.cli.progress import Progress, summarise
 from taploop.cli.terminal import console, plain, print_json
 from taploop.core.result import Result
 from taploop.errors import Cancelled
+from taploop.guard import Objection
 from taploop.phone import Phone
 from taploop.plain_data import result_data
 from taploop.settings import Settings

@@ -14,7 +14,7 @@ from taploop.cli.driving import ask_person, can_ask
 from taploop.cli.progress import count, name_endpoints
 from taploop.cli.terminal import complain, console, plain, print_json, say
 from taploop.errors import Cancelled, InputError, TaploopError
-from taploop.flows import Flow, Listener, Outcome, Suite, Understudies, load_flows
+from taploop.flows import Flow, LazyModels, Listener, Outcome, Suite, load_flows
 from taploop.flows.junit import write_junit
 from taploop.flows.outcome import StepOutcome
 from taploop.flows.variables import NAME
@@ -55,7 +55,7 @@ def run_flows(
             flows = load_flows(paths, variables := _variables(assignments), settings.secret)
             for name in variables.keys() - {name for flow in flows for name in flow.referred_to}:
                 say(plain(f"No flow uses ${{{name}}}, so --var {name} changes nothing.", "yellow"))
-            suite = Suite(flows, Understudies(models, name_endpoints), frozen=frozen, listener=listener)
+            suite = Suite(flows, LazyModels(models, name_endpoints), frozen=frozen, listener=listener)
             if junit:
                 write_junit([], junit)  # A bad path shows now, and no older result outlives a crash.
             try:

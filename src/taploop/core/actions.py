@@ -20,21 +20,21 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ActionRecord:
     """An action that was really sent, and what code saw follow from it."""
 
     action: Candidate
     outcome: Outcome = field(default_factory=Outcome)
     changed: bool = True
     change: str = ""
-    mishap: str = ""
+    crash: str = ""
     """Why the change is no sign that the action worked, such as a crash."""
     shown: str = field(default="", repr=False, compare=False)
     """The text of the screen that it was sent on."""
 
     def __str__(self) -> str:
         status = "" if self.outcome.status == "sent" else self.outcome.status
-        notes = "; ".join(filter(None, (status, self.outcome.detail, self.mishap, self.change)))
+        notes = "; ".join(filter(None, (status, self.outcome.detail, self.crash, self.change)))
         return f"{self.action.label} -> {notes}" if notes else self.action.label
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.claims import judge
 from taploop.core.concepts import COMMITS, DEEDS, LOOKS, SORTS, VIEWING, meanings
 from taploop.core.intent import Intent, read_step
@@ -44,7 +44,7 @@ def says(text: str, word: str, said: str) -> bool:
     return word in words(text) or any(senses & own for own in meanings(text).values())
 
 
-def owes_verb(intent: Intent, steps: Sequence[Step]) -> bool:
+def owes_verb(intent: Intent, steps: Sequence[ActionRecord]) -> bool:
     """A tap on the note does not archive it. A control that shares no word may say the wish another way."""
     verb, touched = verb_of(intent), _touched(steps)
     if (verb,) in YES:  # Any word on a button may mean yes.
@@ -57,7 +57,7 @@ def owes_verb(intent: Intent, steps: Sequence[Step]) -> bool:
     return verb in DEEDS or names_object
 
 
-def left_over(intent: Intent, steps: Sequence[Step]) -> str:
+def left_over(intent: Intent, steps: Sequence[ActionRecord]) -> str:
     """The first words of the step that none of its actions answers, such as a time or a second clause."""
     touched = _touched(steps)
     if not touched or intent.app:
@@ -78,7 +78,7 @@ def left_over(intent: Intent, steps: Sequence[Step]) -> str:
     return next((d for d in details if not all(says(around, key, asked) for key in keywords(d))), "")
 
 
-def buried(intent: Intent, steps: Sequence[Step]) -> bool:
+def buried(intent: Intent, steps: Sequence[ActionRecord]) -> bool:
     """Whether a deed or a text deep in the sentence, as in "it should be deleted", has had no action."""
     said, hidden = intent.said, hide_quotes(intent.said)
     if intent.verb == "scroll":
@@ -92,7 +92,7 @@ def buried(intent: Intent, steps: Sequence[Step]) -> bool:
     return any(not says(own, deed, said) for deed in deeds) or any(share(text, own) < 1 for text in texts)
 
 
-def awaits_answer(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
+def awaits_answer(intent: Intent, steps: Sequence[ActionRecord], view: View, then: Sequence[str]) -> bool:
     """Whether a wish such as "delete the note" has only raised a dialog, which no later step takes up."""
     verb = verb_of(intent)
     if not verb or not _open(steps, view) or left_to_next(steps, view, then):
@@ -109,14 +109,14 @@ def unpicked(intent: Intent, view: View) -> Control | None:
     return next((c for c in closest if not c.checked), None) if verb_of(intent) else None
 
 
-def left_to_next(steps: Sequence[Step], view: View, then: Sequence[str]) -> bool:
+def left_to_next(steps: Sequence[ActionRecord], view: View, then: Sequence[str]) -> bool:
     """Whether the last action raised a dialog that the user goes on to answer or check."""
     texts = [control.name for control in view.controls if control.role == "text"]
     expected = any(_takes_up(read_step(step), view) for step in then) or _foreseen(texts, then)
     return expected and _open(steps, view)
 
 
-def refusal(intent: Intent, steps: Sequence[Step], view: View, then: Sequence[str]) -> str:
+def refusal(intent: Intent, steps: Sequence[ActionRecord], view: View, then: Sequence[str]) -> str:
     """The error that a wish such as "submit the form" has just brought up, unless a later step expects it."""
     if verb_of(intent) not in COMMITS or not steps or not (error := judge("an error is shown", view)).holds:
         return ""
@@ -131,13 +131,13 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
     return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
 
 
-def _open(steps: Sequence[Step], view: View) -> bool:
+def _open(steps: Sequence[ActionRecord], view: View) -> bool:
     """Whether a dialog shows that the last action raised, or made a choice in."""
     concerned = bool(steps) and ("dialog opened" in steps[-1].change or _picks(steps[-1]))
     return concerned and survey(view.screen).dialog is not None
 
 
-def _picks(step: Step) -> bool:
+def _picks(step: ActionRecord) -> bool:
     return step.action.control is not None and step.action.control.role == "radio"
 
 
@@ -155,7 +155,7 @@ def _takes_up(intent: Intent, view: View) -> bool:
     return any(answer and set(answer) <= set(words(intent.said)) for answer in answers)
 
 
-def _touched(steps: Sequence[Step]) -> list[Control]:
+def _touched(steps: Sequence[ActionRecord]) -> list[Control]:
     touches = (step.action for step in steps if step.action.kind in ("tap", "long_press", "type", "set"))
     return [action.control for action in touches if action.control]
 

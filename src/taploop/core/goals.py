@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from taploop.core.actions import Screenshot, Step
+from taploop.core.actions import ActionRecord, Screenshot
 from taploop.screen.view import Candidate, Verdict, View
 
 
@@ -71,7 +71,7 @@ class Question:
 
     goal: Goal
     view: View
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ActionRecord, ...] = ()
     """The actions sent for this goal so far."""
 
 

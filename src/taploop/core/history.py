@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
 from taploop.screen.view import View
 
@@ -14,12 +14,12 @@ SEEN_LIMIT = 900
 
 
 @dataclass(slots=True)
-class Chapter:
+class GoalRecord:
     """One goal, and what happened under it."""
 
     number: int
     goal: Goal
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ActionRecord] = field(default_factory=list)
     seen: dict[str, None] = field(default_factory=dict)
     ending: str = "under way"
     screens: list[View] = field(default_factory=list, repr=False)
@@ -43,17 +43,17 @@ class Chapter:
 
 @dataclass(slots=True)
 class History:
-    chapters: list[Chapter] = field(default_factory=list)
+    goals: list[GoalRecord] = field(default_factory=list)
     pins: dict[str, None] = field(default_factory=dict)
     keeps_screens: bool = False
 
     @property
-    def steps(self) -> tuple[Step, ...]:
-        return tuple(step for chapter in self.chapters for step in chapter.steps)
+    def steps(self) -> tuple[ActionRecord, ...]:
+        return tuple(step for record in self.goals for step in record.steps)
 
-    def begin(self, goal: Goal) -> Chapter:
-        self.chapters.append(Chapter(len(self.chapters) + 1, goal))
-        return self.chapters[-1]
+    def begin(self, goal: Goal) -> GoalRecord:
+        self.goals.append(GoalRecord(len(self.goals) + 1, goal))
+        return self.goals[-1]
 
     def pin(self, quote: str, on_screen: str) -> bool:
         """Keep `quote` if the screen holds those very words."""
@@ -64,13 +64,13 @@ class History:
 
     def render(self, on_screen: str = "", limit: int = LIMIT) -> tuple[str, tuple[int, ...]]:
         """The text for the planner, and the numbers of the goals that had to shrink to fit `limit`."""
-        entries = [chapter.full(on_screen) for chapter in self.chapters]
+        entries = [record.full(on_screen) for record in self.goals]
         size = sum(map(len, entries))
         compacted = []
-        for index, chapter in enumerate(self.chapters[:-1]):
+        for index, record in enumerate(self.goals[:-1]):
             if size <= limit:
                 break
-            size -= len(entries[index]) - len(chapter.short())
-            entries[index] = chapter.short()
-            compacted.append(chapter.number)
+            size -= len(entries[index]) - len(record.short())
+            entries[index] = record.short()
+            compacted.append(record.number)
         return "\n".join([*entries, *(f"Pinned: {quote}" for quote in self.pins)]), tuple(compacted)

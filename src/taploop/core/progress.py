@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
 from taploop.core.intent import Intent, intents_of, read_step
 from taploop.core.wording import hide_quotes, quotes
@@ -21,11 +21,11 @@ class Stage:
     """One of a goal's actions, with the steps that went towards it."""
 
     intent: Intent
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ActionRecord, ...] = ()
     finished: bool = False
 
 
-def stages(goal: Goal, steps: Sequence[Step], view: View) -> list[Stage]:
+def stages(goal: Goal, steps: Sequence[ActionRecord], view: View) -> list[Stage]:
     """Share the steps out in order. An action that held already is passed over, and has none."""
     intents = [one for intent in intents_of(goal) for one in _spread(intent, steps, view)]
     found, at = [Stage(intent) for intent in intents], 0
@@ -46,7 +46,7 @@ def _may_hold(intent: Intent) -> bool:
     return asks_for_state or intent.verb in ("set", "scroll", "wait", "hide_keyboard", "nothing")
 
 
-def _spread(intent: Intent, steps: Sequence[Step], view: View) -> list[Intent]:
+def _spread(intent: Intent, steps: Sequence[ActionRecord], view: View) -> list[Intent]:
     """Only the screen tells whether "select Paris, Rome" is two ticks, or how many "all boxes" are."""
     seen = [*view.controls, *(step.action.control for step in steps if step.action.control)]
     typed = any(step.action.kind == "type" for step in steps)
@@ -71,7 +71,7 @@ def _ticks(intent: Intent, controls: Sequence[Control]) -> list[Intent]:
     return [replace(intent, said=intent.said.replace(intent.target, x), target=x, wording=x) for x in items]
 
 
-def _as_option(intent: Intent, steps: Sequence[Step], view: View) -> Intent | None:
+def _as_option(intent: Intent, steps: Sequence[ActionRecord], view: View) -> Intent | None:
     """To "select size m" is to set the picker that lists M, which no tap can open."""
     if intent.verb not in ("tap", "set") or intent.state is False:
         return None
@@ -119,7 +119,7 @@ def _is_label(intent: Intent, controls: Sequence[Control]) -> bool:
     return any(set(words(c.name)) == said for c in controls if c.role in ("button", "switch", "checkbox"))
 
 
-def finishes(intent: Intent, step: Step) -> bool:
+def finishes(intent: Intent, step: ActionRecord) -> bool:
     """Whether `step` is the action that `intent` asks for, and no mere step on the way to it."""
     kind, control = step.action.kind, step.action.control
     if intent.verb in ("type", "set"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.usage import ModelRole, Usage
 
 Status = Literal["done", "unverified", "blocked", "needs_approval", "out_of_budget", "error"]
@@ -16,7 +16,7 @@ class Result:
     status: Status
     reason: str = ""
     answer: Any = None
-    actions: tuple[Step, ...] = ()
+    actions: tuple[ActionRecord, ...] = ()
     """The actions really sent."""
     usage: Mapping[ModelRole, Usage] = field(default_factory=dict)
     seconds: float = 0.0

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from operator import is_
 
-from taploop.core.echoes import echo_pattern, is_remnant, letters
 from taploop.core.places import among
+from taploop.core.redaction import echo_pattern, is_remnant, letters
 from taploop.errors import InputError, NotSent
 from taploop.screen.tree import Node, Screen
 

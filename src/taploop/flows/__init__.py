@@ -1,9 +1,9 @@
 """Plain-English UI tests: flow files, and their replay with no model."""
 
-from taploop.flows.casting import Understudies
+from taploop.flows.casting import LazyModels
 from taploop.flows.flow import Flow
 from taploop.flows.loading import load_flow, load_flows
 from taploop.flows.outcome import Outcome
 from taploop.flows.suite import Listener, Suite
 
-__all__ = ["Flow", "Listener", "Outcome", "Suite", "Understudies", "load_flow", "load_flows"]
+__all__ = ["Flow", "LazyModels", "Listener", "Outcome", "Suite", "load_flow", "load_flows"]

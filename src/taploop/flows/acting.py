@@ -10,7 +10,7 @@ from taploop.agent.run import Events, Run
 from taploop.core.claims import contradicted
 from taploop.core.claims.words import terms
 from taploop.core.goals import Goal
-from taploop.core.history import Chapter
+from taploop.core.history import GoalRecord
 from taploop.core.intent import goals_of, in_sequence, read_step
 from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
@@ -108,20 +108,20 @@ class Act:
             self._call_models(why, planned=True)
         except InputError as error:
             raise StepFailed(f"{sentence(why)} {error}") from None
-        first = len(self.run.history.chapters)
+        first = len(self.run.history.goals)
         ending = yield from loop.plan_and_act(self.run, loop.Task(self.step.words))
         self.run.watch.pixels_suffice = False
         if ending.status != "done":
             raise Lost(ending.reason)
-        for chapter in self.run.history.chapters[first:]:
-            if moves := self._moves(chapter):
-                goal, met = chapter.goal, chapter.ending.startswith("done")
+        for record in self.run.history.goals[first:]:
+            if moves := self._moves(record):
+                goal, met = record.goal, record.ending.startswith("done")
                 written = (self._template.text(words) for words in (goal.text, goal.expect * met))
                 self._legs.append(Leg(goal=next(written), expect=next(written), actions=tuple(moves)))
 
     def _note_dead_end(self) -> None:
         """A planner ends a task on a tap that worked."""
-        steps = self.run.history.chapters[-1].steps if self._legs else []
+        steps = self.run.history.goals[-1].steps if self._legs else []
         if steps and steps[-1].action.kind == "tap" and not steps[-1].changed:
             self._unanswered = f"{steps[-1].action.label} changed nothing on the screen."
 
@@ -143,8 +143,8 @@ class Act:
         self._call_models(why, barred=lambda candidate: self._barred(candidate, goal, lost))
         while True:
             back = yield from self.scene.pursue(Decider(self.run), goal)
-            chapter = self.run.history.chapters[-1]
-            kept += [m for m in self._moves(chapter) if back.why != "blocked" or m.action != "scroll"]
+            record = self.run.history.goals[-1]
+            kept += [m for m in self._moves(record) if back.why != "blocked" or m.action != "scroll"]
             if back.why != "blocked" or self.step.optional or not (yield from self.scene.clear(True)):
                 break
         self._legs.append((leg or Leg()).model_copy(update={"actions": tuple(kept)}))
@@ -174,8 +174,8 @@ class Act:
             return
         if back.why == "surprise":
             raise Lost(sentence(back.detail))
-        run, steps = self.run, self.run.history.chapters[-1].steps
-        if back.why != "unverified" or not steps or steps[-1].mishap:
+        run, steps = self.run, self.run.history.goals[-1].steps
+        if back.why != "unverified" or not steps or steps[-1].crash:
             raise StepFailed(sentence(back.detail))
         last = steps[-1]
         if last.outcome.status == "mismatch":
@@ -194,7 +194,7 @@ class Act:
             raise StepFailed(sentence(f"{back.detail} ({last})"))
 
     def _dialog_opened(self) -> bool:
-        before = self.run.history.chapters[-1].screens[-1:]
+        before = self.run.history.goals[-1].screens[-1:]
         return dialog_title(self.run.settle().view) not in ("", *map(dialog_title, before))
 
     def _call_models(
@@ -218,11 +218,11 @@ class Act:
             return self.step.optional and read_step(goal.text).verb != "scroll"
         return bool(lost and candidate.control and passes_for(candidate.control, lost, goal.text))
 
-    def _moves(self, chapter: Chapter) -> list[Move]:
-        self._by_sight |= bool(chapter.goal.target and chapter.steps)
-        moves = moves_of(chapter, self._template, planned=self._planned)
+    def _moves(self, record: GoalRecord) -> list[Move]:
+        self._by_sight |= bool(record.goal.target and record.steps)
+        moves = moves_of(record, self._template, planned=self._planned)
         if not self._planned and not any(move.role for move in moves):
-            return spared_tap(chapter.goal, self.run.settle().view, self._template) or moves
+            return spared_tap(record.goal, self.run.settle().view, self._template) or moves
         return moves
 
     def _entry(self, legs: Sequence[Leg]) -> Entry:
@@ -232,7 +232,7 @@ class Act:
 
 def _as_planned(run: Run) -> loop.Verdict:
     """No planner will look in the end, so a switch must be seen to have turned."""
-    steps = run.history.chapters[-1].steps
+    steps = run.history.goals[-1].steps
     for step in steps:
         if step.action.control and step.action.control.checked is not None and not step.changed:
             return "surprise", f"{step.action.label} changed nothing"

@@ -25,7 +25,7 @@ class Recorded:
     check = choose
 
 
-class Understudies:
+class LazyModels:
     """Shared by all devices. `announce` hears of each endpoint before a screen goes to it."""
 
     def __init__(

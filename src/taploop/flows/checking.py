@@ -127,12 +127,12 @@ def _await(scene: Scene, step: FlowStep, test: Test) -> Events[Sight]:
 
 
 def _search(run: Run, test: Test) -> Events[Sight]:
-    chapter = run.history.begin(Goal("Scroll to find what is to be checked"))
-    yield GoalSet(chapter.number, chapter.goal.text)
+    record = run.history.begin(Goal("Scroll to find what is to be checked"))
+    yield GoalSet(record.number, record.goal.text)
     in_view = (seen for seen in sweeping(run) if (found := test(seen.view)) is None or not found.missing)
     seen = next(in_view, None) or run.settle()
-    chapter.ending = "done"
-    yield HandedBack(chapter.number, "done")
+    record.ending = "done"
+    yield HandedBack(record.number, "done")
     return seen, test(seen.view)
 
 

@@ -18,7 +18,7 @@ from taploop.devices.android import AndroidDevice
 from taploop.errors import DeviceError, TaploopError
 from taploop.flows import checking
 from taploop.flows.acting import Act
-from taploop.flows.casting import Understudies
+from taploop.flows.casting import LazyModels
 from taploop.flows.exact import shows
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.marks import dialog_title, find
@@ -39,13 +39,13 @@ class Player:
         self,
         flow: Flow,
         recording: Sequence[Entry],
-        understudies: Understudies,
+        models: LazyModels,
         *,
         frozen: bool = False,
         on_step: Callable[[StepOutcome], object] = lambda _: None,
     ) -> None:
         self.flow, self._recording = flow, recording
-        self._understudies, self._frozen, self._on_step = understudies, frozen, on_step
+        self._models, self._frozen, self._on_step = models, frozen, on_step
         self.outcomes: list[StepOutcome] = []
         self._passed: list[Passed] = []
         self._dismissed: list[str] = []
@@ -56,7 +56,7 @@ class Player:
 
     def script(self, run: Run) -> Events[Ending]:
         run.history.keeps_screens = True
-        self._scene = Scene(run, self._understudies, self._frozen, self._clear)
+        self._scene = Scene(run, self._models, self._frozen, self._clear)
         try:
             yield from self._open(run)
             for step in self.flow.steps:

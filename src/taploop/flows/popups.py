@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from taploop.agent.guard import classify
+from taploop.guard import classify
 from taploop.screen.survey import Survey, Target, survey
 from taploop.screen.view import Candidate, Control, View
 

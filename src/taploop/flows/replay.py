@@ -10,7 +10,7 @@ from taploop.agent.run import Run
 from taploop.agent.watch import Observation
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
-from taploop.core.history import Chapter
+from taploop.core.history import GoalRecord
 from taploop.core.intent import read_step
 from taploop.core.progress import names
 from taploop.core.protocols import Chooser
@@ -58,7 +58,7 @@ class Replayer(Decider):
             view = run.view(seen, goal)
             action = None if until else find(move, view) or _by_name(move, view, goal)
             if action is None:
-                steps = run.history.chapters[-1].steps
+                steps = run.history.goals[-1].steps
                 if (until or not steps) and evidence(goal, steps, view):
                     return None
                 if not until and (move.optional or move.action in _ON_THE_WAY) and not way_out(view):
@@ -117,14 +117,14 @@ class Narrowed:
         return self._chooser.choose(narrowed, budget, then)
 
 
-def moves_of(chapter: Chapter, template: Template, *, planned: bool) -> list[Move]:
+def moves_of(record: GoalRecord, template: Template, *, planned: bool) -> list[Move]:
     """What a goal did.
 
     Scrolling on the way to a control is kept only as a direction, since another screen needs more or less.
     """
-    goal, moves, way = chapter.goal, list[Move](), list[Move]()
+    goal, moves, way = record.goal, list[Move](), list[Move]()
     intent = read_step(goal.text)
-    for step, view in zip(chapter.steps, chapter.screens, strict=True):
+    for step, view in zip(record.steps, record.screens, strict=True):
         action, control = step.action, step.action.control
         move = describe(action, view, goal.text, template)
         if action.kind in _ON_THE_WAY:
@@ -141,7 +141,7 @@ def moves_of(chapter: Chapter, template: Template, *, planned: bool) -> list[Mov
             "direction": next((move.direction for move in reversed(way) if move.direction), None),
             "turns": ("off" if control and control.checked else "on") if toggles and means_state else None,
             "optional": bool(
-                popup and popup.button.key == action.key and (planned or step is not chapter.steps[-1])
+                popup and popup.button.key == action.key and (planned or step is not record.steps[-1])
             ),
         }
         moves.append(move.model_copy(update=notes))

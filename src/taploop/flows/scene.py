@@ -8,7 +8,7 @@ from taploop.agent import loop
 from taploop.agent.decide import Decider
 from taploop.agent.run import Events, Run
 from taploop.core.goals import Goal
-from taploop.flows.casting import Understudies
+from taploop.flows.casting import LazyModels
 from taploop.flows.flow import FlowStep
 from taploop.flows.recording import Entry
 from taploop.flows.replay import Narrowed
@@ -35,7 +35,7 @@ class Passed:
 @dataclass(frozen=True, slots=True)
 class Scene:
     run: Run
-    understudies: Understudies
+    models: LazyModels
     frozen: bool
     clear: Callable[[bool], Events[bool]]
     """Get a pop-up out of the way. False if there is none, or it must stay.
@@ -49,7 +49,7 @@ class Scene:
         """Seat the real models for this step. `why` says what the recording could not do."""
         if self.frozen:
             raise StepFailed(f"{sentence(why)} No model is asked under --frozen; run without it to record.")
-        team, run = self.understudies.team(planned=planned), self.run
+        team, run = self.models.team(planned=planned), self.run
         run.chooser, run.planner, run.grounder = Narrowed(team.chooser, barred), team.planner, team.grounder
 
     def pursue(

@@ -39,7 +39,7 @@ def scrolling(run: Run, direction: Direction) -> Iterator[Observation]:
         if not _send(run, lambda c: c.kind == "scroll" and c.direction == direction):
             return
         yield (seen := run.settle())
-        if run.history.chapters[-1].steps[-1].changed and signature(seen.view) in visited:
+        if run.history.goals[-1].steps[-1].changed and signature(seen.view) in visited:
             return  # A carousel has come round.
         visited.add(signature(seen.view))
 
@@ -51,6 +51,6 @@ def after(seconds: float) -> float:
 def _send(run: Run, wanted: Callable[[Candidate], bool]) -> bool:
     seen = run.settle()
     # In a blank stretch of a page a scroll changes nothing, which does not make it the end.
-    view = run.view(seen, run.history.chapters[-1].goal) if seen.view.controls else seen.view
+    view = run.view(seen, run.history.goals[-1].goal) if seen.view.controls else seen.view
     action = next(filter(wanted, view.candidates), None)
     return action is not None and execute(run, action, view, seen) is None

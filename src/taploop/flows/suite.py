@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from taploop.agent.guard import Objection, Policy
 from taploop.core.protocols import Device
 from taploop.core.result import Result
 from taploop.errors import InputError, TaploopError
-from taploop.flows.casting import Recorded, Understudies
+from taploop.flows.casting import LazyModels, Recorded
 from taploop.flows.flow import Flow
 from taploop.flows.outcome import Outcome, StepOutcome
 from taploop.flows.player import Player
 from taploop.flows.recording import read_recording, write_recording
+from taploop.guard import Objection, Policy
 from taploop.ledger.report import write_report
 from taploop.phone import Phone
 from taploop.wiring import Models, open_device
@@ -36,7 +36,7 @@ class Suite:
     def __init__(
         self,
         flows: Sequence[Flow],
-        understudies: Understudies,
+        models: LazyModels,
         *,
         frozen: bool = False,
         listener: Listener | None = None,
@@ -46,8 +46,8 @@ class Suite:
         self.outcomes: list[Outcome] = []
         self.problems: list[TaploopError] = []
         """Of devices that could not be opened."""
-        self._understudies, self._listener = understudies, listener or Listener()
-        self._settings = understudies.models.settings
+        self._models, self._listener = models, listener or Listener()
+        self._settings = models.models.settings
         self._recordings = {flow.path: read_recording(flow.replay_path) for flow in flows}
         self._lock, self._stopped, self._playing = threading.Lock(), threading.Event(), set[Phone]()
         Policy(allow=frozenset(self._settings.allow))
@@ -80,7 +80,7 @@ class Suite:
         """Run one flow on this thread, on a device that stays open."""
         settings, recording = replace(self._settings, secret=flow.secrets), self._recordings[flow.path]
         on_step = partial(self._listener.on_step, flow)
-        player = Player(flow, recording, self._understudies, frozen=self.frozen, on_step=on_step)
+        player = Player(flow, recording, self._models, frozen=self.frozen, on_step=on_step)
         phone = Phone(Models(settings, chooser=Recorded()), device, approve=self._listener.approve)
         words = [step.words for step in flow.steps]
         phone.on_event = lambda _: phone.cancel() if self._stopped.is_set() else None
@@ -150,7 +150,7 @@ class Suite:
         for step in flow.steps:
             if step.kind == "run" and not any(entry.is_for(step) for entry in self._recordings[flow.path]):
                 try:
-                    self._understudies.team(planned=True)
+                    self._models.team(planned=True)
                 except InputError as error:
                     raise step.place.mistake(f"This step is not recorded yet, and {error}") from None
 

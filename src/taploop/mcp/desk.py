@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from taploop.agent.guard import Policy
 from taploop.core.places import among
 from taploop.core.secrets import Secrets
 from taploop.devices.android import list_devices
 from taploop.errors import DeviceError, InputError, NeedsApproval, ReadFailed
+from taploop.guard import Policy
 from taploop.phone import Phone
 from taploop.settings import Settings
 from taploop.wiring import Models

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.result import Result
 from taploop.screen.view import Candidate, Control, View
 from taploop.screen.wording import EXTRA
@@ -68,7 +68,7 @@ def _pick(view: View) -> str:
     return f"{view.verdict} ({view.reason})" if view.reason else str(view.verdict)
 
 
-def _step(step: Step) -> str:
+def _step(step: ActionRecord) -> str:
     """What changed is left out, since the new screen follows."""
     status = step.outcome.status
     notes = ["" if step.changed else "no change seen"] if status == "sent" else [status, step.outcome.detail]

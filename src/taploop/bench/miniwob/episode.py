@@ -92,8 +92,8 @@ def _attempt(phone: Phone, device: _Refereed, instruction: str, planned: bool) -
 
 def _last_straw(run: Run) -> Suspicion:
     """A page ends a failed episode at the wrong action, or at the one that submits it."""
-    chapter = next((chapter for chapter in reversed(run.history.chapters) if chapter.steps), None)
-    if chapter is None:
+    record = next((record for record in reversed(run.history.goals) if record.steps), None)
+    if record is None:
         return Suspicion("environment", "The page ended the episode before any action.")
-    reason = f"The page ended the episode as failed after: {chapter.steps[-1].action.label}"
-    return Suspicion("planner" if chapter.goal.action else "selection", reason, chapter.number)
+    reason = f"The page ended the episode as failed after: {record.steps[-1].action.label}"
+    return Suspicion("planner" if record.goal.action else "selection", reason, record.number)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Choice
 from taploop.core.intent import Intent
 from taploop.core.words import words
@@ -26,11 +26,11 @@ _PICTURED = re.compile(r"\b(?:icon|arrow|symbol|logo|image|picture|dots|avatar)\
 @dataclass(frozen=True, slots=True)
 class Turn:
     intent: Intent
-    steps: tuple[Step, ...]
+    steps: tuple[ActionRecord, ...]
     options: Options
     ranker: Ranker
 
-    def sent(self, *kinds: Kind) -> list[Step]:
+    def sent(self, *kinds: Kind) -> list[ActionRecord]:
         return [step for step in self.steps if step.action.kind in kinds]
 
     def rank(self, controls: Sequence[Control], intent: Intent | None = None) -> Ranking:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.agent.guard import Policy, review
 from taploop.errors import InputError
+from taploop.guard import Policy, review
 from taploop.screen.tree import Node, Rect, Window
 from taploop.screen.view import Candidate
 from tests.rig.guarded import (

@@ -2,7 +2,7 @@
 
 import pytest
 
-from taploop.agent.guard import classify
+from taploop.guard import classify
 from taploop.practice import PracticePhone
 from taploop.practice.data import Message
 from tests.rig.browser import Site, browser  # noqa: F401

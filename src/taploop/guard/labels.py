@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from taploop.agent.guard.lexicon import Act, Match, Phrases, Words, acts, fold, is_unspaced, listed
-from taploop.agent.guard.scene import has_price, id_words
+from taploop.guard.lexicon import Act, Match, Phrases, Words, acts, fold, is_unspaced, listed
+from taploop.guard.scene import has_price, id_words
 
 _PARTS = re.compile(r"[,;:|·•\n!，、：；]|\.\s| [-–—] ")
 _SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？\n])")

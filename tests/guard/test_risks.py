@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.agent.guard import KINDS, Policy, classify, review
+from taploop.guard import KINDS, Policy, classify, review
 from taploop.screen.paper import see_raw
 from taploop.screen.tree import Node, Rect
 from tests.rig.guarded import (

@@ -2,7 +2,7 @@
 
 import re
 
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.places import is_launcher
 from taploop.screen.survey import survey
 from taploop.screen.view import View
@@ -13,7 +13,7 @@ _LEAVES = re.compile(
 )
 
 
-def mishap(step: Step, before: View, after: View) -> str:
+def crash(step: ActionRecord, before: View, after: View) -> str:
     """What went wrong between `before` and `after`; empty if nothing shows that anything did."""
     was, now = before.screen.app, after.screen.app
     if now == "android" != was:

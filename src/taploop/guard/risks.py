@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from taploop.agent.guard.labels import commands, id_command, is_question, proposal, unpriced
-from taploop.agent.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
-from taploop.agent.guard.policy import KINDS
-from taploop.agent.guard.scene import (
+from taploop.core.actions import ActionRecord
+from taploop.guard.labels import commands, id_command, is_question, proposal, unpriced
+from taploop.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
+from taploop.guard.policy import KINDS
+from taploop.guard.scene import (
     Scene,
     has_price,
     id_words,
@@ -16,7 +17,6 @@ from taploop.agent.guard.scene import (
     side_by_side,
     words_of,
 )
-from taploop.core.actions import Step
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import Candidate
 
@@ -54,7 +54,7 @@ def scenes(action: Candidate, screen: Screen) -> list[Scene]:
     return [Scene(action, screen, point) for point in points]
 
 
-def risks(scene: Scene, steps: Sequence[Step]) -> list[Risk]:
+def risks(scene: Scene, steps: Sequence[ActionRecord]) -> list[Risk]:
     """One for each kind, the gravest first."""
     judge = _key_risks if scene.action.kind in ("enter", "type") else _touch_risks
     found: dict[str, Risk] = {}
@@ -66,7 +66,7 @@ def risks(scene: Scene, steps: Sequence[Step]) -> list[Risk]:
     return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
 
 
-def past_act(step: Step) -> Act | None:
+def past_act(step: ActionRecord) -> Act | None:
     """What an earlier action's own label commanded. Plain text commands nothing: anyone may write it."""
     control = step.action.control
     if step.action.kind not in ("tap", "long_press") or (control and control.role == "text"):
@@ -82,7 +82,7 @@ def _breaks_line(action: Candidate) -> bool:
     return any(key in (action.text or "") for key in "\r\n")
 
 
-def _key_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+def _key_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
     field = scene.target
     if field and field.password and _asks_for_pay_code(scene):
         yield Risk("pay", "pay")
@@ -110,7 +110,7 @@ def _default_button_risks(scene: Scene, field: Node) -> Iterator[Risk]:
         yield from (Risk(a.name, a.kind) for a, _ in commands(button.text) if _applies(a, scene))
 
 
-def _touch_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+def _touch_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
     action, node = scene.action, scene.target
     role = scene.control.role if scene.control else None
     if role in ("field", "tab") or (node and node.editable and scene.control):
@@ -270,7 +270,7 @@ def _agrees(label: str) -> bool:
     )
 
 
-def _agreement_risks(scene: Scene, steps: Sequence[Step]) -> Iterator[Risk]:
+def _agreement_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
     """A bare OK does whatever the dialog or the form proposes."""
     opener = _opened_by(scene, steps)
     found = list(_prompt_risks(scene)) or list(_form_risks(scene))
@@ -314,7 +314,7 @@ def _is_checkout(scene: Scene) -> bool:
     return scene.shows_price and (titled or (commits and any(totals)))
 
 
-def _opened_by(scene: Scene, steps: Sequence[Step]) -> Act | None:
+def _opened_by(scene: Scene, steps: Sequence[ActionRecord]) -> Act | None:
     """The act of the tap that brought up this dialog or dial pad; a box may have been ticked in it since."""
     for step in reversed(steps[-3:]):
         control = step.action.control

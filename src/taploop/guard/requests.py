@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from taploop.agent.guard.idioms import reworded
-from taploop.agent.guard.lexicon import Act as Verb
-from taploop.agent.guard.lexicon import Match, Phrases, Tag, Words, acts, fold, is_unspaced, listed, sorts_in
+from taploop.guard.idioms import reworded
+from taploop.guard.lexicon import Act as Verb
+from taploop.guard.lexicon import Match, Phrases, Tag, Words, acts, fold, is_unspaced, listed, sorts_in
 
 _QUOTE = re.compile(
     r'"[^"]*"?|“[^”]*”?|„[^“”]*[“”]|«[^»]*»|「[^」]*」|『[^』]*』|`[^`]*`|(?<!\w)[\'‘].*?[\'’](?!\w)', re.S

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
-from taploop.agent.guard.lexicon import Words, fold, is_unspaced, listed, sorts_in
-from taploop.agent.guard.objects import objects_of
-from taploop.agent.guard.policy import Policy
-from taploop.agent.guard.requests import Request, addresses_in, naming, verb_at, wishes
-from taploop.agent.guard.risks import Risk, past_act
-from taploop.agent.guard.scene import Scene, is_phone_number
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
+from taploop.guard.lexicon import Words, fold, is_unspaced, listed, sorts_in
+from taploop.guard.objects import objects_of
+from taploop.guard.policy import Policy
+from taploop.guard.requests import Request, addresses_in, naming, verb_at, wishes
+from taploop.guard.risks import Risk, past_act
+from taploop.guard.scene import Scene, is_phone_number
 
 NEVER_BY_WORDS = ("pay", "wipe")
 
 
-def covered(risk: Risk, scene: Scene, steps: Sequence[Step], policy: Policy) -> bool:
+def covered(risk: Risk, scene: Scene, steps: Sequence[ActionRecord], policy: Policy) -> bool:
     if risk.kind in NEVER_BY_WORDS or not policy.words:
         return False
     wanted, objects = wishes(policy.words), objects_of(risk, scene, steps)
@@ -45,7 +45,7 @@ def covered(risk: Risk, scene: Scene, steps: Sequence[Step], policy: Policy) -> 
     return bool(presses or unnamed) and unused
 
 
-def _strayed(people: list[str], steps: Sequence[Step], words: tuple[str, ...]) -> bool:
+def _strayed(people: list[str], steps: Sequence[ActionRecord], words: tuple[str, ...]) -> bool:
     """The run itself chose someone whom the words point to neither by name nor by place in a list."""
     said = tuple(word for text in words for word in fold(text))
     if listed("request.positions").first(said):
@@ -103,7 +103,7 @@ def _sets_switch(request: Request, scene: Scene, risk: Risk) -> bool:
 
 
 def _names_control(
-    request: Request, scene: Scene, risk: Risk, steps: Sequence[Step], objects: list[str]
+    request: Request, scene: Scene, risk: Risk, steps: Sequence[ActionRecord], objects: list[str]
 ) -> bool:
     """So "Tap Send" covers the control called Send, and the dialog that it opens."""
     if request.act not in ("tap", "on", "off") or scene.toggle or scene.action.kind == "type":
@@ -137,10 +137,10 @@ def _names_its_act(request: Request, said: Words, risk: Risk, around: set[str]) 
     return set(where) <= around
 
 
-def _times_done(risk: Risk, scene: Scene, steps: Sequence[Step], by_any_control: bool) -> int:
+def _times_done(risk: Risk, scene: Scene, steps: Sequence[ActionRecord], by_any_control: bool) -> int:
     """Taps in a row are one act: a button, then its dialog."""
 
-    def did(step: Step) -> bool:
+    def did(step: ActionRecord) -> bool:
         control, act = step.action.control, past_act(step)
         if step.action.kind == "enter":
             return risk.kind == "send" and bool(control and listed("message_boxes").first(fold(control.name)))

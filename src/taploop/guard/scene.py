@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from statistics import median_low
 
-from taploop.agent.guard.lexicon import Words, fold, listed
+from taploop.guard.lexicon import Words, fold, listed
 from taploop.screen.tree import Node, Point, Rect, Screen
 from taploop.screen.view import Candidate
 

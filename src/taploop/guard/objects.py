@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from taploop.agent.guard.lexicon import acts, fold, listed
-from taploop.agent.guard.requests import naming
-from taploop.agent.guard.risks import Risk, past_act
-from taploop.agent.guard.scene import Scene, id_words, is_filled, is_phone_number, words_of
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
+from taploop.guard.lexicon import acts, fold, listed
+from taploop.guard.requests import naming
+from taploop.guard.risks import Risk, past_act
+from taploop.guard.scene import Scene, id_words, is_filled, is_phone_number, words_of
 
 _QUOTED = re.compile(r'["“„«「『]([^"“”»」』]+)["“”»」』]|(?<!\w)[\'‘](.+?)[\'’](?!\w)')
 _PEOPLE = re.compile(r"[,;，、&+]| and ")
 _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
 
 
-def objects_of(risk: Risk, scene: Scene, steps: Sequence[Step]) -> list[str]:
+def objects_of(risk: Risk, scene: Scene, steps: Sequence[ActionRecord]) -> list[str]:
     """From the most specific place that names any; empty if none does."""
     rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
     own = " ".join(naming(listed("familiar").strip(tuple(rest))))
@@ -86,9 +86,9 @@ def _named_in_prompt(scene: Scene) -> list[str]:
     return quoted or [text for text in spoken if not all(map(str.isdigit, naming(fold(text))))]
 
 
-def _trail(steps: Sequence[Step]) -> list[Step]:
+def _trail(steps: Sequence[ActionRecord]) -> list[ActionRecord]:
     """The steps, latest first, since the run last left a page or acted on an object."""
-    trail: list[Step] = []
+    trail: list[ActionRecord] = []
     for step in reversed(steps):
         action = step.action
         left = action.kind in ("back", "home", "open_app") or action.direction in ("left", "right")
@@ -99,14 +99,14 @@ def _trail(steps: Sequence[Step]) -> list[Step]:
     return trail
 
 
-def _subject(step: Step) -> str:
+def _subject(step: ActionRecord) -> str:
     control = step.action.control
     if control is None:
         return ""
     return control.name if _names(control.name) else control.context if control.position else ""
 
 
-def _picked(steps: Sequence[Step]) -> list[str]:
+def _picked(steps: Sequence[ActionRecord]) -> list[str]:
     """The items selected by a long press or a tick and by the taps after it, or whose own menu was opened."""
     trail = _trail(steps)
     for index, step in reversed(list(enumerate(trail))):
@@ -121,5 +121,5 @@ def _picked(steps: Sequence[Step]) -> list[str]:
     )
 
 
-def _last_tapped(steps: Sequence[Step]) -> list[str]:
+def _last_tapped(steps: Sequence[ActionRecord]) -> list[str]:
     return [subject for subject in map(_subject, _trail(steps)) if subject][:1]

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from taploop.agent.guard.consent import covered
-from taploop.agent.guard.lexicon import fold
-from taploop.agent.guard.objects import objects_of
-from taploop.agent.guard.policy import KINDS, Objection, Policy
-from taploop.agent.guard.risks import Risk, risks, scenes
-from taploop.agent.guard.scene import Scene
-from taploop.core.actions import Step
+from taploop.core.actions import ActionRecord
 from taploop.core.places import among
+from taploop.guard.consent import covered
+from taploop.guard.lexicon import fold
+from taploop.guard.objects import objects_of
+from taploop.guard.policy import KINDS, Objection, Policy
+from taploop.guard.risks import Risk, risks, scenes
+from taploop.guard.scene import Scene
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 
@@ -22,12 +22,12 @@ _PERMISSION_PROMPTS = re.compile(
 )
 
 
-def classify(action: Candidate, view: View, steps: Sequence[Step] = ()) -> str | None:
+def classify(action: Candidate, view: View, steps: Sequence[ActionRecord] = ()) -> str | None:
     """The gravest kind of thing that the action would do, if any."""
     return next((risk.kind for scene in scenes(action, view.screen) for risk in risks(scene, steps)), None)
 
 
-def review(action: Candidate, view: View, steps: Sequence[Step], policy: Policy) -> Objection | None:
+def review(action: Candidate, view: View, steps: Sequence[ActionRecord], policy: Policy) -> Objection | None:
     """`steps` are the actions that the run has sent so far."""
     if policy.apps and (outside := _outside(action, view, policy.apps)):
         return Objection(
@@ -64,7 +64,7 @@ def _touched_app(action: Candidate, screen: Screen) -> str:
     return screen.app
 
 
-def _describe(risk: Risk, scene: Scene, steps: Sequence[Step]) -> str:
+def _describe(risk: Risk, scene: Scene, steps: Sequence[ActionRecord]) -> str:
     label = scene.action.label
     if scene.action.kind == "tap" and scene.labels and not set(fold(scene.labels[0])[:1]) <= set(fold(label)):
         label = f'{label} ("{_short(scene.labels[0])}")'
