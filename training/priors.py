@@ -9,10 +9,10 @@ PRIORS = {
     "wordy": -0.1, "detail_exact": 1.5, "verb_alone": 0.7,
     # Near misses.
     "respelled": -4.0, "inflected": -2.5, "differs": -0.5, "odd_one_out": -3.5, "qualified": -3.5,
-    "opposite": -5.0, "deed_missing": -3.5, "proper_missing": -1.5, "quote_missing": -2.0,
-    "number_missing": -3.0, "field_unrelated": -3.5, "mere_text": -3.0, "field_wished": -3.0,
-    "field_otherwise": -2.5, "switch_wished": -3.0,
-    "deed_unlabelled": -2.5, "deed_unasked": -1.5, "other_row": -4.0,
+    "opposite": -5.0, "command_missing": -3.5, "proper_missing": -1.5, "quote_missing": -2.0,
+    "number_missing": -3.0, "field_unrelated": -3.5, "mere_text": -3.0, "field_asked": -3.0,
+    "field_otherwise": -2.5, "switch_asked": -3.0,
+    "command_unlabelled": -2.5, "command_unasked": -1.5, "other_row": -4.0,
     # The encoder, and the words where it cannot read.
     "similar": 1.5, "similar_said": 1.5, "similar_in_full": 1.5, "unread": 0.5, "unread_in_own": 2.0,
     "unread_named": 1.5,

@@ -7,7 +7,7 @@ from taploop.errors import CannotTell, DeviceError, InputError, ServiceError, Ta
 
 if TYPE_CHECKING:
     from taploop.core.result import Result
-    from taploop.looking import look
+    from taploop.looking import judge, look
     from taploop.phone import Phone, connect
     from taploop.screen.view import Candidate, View
 
@@ -22,6 +22,7 @@ __all__ = [
     "TaploopError",
     "View",
     "connect",
+    "judge",
     "look",
 ]
 
@@ -32,6 +33,7 @@ _HOMES = {
     "Result": "core.result",
     "View": "screen.view",
     "connect": "phone",
+    "judge": "looking",
     "look": "looking",
 }
 

@@ -7,34 +7,49 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from taploop.agent.decide import among_offered
+from taploop.agent.driver import first_choice
 from taploop.agent.offer import offer_for
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
-from taploop.core.intent import MAX_STEP, goals_of
 from taploop.core.protocols import Chooser
 from taploop.core.secrets import Secrets
+from taploop.core.steps import Step, map_text
 from taploop.errors import InputError
+from taploop.language.conditions import read_statement
+from taploop.language.steps import MAX_STEP, read_steps
 from taploop.screen.parse import MAX_BYTES, parse_xml
+from taploop.screen.survey import survey
 from taploop.screen.view import View
 from taploop.settings import Settings
+from taploop.verify import judge as judging
+from taploop.verify.judgement import UNSEEN, Judgement
 from taploop.wiring import METHODS, Models
+
+Spelled = str | dict[str, Any]
+"""A step in plain language, or in the typed spelling."""
 
 
 def look(
     file: str | os.PathLike[str],
-    goal: str | None = None,
+    goal: Spelled | None = None,
     *,
     chooser: Chooser | str | None = None,
     **settings: Any,
 ) -> View:
-    """Read a uiautomator XML dump. Given a goal, also ask the chooser."""
+    """Read a uiautomator XML dump. Given a goal, also say what would be done for it."""
     name, given = (chooser, None) if isinstance(chooser, str) else (None, chooser)
     with closing(Models(Settings.load(chooser=name, **settings), chooser=given)) as models:
         return look_at_file(Path(file), goal, models)
 
 
-def look_at_file(path: Path, goal: str | None, models: Models) -> View:
+def judge(statement: str, view: View) -> Judgement:
+    """Whether `view` shows `statement` to be true, by code alone. It cannot scroll, as `Phone.check` does."""
+    verdict = judging.judge(read_statement(checked_words(statement, Secrets(), references=False)), view)
+    more = any(scroll.box.node.more for scroll, _ in survey(view.screen).scrolls)
+    return UNSEEN if verdict.unseen and more else verdict
+
+
+def look_at_file(path: Path, goal: Spelled | None, models: Models) -> View:
     secrets = Secrets.from_environment(models.settings.secret, os.environ)
     try:
         with path.open("rb") as file:
@@ -43,14 +58,22 @@ def look_at_file(path: Path, goal: str | None, models: Models) -> View:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    wish = Goal("") if goal is None else goals_of(checked_words(goal, secrets))[0]
-    view = METHODS[models.settings.agent].see(screen, offer_for(wish))
-    if goal is None:
-        return view
-    return with_choice(view, wish, models.team(planned=False).chooser, Budget(models.settings.limits))
+    asked = Goal("") if goal is None else Goal.of(steps_in(goal, secrets)[0])
+    view = METHODS[models.settings.agent].see(screen, offer_for(asked))
+    return view if goal is None else with_choice(view, asked, models, Budget(models.settings.limits))
 
 
-def checked_words(text: str, secrets: Secrets) -> str:
+def steps_in(step: Spelled, secrets: Secrets) -> tuple[Step, ...]:
+    if not isinstance(step, dict):
+        return read_steps(checked_words(step, secrets))
+    from taploop.language.schema import read_typed  # Pydantic is slow to load.
+
+    typed = read_typed(step)
+    checked_words(typed.said, secrets)
+    return (map_text(typed, secrets.mask),)
+
+
+def checked_words(text: str, secrets: Secrets, references: bool = True) -> str:
     if not isinstance(text, str):
         raise InputError(f"Give each task, step or statement as one string, not a {type(text).__name__}.")
     if not text.strip():
@@ -59,12 +82,14 @@ def checked_words(text: str, secrets: Secrets) -> str:
         raise InputError(f"The text has {len(text):,} characters; the limit is {MAX_STEP:,}.")
     if re.search("[\ud800-\udfff]", text):
         raise InputError("The text is not valid Unicode; check the terminal's encoding.")
-    secrets.check_references(text)
+    if references:
+        secrets.check_references(text)
     return secrets.mask(text.strip())
 
 
-def with_choice(view: View, goal: Goal, chooser: Chooser, budget: Budget) -> View:
-    choice = among_offered(chooser.choose(Question(goal, view), budget), view)
+def with_choice(view: View, goal: Goal, models: Models, budget: Budget) -> View:
+    chooser, by_code = models.team(planned=False).chooser, METHODS[models.settings.agent].verifies
+    choice = first_choice(Question(goal, view), chooser, budget, by_code)
     candidates = {c.id: replace(c, probability=choice.probabilities.get(c.id, 0.0)) for c in view.candidates}
     picked = candidates[choice.candidate.id] if choice.candidate else None
     return replace(

@@ -6,33 +6,38 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import count
 from types import TracebackType
 from typing import Any, Self
 
 from taploop.agent import loop
 from taploop.agent.check import check
+from taploop.agent.driver import drive
 from taploop.agent.journal import Journal
 from taploop.agent.offer import app_id
-from taploop.agent.run import Ending, Events, Run
+from taploop.agent.run import Ending, Events, Run, Verdict
+from taploop.agent.search import GoalState, Moves
 from taploop.agent.stream import Script, stream
 from taploop.core.actions import ActionRecord
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal
-from taploop.core.intent import goals_of
-from taploop.core.protocols import Chooser, Device, Grounder, Planner
+from taploop.core.protocols import Chooser, Device, Grounder, Planner, Team
 from taploop.core.result import Result
 from taploop.core.secrets import Secrets
+from taploop.core.steps import Step
 from taploop.errors import CannotTell, DeviceError, InputError, ReadFailed, TaploopError
 from taploop.guard import Objection, Policy
+from taploop.language.conditions import read_statement
+from taploop.language.steps import read_steps
 from taploop.ledger import folders
 from taploop.ledger.events import Event, Started
 from taploop.ledger.store import FORMAT, Ledger
-from taploop.looking import checked_words, with_choice
+from taploop.looking import Spelled, checked_words, steps_in, with_choice
 from taploop.screen.view import Candidate, View
 from taploop.settings import Settings
-from taploop.wiring import METHODS, Models, Team, open_device
+from taploop.wiring import METHODS, Models, open_device
 
 _LOOKS = count(1)
 """Shared, so that an id from another phone, or from before a reconnection, is never valid."""
@@ -78,6 +83,7 @@ class Phone:
         self._running: Run | None = None
         self._shown: View | None = None
         self._recent: deque[ActionRecord] = deque(maxlen=10)
+        self._typed: set[str] = set()
         if self.settings.runs_dir is None:
             in_background(lambda: folders.prune(folders.default_runs_dir()))
 
@@ -113,48 +119,53 @@ class Phone:
 
         return replace(result, answer=TypeAdapter(output).validate_python(result.answer))
 
-    def do(self, *steps: str, **overrides: Any) -> Result:
-        """Carry out your own steps in order, with no planner."""
-        words = [self.words(step) for step in steps or ("",)]
-        goals = [goal for step in words for goal in goals_of(step)]
+    def do(self, *steps: Spelled, **overrides: Any) -> Result:
+        """Carry out your own steps in order, with no planner. A dict is a step in the typed spelling."""
+        read = [each for step in steps or ("",) for each in steps_in(step, self.secrets)]
         self.models.warm(self.models.team(planned=False))
-        return self.play(self.events("do", words, lambda run: loop.follow(run, goals), **overrides))
+        return self.play(self.events("do", read, lambda run: loop.follow(run, read), **overrides))
 
     def check(self, statement: str) -> bool:
         """Whether the screen shows `statement` to be true. Raises `CannotTell` if it shows neither."""
-        statement, outcome = self.words(statement), list[bool | TaploopError]()
+        step = Step("check", statement := self.words(statement), expect=read_statement(statement))
+        goal, outcome = Goal.of(step), list[bool | TaploopError]()
+
+        def judging(state: GoalState) -> Moves[Verdict]:
+            state.verdict = yield from check(state, step)
+            doubt = CannotTell(f"This screen does not tell whether: {statement}")
+            outcome.append(doubt if state.verdict.holds is None else state.verdict.holds)
+            return "done", str(state.verdict)
 
         def script(run: Run) -> Events[Ending]:
             try:
-                holds = (yield from check(run, statement)).holds
+                yield from loop.pursue(run, goal, drive(run, goal, judging))
             except TaploopError as error:
                 outcome.append(error)
                 raise
-            if holds is None:
-                outcome.append(doubt := CannotTell(f"This screen does not tell whether: {statement}"))
-                return Ending("unverified", str(doubt))
-            outcome.append(holds)
-            return Ending("done", f"{holds}: {statement}", holds)
+            if not isinstance(answer := next(iter(outcome), None), bool):
+                return Ending("unverified", str(answer or "The search was refused."))
+            return Ending("done", f"{answer}: {statement}", answer)
 
-        result = self.play(self.events("check", [statement], script))
-        answer = outcome[0] if outcome else TaploopError(result.reason)
+        result = self.play(self.events("check", [step], script))
+        self._shown = None if result.actions else self._shown
+        answer = outcome[0] if outcome else CannotTell(result.reason)
         if isinstance(answer, TaploopError):
             raise answer
         return answer
 
-    def look(self, goal: str | None = None, *, text: str | None = None) -> View:
+    def look(self, goal: Spelled | None = None, *, text: str | None = None) -> View:
         """What the chooser sees and, given a goal, would pick. Touches nothing.
 
         With `text`, the candidates include typing it into each field.
         """
-        wish = goals_of(self.words(goal))[0] if goal is not None else Goal("")
+        asked = Goal.of(steps_in(goal, self.secrets)[0]) if goal is not None else Goal("")
         if text is not None:
             self.words(f'"{text}"')  # Checked as words are, but it may be empty and keeps its spaces.
-            wish = replace(wish, texts=(self.secrets.mask(text),))
+            asked = replace(asked, texts=(self.secrets.mask(text),))
         run = self._new_run(self.models.team(planned=False), self.settings)
-        view = run.view(run.settle(), wish)
+        view = run.view(run.settle(), asked)
         if goal is not None:
-            view = with_choice(view, wish, run.chooser, run.budget)
+            view = with_choice(view, asked, self.models, run.budget)
         self._shown = _stamped(view, f"s{next(_LOOKS)}")
         return self._shown
 
@@ -188,31 +199,38 @@ class Phone:
         self, task: str, *, output: type | None = None, answer_format: str = "", **overrides: Any
     ) -> Events[Result]:
         """`run`, one event at a time. No action is sent while the caller holds an event."""
-        wish = loop.Task(self.words(task), output, answer_format)
-        self.models.warm(self.models.team(planned=True))
-        return self.events(
-            "run", [wish.text], lambda run: loop.plan_and_act(run, wish), planned=True, **overrides
-        )
+        asked, team = loop.Task(self.words(task), output, answer_format), self.models.team(planned=True)
+        self.models.warm(team)
+        script = partial(loop.plan_and_act, task=asked, team=team)
+        return self.events("run", read_steps(asked.text), script, asked.text, planned=True, **overrides)
 
     def events(
-        self, command: str, words: Sequence[str], script: Script, title: str = "", *, planned: bool = False,
+        self, command: str, steps: Sequence[Step], script: Script, title: str = "", *, planned: bool = False,
         **overrides: Any,
     ) -> Events[Result]:  # fmt: skip
-        """Run `script` with one budget and one ledger. `words` are what the user asked for."""
+        """Run `script` with one budget and one ledger. `steps` are what the user asked for."""
         if fixed := [name for name in overrides if name not in ("allow", "app") and name[:4] != "max_"]:
             raise InputError(
                 f"One run can change only allow, app and the max_ limits; give {fixed[0]} to connect()."
             )
         settings, team = self.settings.changed(**overrides), self.models.team(planned)
-        run = self._new_run(team, settings, words)
+        run = self._new_run(team, settings, steps)
         run.journal.ledger = Ledger(folders.new_run_dir(settings.runs_dir or folders.default_runs_dir()))
         endpoints = {role: model.endpoint for role, model in team.in_use.items()}
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         device = self.secrets.mask(self.device.name)
-        started = Started(title or "; ".join(words), command, settings.agent, device, endpoints, now, FORMAT)
+        started = Started(
+            title or "; ".join(step.said for step in steps),
+            command,
+            settings.agent,
+            device,
+            endpoints,
+            now,
+            FORMAT,
+        )
         if last := self._running:
-            self._recent.extend(last.history.steps)
-        if not run.policy.words:  # With words, the user has seen where the last run led.
+            self._recent.extend(last.history.actions)
+        if not run.policy.steps:  # With words, the user has seen where the last run led.
             run.earlier = tuple(self._recent)
         self._running = run
         if command != "check":
@@ -231,20 +249,20 @@ class Phone:
                 if self.on_event:
                     self.on_event(event)
 
-    def _new_run(self, team: Team, settings: Settings, words: Sequence[str] = ()) -> Run:
+    def _new_run(self, team: Team, settings: Settings, steps: Sequence[Step] = ()) -> Run:
         def named(place: str) -> str:
             return app_id(place, self.device.apps())
 
         if self._closed:
             raise DeviceError("This phone has been closed: connect again.")
         self.secrets.resolve(named)
-        own = tuple(words) if self.own_words else ()
+        own = tuple(steps) if self.own_words else ()
         policy = Policy(own, frozenset(settings.allow), tuple(map(named, settings.app)))
         journal = Journal()
         budget = Budget(settings.limits, journal.record)
         return Run(
             self.device, METHODS[settings.agent], team.chooser, budget, journal, self.secrets, policy,
-            team.planner, team.grounder, self.approve,
+            self.approve, typed=self._typed,
         )  # fmt: skip
 
 

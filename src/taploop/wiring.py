@@ -2,14 +2,12 @@
 
 import re
 from concurrent.futures import Future
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from taploop.agent.run import Method
 from taploop.core.background import in_background
-from taploop.core.protocols import Chooser, Device, Grounder, Model, Planner
-from taploop.core.usage import ModelRole
+from taploop.core.protocols import Chooser, Device, Grounder, Model, Planner, Team
 from taploop.errors import InputError
 from taploop.models.endpoint import TYPESAFE_URL, Endpoint
 from taploop.screen.paper import see_raw
@@ -17,7 +15,7 @@ from taploop.screen.see import see
 from taploop.settings import AgentName, Settings
 
 METHODS: dict[AgentName, Method] = {
-    "taploop": Method("taploop", see, overlaps=True, reads_along=True),
+    "taploop": Method("taploop", see, overlaps=True, verifies=True),
     "jev-mobile": Method("jev-mobile", see_raw),
     "stepwise": Method("stepwise", see),
     "seeact-v": Method("seeact-v", see),
@@ -46,27 +44,6 @@ def open_device(target: Any, settings: Settings) -> Device:
     raise InputError(
         f"A device is a serial, a URL, 'practice' or a Playwright page, not a {type(target).__name__}."
     )
-
-
-@dataclass(frozen=True, slots=True)
-class Team:
-    """The models of one run."""
-
-    chooser: Chooser
-    planner: Planner | None = None
-    grounder: Grounder | None = None
-    chooses: bool = True
-    """False for a baseline, whose planner picks every action."""
-
-    @property
-    def in_use(self) -> dict[ModelRole, Model]:
-        chooser = self.chooser if self.chooses else None
-        roles: dict[ModelRole, Model | None] = {
-            "planner": self.planner,
-            "chooser": chooser,
-            "grounder": self.grounder,
-        }
-        return {role: model for role, model in roles.items() if model}
 
 
 class Models:

@@ -1,20 +1,97 @@
-"""Whether a statement about the screen is true: code judges first, the chooser where code cannot."""
+"""Whether a statement is true: code judges first, then what a recording kept, then the chooser."""
 
-from taploop.agent.run import Events, Run
-from taploop.core.claims import Judgement, evidence_for, judge
-from taploop.ledger.events import Checked
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from taploop.agent.search import GLANCE, GoalState, Moves, after, search, wait
+from taploop.core.steps import Condition, Free, Step
+from taploop.screen.view import View
+from taploop.verify.judge import judge
+from taploop.verify.judgement import UNSURE, Evidence, Judgement, all_of
+from taploop.verify.presence import working
+from taploop.verify.support import conditions_of, evidence_for
 
 SURE = 0.7
+PATIENCE = 5.0
+"""The least seconds that work in progress is waited for, before an absence is given up on."""
 
 
-def check(run: Run, statement: str) -> Events[Judgement]:
-    seen = run.settle()
-    judgement = judge(statement, seen.view)
-    if judgement.holds is None:
-        probability = run.consult("chooser", lambda: run.chooser.check(statement, seen.view, run.budget))
-        if probability >= SURE:
-            judgement = Judgement(True, evidence_for(statement, seen.view))
-        elif probability <= 1 - SURE:
-            judgement = Judgement(False, ())
-    yield Checked(statement, seen.id, judgement.holds, "; ".join(map(str, judgement.evidence)))
-    return judgement
+def check(
+    state: GoalState, step: Step, recorded: Sequence[Evidence] = (), ask: bool = True
+) -> Moves[Judgement]:
+    """`recorded` is what showed it to be true before. Without `ask`, no model has a say."""
+    answers: dict[str, Judgement] = {}
+
+    def by_model() -> Judgement:
+        view = state.view
+        if (
+            not ask
+            or working(view)
+            or state.interrupted(view)
+            or judge(step.expect, view, state.typed).holds is not None
+        ):
+            return UNSURE
+        if view.text not in answers:
+            chance = state.check(step.said)
+            holds = True if chance >= SURE else False if chance <= 1 - SURE else None
+            answers[view.text] = Judgement(holds, evidence_for(step.expect, view) if holds else ())
+        return answers[view.text]
+
+    if not recorded and (verdict := by_model()):
+        return verdict
+    unsure = judge(step.expect, state.view, state.typed).holds is None
+    if (
+        recorded
+        and unsure
+        and (
+            all(isinstance(c, Free) for c in step.expect)
+            or judge(conditions_of(recorded), state.view, state.typed)
+        )
+    ):
+        verdict = (yield from await_conditions(state, conditions_of(recorded))) or UNSURE
+    else:
+        verdict = yield from await_conditions(state, step.expect, lambda: bool(not recorded and by_model()))
+    if verdict.holds is None and recorded and judge(conditions_of(recorded), state.view, state.typed):
+        return Judgement(True, tuple(recorded))
+    return verdict if verdict.holds is not None or state.cut_short else by_model()
+
+
+def await_conditions(
+    state: GoalState, conditions: Sequence[Condition], settled: Callable[[], object] = bool
+) -> Moves[Judgement]:
+    """Wait up to the timeout for all to hold. What is not in view is judged on all that can be scrolled to."""
+    deadline, verdicts = after(state.timeout), []
+    for condition in conditions:
+        verdicts.append((yield from _await(state, condition, deadline, settled)))
+        if not verdicts[-1]:
+            break
+    return all_of(verdicts)
+
+
+def _await(
+    state: GoalState, condition: Condition, deadline: float, settled: Callable[[], object]
+) -> Moves[Judgement]:
+    def now(view: View) -> Judgement:
+        return judge([condition], view, state.typed)
+
+    def decisive(view: View) -> list[Judgement]:
+        state.cut_short |= working(view) and bool(view.controls)
+        return [] if (verdict := now(view)).unseen or verdict.holds is None else [verdict]
+
+    if now(state.view).holds is None:
+        wait(
+            state,
+            lambda view: not working(view) or now(view).holds is not None,
+            max(deadline, after(PATIENCE)),
+        )
+    if (verdict := now(state.view)).unseen and not verdict:
+        wait(state, now, min(deadline, after(GLANCE)))
+    while True:
+        verdict = now(state.view)
+        if verdict.unseen and not state.interrupted(state.view):
+            found = yield from search(state, decisive)
+            verdict = (
+                found[0] if found else UNSURE if state.cut_short else replace(now(state.view), unseen=False)
+            )
+        if verdict or state.interrupted(state.view) or settled() or not state.poll(deadline):
+            return verdict

@@ -13,7 +13,7 @@ _LEAVES = re.compile(
 )
 
 
-def crash(step: ActionRecord, before: View, after: View) -> str:
+def crash(record: ActionRecord, before: View, after: View) -> str:
     """What went wrong between `before` and `after`; empty if nothing shows that anything did."""
     was, now = before.screen.app, after.screen.app
     if now == "android" != was:
@@ -21,9 +21,18 @@ def crash(step: ActionRecord, before: View, after: View) -> str:
             if "aerr_" in control.resource_id or _CRASHED.search(control.name):
                 return f"the app failed ({after.controls[0].name})"
     # Android shows no dialog for an app's first crash.
-    touched = step.action.kind in ("tap", "long_press", "type", "set", "scroll", "enter")
-    if touched and is_launcher(now) and was not in (now, "android") and not _LEAVES.search(step.action.label):
+    touched = record.action.kind in ("tap", "long_press", "type", "set", "scroll", "enter")
+    if (
+        touched
+        and is_launcher(now)
+        and was not in (now, "android")
+        and not _LEAVES.search(record.action.label)
+    ):
         return "the app closed, and may have crashed"
-    if step.outcome.status == "unknown" and survey(after.screen).dialog and not survey(before.screen).dialog:
+    if (
+        record.outcome.status == "unknown"
+        and survey(after.screen).dialog
+        and not survey(before.screen).dialog
+    ):
         return "the reply was lost, and the dialog that opened may have another cause"
     return ""

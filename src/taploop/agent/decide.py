@@ -9,7 +9,9 @@ from typing import get_args
 from taploop.agent.run import Run
 from taploop.agent.watch import POLL, Observation
 from taploop.core.goals import Choice, Goal, Question
+from taploop.core.protocols import Chooser
 from taploop.errors import ServiceError
+from taploop.ledger.events import Chose
 from taploop.screen.change import steady
 from taploop.screen.view import Verdict, View
 
@@ -21,30 +23,23 @@ REMEMBERED = 16
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
-    choice: Choice
-    view: View
-    seen: Observation
-
-
-@dataclass(frozen=True, slots=True)
 class Asked:
     answer: Future[Choice]
     then: Question | None = None
 
 
 class Decider:
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, chooser: Chooser) -> None:
+        self.run, self.chooser = run, chooser
         self._asked: OrderedDict[Hashable, Asked] = OrderedDict()
 
-    def decide(self, goal: Goal, upcoming: Callable[[], Goal | None]) -> Decision:
+    def decide(self, goal: Goal, upcoming: Callable[[], Goal | None]) -> tuple[Choice, View, Observation]:
         run = self.run
         if not run.method.overlaps:
             seen = run.settle()
             question = self._question(goal, seen)
-            choice = run.consult("chooser", lambda: run.chooser.choose(question, run.budget))
-            return Decision(among_offered(choice, question.view), question.view, seen)
+            choice = run.consult("chooser", lambda: self.chooser.choose(question, run.budget))
+            return among_offered(choice, question.view), question.view, seen
 
         def guess(seen: Observation) -> None:
             if sum(not asked.answer.done() for asked in self._asked.values()) < MAX_GUESSES:
@@ -60,7 +55,7 @@ class Decider:
             ready: Future[Choice] = Future()
             ready.set_result(choice.then)
             self._remember(asked.then, Asked(ready))
-        return Decision(choice, view, seen)
+        return choice, view, seen
 
     def _outlasts(self, answer: Future[Choice], seen: Observation, give_up: bool) -> bool:
         """Keep reading until the answer is in. False, if `give_up`, as soon as the screen moves."""
@@ -75,7 +70,7 @@ class Decider:
             self.run.budget.seconds_left()
 
     def _question(self, goal: Goal, seen: Observation) -> Question:
-        return Question(goal, self.run.view(seen, goal), self.run.steps_up_to(seen))
+        return Question(goal, self.run.view(seen, goal), self.run.actions_up_to(seen))
 
     def _ask(self, goal: Goal, upcoming: Goal | None, seen: Observation) -> tuple[Asked, View]:
         """The chooser is asked only once for the same screen, goal and steps."""
@@ -83,7 +78,7 @@ class Decider:
         asked = self._asked.get(_key(question))
         if asked is None:
             then = Question(upcoming, run.view(seen, upcoming)) if upcoming and not upcoming.action else None
-            answer = run.journal.workers.start(lambda: run.chooser.choose(question, run.budget, then))
+            answer = run.journal.workers.start(lambda: self.chooser.choose(question, run.budget, then))
             self._remember(question, asked := Asked(answer, then))
         return asked, question.view
 
@@ -103,6 +98,13 @@ def among_offered(choice: Choice, view: View) -> Choice:
         if candidate.id == getattr(choice.candidate, "id", None):
             return replace(choice, candidate=candidate)
     raise ServiceError("The chooser picked an action that was not offered; check its code.")
+
+
+def chose(choice: Choice, view: View, seen: Observation) -> Chose:
+    labels = {c.id: c.label for c in view.candidates} | {"DONE": "Done", "BLOCKED": "Blocked"}
+    options = tuple((id, label, choice.probabilities.get(id)) for id, label in labels.items())
+    picked = choice.candidate.id if choice.candidate else None
+    return Chose(seen.id, choice.verdict, picked, options, choice.met, choice.fits, choice.reason)
 
 
 def _key(question: Question) -> Hashable:

@@ -10,7 +10,8 @@ from taploop.core.actions import ActionRecord, Outcome
 from taploop.errors import DeviceError, NeedsApproval, NotSent
 from taploop.guard import Objection, review
 from taploop.ledger.events import Action, Approved, Refused, Sending, Sent
-from taploop.screen.change import find_again, signature
+from taploop.screen.change import signature
+from taploop.screen.freshness import find_again
 from taploop.screen.view import Candidate, View
 
 
@@ -28,7 +29,7 @@ def execute(
             return _refuse(run, Refused(Action.of(chosen), "stale", "the target changed before it was sent"))
         if (signature(fresh), action.key) in run.unanswered:
             return _refuse(run, Refused(Action.of(action), "device", "it may already have been sent once"))
-        objection = review(action, fresh, run.earlier + run.history.steps, run.policy)
+        objection = review(action, fresh, run.earlier + run.history.actions, run.policy)
         if objection is None or objection == approved:
             return _send(run, action, fresh, seen, checked)
         if not objection.approvable:
@@ -63,7 +64,7 @@ def _send(
     except NotSent as error:
         return _refuse(run, Refused(Action.of(action), "secret", str(error)))
     run.budget.spend("waits" if action.kind == "wait" else "actions")
-    number = len(run.history.steps) + 1
+    number = len(run.history.actions) + 1
     run.journal.record(Sending(number, Action.of(action), seen.id, checked.id, round(checked.age, 4)))
     began = time.monotonic()
     # Whatever interrupts the device, Ctrl-C included, leaves the outcome unknown.
@@ -82,7 +83,7 @@ def _send(
     finally:
         if outcome:
             outcome = replace(outcome, detail=run.secrets.mask(outcome.detail))
-            run.sent(ActionRecord(action, outcome, changed=False, shown=fresh.text), fresh)
+            run.sent(ActionRecord(action, outcome), fresh)
             run.journal.record(
                 Sent(number, outcome.status, outcome.detail, round(time.monotonic() - began, 4))
             )

@@ -1,29 +1,30 @@
-"""The method: goals outside, steps inside."""
+"""The method: goals outside, actions inside."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import repeat, zip_longest
+from functools import partial
+from itertools import takewhile
 
-from taploop.agent.decide import Decider, Decision
-from taploop.agent.evidence import evidence
+from taploop.agent.decide import Decider, chose
+from taploop.agent.driver import carry_out, drive
 from taploop.agent.execute import execute
+from taploop.agent.free import MAX_CHOICES
 from taploop.agent.offer import once_each
 from taploop.agent.plan import Plan
-from taploop.agent.run import Ending, Events, Run
+from taploop.agent.run import Ending, Events, Run, Verdict
 from taploop.agent.visual import ground
-from taploop.core.claims import contradicted
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal
-from taploop.core.intent import in_sequence
+from taploop.core.protocols import Grounder, Team, ranks_only
+from taploop.core.steps import Step
 from taploop.errors import NotSent
-from taploop.ledger.events import Action, Chose, GoalSet, Handback, HandedBack, Planning, Refused
+from taploop.language.steps import read_outcome
+from taploop.ledger.events import Action, GoalSet, HandedBack, Planning, Refused
 from taploop.screen.change import signature
 from taploop.screen.view import Candidate, View
+from taploop.verify.match import veto
+from taploop.verify.outcome import contradicted, evidence
 
-Verdict = tuple[Handback, str]
-
-MAX_CHOICES = 30
-"""For one goal. Then the planner, or the user, should look again."""
 MAX_REPEATS = 3
 """Of one plan on one screen."""
 MAX_IDLE_PLANS = 4
@@ -37,102 +38,161 @@ class Task:
     answer_format: str = ""
 
 
-def plan_and_act(run: Run, task: Task) -> Events[Ending]:
+def plan_and_act(run: Run, task: Task, team: Team) -> Events[Ending]:
     """Let the planner set goals until it finishes or gives up."""
-    run.watch.pixels_suffice = run.grounder is not None and not run.secrets.names
-    decider, tried = Decider(run), Counter[tuple[int, str]]()
+    run.watch.pixels_suffice = team.grounder is not None and not run.secrets.names
+    try:
+        return (yield from _plan(run, task, team))
+    finally:
+        run.watch.pixels_suffice = False
+
+
+def _plan(run: Run, task: Task, team: Team) -> Events[Ending]:
+    assert team.planner, "a planned run has a planner"
+    decider, tried = Decider(run, team.chooser), Counter[tuple[int, str]]()
+    outcome = read_outcome(task.text) if run.method.verifies else ()
     trouble, doubt, idle_plans = False, None, 0
     while True:
-        briefing = yield from brief(run, task, trouble, doubt)
-        plan = Plan(run, briefing)
+        briefing = yield from brief(run, task, team, trouble, doubt)
+        plan = Plan(run, team.planner, briefing)
         first = plan.first()
         if isinstance(first, GiveUp):
             return Ending("blocked", first.reason or "The planner gave up.")
         if isinstance(first, Finish):
             if doubt:
                 return Ending("unverified", f"The planner finished, but {doubt}.", first.answer)
-            doubt = contradicted(task.text, briefing.view) if run.method.reads_along else None
-            if not doubt:
+            if not (doubt := contradicted(outcome, briefing.view)):
                 return Ending("done", "The planner confirmed the end.", first.answer)
             trouble = True
             continue
         tried[start := (signature(briefing.view), first.text)] += 1
         if tried[start] > MAX_REPEATS:
             return Ending("blocked", f"The same goal keeps coming up on one screen: {first.text}")
-        sent_before, doubt = len(run.history.steps), None
+        sent_before, doubt = len(run.history.actions), None
         for goal in plan.goals():
-            back = yield from pursue(run, decider, goal, plan.upcoming, confirm=expected)
+            back = yield from pursue(run, goal, _planned(run, goal, team, decider, plan.upcoming))
             if back.why != "done":
                 break
         trouble = back.why != "done" or plan.broke
-        idle_plans = 0 if len(run.history.steps) > sent_before else idle_plans + 1
+        idle_plans = 0 if len(run.history.actions) > sent_before else idle_plans + 1
         if idle_plans == MAX_IDLE_PLANS:
             return Ending(
                 "blocked", f"{idle_plans} plans in a row led to no action ({back.detail or back.why})."
             )
 
 
-def follow(run: Run, goals: Sequence[Goal]) -> Events[Ending]:
-    """Carry out the user's own goals in order. Only what code can see makes one done."""
-    decider, ending, goals = Decider(run), Ending("done"), in_sequence(goals)
-    for goal, upcoming in zip_longest(goals, goals[1:]):
-        back = yield from pursue(run, decider, goal, repeat(upcoming).__next__, confirm=witnessed)
+def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
+    """Carry out the user's own steps in order. Only what code can see makes one done."""
+    ending, notes = Ending("done"), []
+    for at, step in enumerate(steps):
+        goal = Goal.of(step, following(steps[at + 1 :]))
+        by_code = run.method.verifies or ranks_only(run.chooser) or step.verb == "check"
+        work = drive(run, goal, partial(carry_out, goal=goal)) if by_code else _unaided(run, goal)
+        back = yield from pursue(run, goal, work)
         outcome = f"{goal.text.rstrip('.')}: {back.detail}"
         if back.why == "unverified":
             ending = Ending("unverified", outcome)
-            # A tap may well show nothing. After anything less, the next goal would build on sand.
-            steps = run.history.goals[-1].steps
-            if not steps or steps[-1].crash or steps[-1].outcome.status in ("mismatch", "unknown"):
+            # A tap may well show nothing. After anything less, the next step would rest on a failure.
+            actions = run.history.goals[-1].actions
+            if not actions or actions[-1].crash or actions[-1].outcome.status in ("mismatch", "unknown"):
                 return ending
         elif back.why != "done":
             return Ending("blocked", outcome)
         elif ending.status == "done":
-            ending = Ending("done", outcome)
+            ending = Ending("done", ". ".join((*notes, outcome)))
+            notes += [outcome] * run.history.goals[-1].paraphrased
     return ending
+
+
+def following(later: Sequence[Step]) -> tuple[Step, ...]:
+    """The next step that acts, and the checks before it."""
+    return tuple(later[: len(list(takewhile(lambda step: step.verb == "check", later))) + 1])
 
 
 def perform(run: Run, action: Candidate, view: View) -> Events[Ending]:
     """Send one action that the caller picked from `view`, which was read before this run."""
     run.watch.adopt(view)
-    return follow(run, [Goal(action.label, action=action)])
+    back = yield from send_one(run, action, action.label)
+    status = "done" if back.why == "done" else "unverified" if back.why == "unverified" else "blocked"
+    return Ending(status, f"{action.label}: {back.detail}")  # type: ignore[arg-type]
 
 
-def pursue(
-    run: Run,
-    decider: Decider,
-    goal: Goal,
-    upcoming: Callable[[], Goal | None],
-    confirm: Callable[[Run], Verdict],
-) -> Events[HandedBack]:
-    """Work on one goal until control is handed back. `confirm` has the last word on DONE."""
+def send_one(run: Run, action: Candidate, words: str) -> Events[HandedBack]:
+    """A goal of one action, which is done if the screen answers it."""
+
+    def work() -> Events[Verdict]:
+        yield from ()
+        if refusal := _act(run, goal, action):
+            return refusal
+        last = run.history.goals[-1].actions[-1]
+        answered = last.outcome.status != "mismatch" and (last.changed or last.outcome.status == "verified")
+        return ("done", str(last)) if answered and not last.crash else ("unverified", last.crash or str(last))
+
+    return pursue(run, goal := Goal(words, action=action), work())
+
+
+def pursue(run: Run, goal: Goal, work: Events[Verdict]) -> Events[HandedBack]:
+    """Keep the record of one goal, from when it is set until `work` hands control back."""
     record = run.history.begin(goal)
     yield GoalSet(record.number, goal.text, goal.texts, goal.expect)
-    verdict = act(run, goal, goal.action) if goal.action else (yield from step(run, decider, goal, upcoming))
-    why, detail = verdict or confirm(run)
-    record.ending = f"{why}: {detail}" if detail else why
+    record.why, record.detail = why, detail = yield from work
     yield (back := HandedBack(record.number, why, detail))
     return back
 
 
-def step(
+def expected(run: Run) -> Verdict:
+    """A planner will look in the end, so a goal stands as done unless code sees otherwise."""
+    record = run.history.goals[-1]
+    if record.actions and record.actions[-1].outcome.status == "mismatch":
+        return "surprise", "the text did not read back"
+    if not run.method.verifies:
+        return "done", ""
+    crash = record.actions[-1].crash if record.actions else ""
+    doubt = crash or contradicted(read_outcome(record.goal.expect), run.watch.latest.view)
+    return ("surprise", doubt) if doubt else ("done", "")
+
+
+def _planned(
+    run: Run, goal: Goal, team: Team, decider: Decider, upcoming: Callable[[], Goal | None]
+) -> Events[Verdict]:
+    if goal.action:
+        failure = _act(run, goal, goal.action, team.grounder)
+    elif ranks_only(team.chooser):
+        verdict = yield from drive(run, goal, partial(carry_out, goal=goal))
+        failure = None if verdict[0] == "done" else verdict
+    else:
+        failure = yield from _choose_and_send(run, decider, goal, upcoming)
+    return failure or expected(run)
+
+
+def _unaided(run: Run, goal: Goal) -> Events[Verdict]:
+    """A user's step under the paper's method, where the chooser picks every action."""
+    if failure := (yield from _choose_and_send(run, Decider(run, run.chooser), goal, lambda: None)):
+        return failure
+    proof = evidence(goal.steps[0], run.history.goals[-1].actions, run.view(run.settle(), goal))
+    return ("done", proof) if proof else ("unverified", "nothing on the screen shows that it was done")
+
+
+def _choose_and_send(
     run: Run, decider: Decider, goal: Goal, upcoming: Callable[[], Goal | None]
 ) -> Events[Verdict | None]:
-    """Choose and send actions. Returns why that went wrong, or None when the chooser says DONE."""
-    steps, tried = run.history.goals[-1].steps, Counter[tuple[str | int, str]]()
+    """Returns why that went wrong, or None when the chooser says DONE."""
+    sent, tried = run.history.goals[-1].actions, Counter[tuple[str | int, str]]()
     for _ in range(MAX_CHOICES):
-        decision = decider.decide(goal, upcoming)
-        yield chose(decision)
-        choice, action = decision.choice, decision.choice.candidate
+        choice, view, seen = decider.decide(goal, upcoming)
+        yield chose(choice, view, seen)
         if choice.verdict == "done":
             return None
-        if choice.verdict == "blocked" or action is None:
+        if (action := choice.candidate) is None:
             return "blocked", choice.reason or "no control fits"
+        if run.method.verifies and (reason := _look_alike(goal, action, view)):
+            return "blocked", reason
         # A running timer changes the text each time; the signature is blind to it, and to a time being set.
-        same, alike = (decision.view.text, action.key), (signature(decision.view), action.key)
-        futile = steps and not steps[-1].changed and steps[-1].action.key == action.key
+        same, alike = (view.text, action.key), (signature(view), action.key)
+        futile = sent and not sent[-1].changed and sent[-1].action.key == action.key
         if action.kind != "wait" and (futile or tried[same] >= 2 or tried[alike] >= 5):
             return "cycle", f"{action.label} was chosen again and leads nowhere new"
-        refusal = execute(run, action, decision.view, decision.seen)
+        refusal = execute(run, action, view, seen)
         if refusal is None:
             tried.update([same, alike])
         elif refusal.cause == "stale":
@@ -143,13 +203,22 @@ def step(
     return "blocked", f"not met after {MAX_CHOICES} choices"
 
 
-def act(run: Run, goal: Goal, action: Candidate) -> Verdict | None:
+def _look_alike(goal: Goal, action: Candidate, view: View) -> str:
+    """Only a goal that names one control rules others out: any other may take several on its way."""
+    kinds = {"tap": "tap", "turn": "tap", "long_press": "long_press", "type": "type"}
+    named = [step for step in goal.steps if kinds.get(step.verb) == action.kind and step.target.named]
+    return (
+        veto(named[0], action.control, view) if action.control and len(named) == len(goal.steps) == 1 else ""
+    )
+
+
+def _act(run: Run, goal: Goal, action: Candidate, grounder: Grounder | None = None) -> Verdict | None:
     """Send an action that was picked from the last read. Returns why not, or None."""
     seen, spot = run.watch.record(run.watch.latest), None
     view = run.view(seen, goal)
     if goal.target:
         try:
-            action, spot = ground(run, goal, action, view)
+            action, spot = ground(run, grounder, goal, action, view)
         except NotSent as error:
             run.journal.record(Refused(Action.of(action), "device", str(error)))
             return "blocked", str(error)
@@ -159,31 +228,7 @@ def act(run: Run, goal: Goal, action: Candidate) -> Verdict | None:
     return None
 
 
-def expected(run: Run) -> Verdict:
-    """A planner will look in the end, so DONE stands unless code sees otherwise."""
-    record = run.history.goals[-1]
-    if record.steps and record.steps[-1].outcome.status == "mismatch":
-        return "surprise", "the text did not read back"
-    if run.method.reads_along and record.steps and record.steps[-1].crash:
-        return "surprise", record.steps[-1].crash
-    checks = run.method.reads_along and record.goal.expect
-    doubt = contradicted(record.goal.expect, run.watch.latest.view) if checks else None
-    return ("surprise", doubt) if doubt else ("done", "")
-
-
-def witnessed(run: Run) -> Verdict:
-    record = run.history.goals[-1]
-    if record.steps and record.steps[-1].crash:
-        return "unverified", record.steps[-1].crash
-    if record.goal.action:
-        last = record.steps[-1]
-        answered = last.outcome.status != "mismatch" and (last.changed or last.outcome.status == "verified")
-        return "done" if answered else "unverified", str(last)
-    proof = evidence(record.goal, record.steps, run.view(run.watch.latest, record.goal))
-    return ("done", proof) if proof else ("unverified", "nothing on the screen shows that it was done")
-
-
-def brief(run: Run, task: Task, trouble: bool, doubt: str | None) -> Events[Briefing]:
+def brief(run: Run, task: Task, team: Team, trouble: bool, doubt: str | None) -> Events[Briefing]:
     seen = run.settle()
     history, compacted = run.history.render(seen.view.text)
     if doubt:
@@ -198,15 +243,7 @@ def brief(run: Run, task: Task, trouble: bool, doubt: str | None) -> Events[Brie
         apps=tuple(app.name for app in once_each(run.device.apps())),
         secrets=run.secrets.names,
         trouble=trouble,
-        can_ground=run.grounder is not None,
+        can_ground=team.grounder is not None,
         output=task.output,
         answer_format=task.answer_format,
     )
-
-
-def chose(decision: Decision) -> Chose:
-    choice = decision.choice
-    labels = {c.id: c.label for c in decision.view.candidates} | {"DONE": "Done", "BLOCKED": "Blocked"}
-    options = tuple((id, label, choice.probabilities.get(id)) for id, label in labels.items())
-    picked = choice.candidate.id if choice.candidate else None
-    return Chose(decision.seen.id, choice.verdict, picked, options, choice.met, choice.fits, choice.reason)

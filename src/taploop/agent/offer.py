@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from taploop.core.goals import Goal
-from taploop.core.intent import read_step
 from taploop.errors import InputError
 from taploop.screen.view import App, Offer
 
@@ -12,12 +11,11 @@ from taploop.screen.view import App, Offer
 def offer_for(goal: Goal, apps: Sequence[App] = (), ends: frozenset[str] = frozenset()) -> Offer:
     if goal.action:
         return Offer(() if goal.action.text is None else (goal.action.text,), holds=True)
-    intent = read_step(goal.text)
     named = apps_named(goal.text, apps)
-    known = any(app.name.casefold() == intent.app.casefold() for app in named)
-    if apps and intent.app and not known and re.search(r"\b(app|application|launch)\b", goal.text, re.I):
-        named += (App(intent.app),)  # The device will look for it in the launcher.
-    return Offer(goal.texts, named, ends, intent.holds, goal.text)
+    for target in (step.target for step in goal.steps if step.target.role == "app" and apps):
+        if not any(app.name.casefold() == target.text.casefold() for app in named):
+            named += (App(target.text),)  # The device will look for it in the launcher.
+    return Offer(goal.texts, named, ends, any(step.verb == "long_press" for step in goal.steps), goal.text)
 
 
 def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:

@@ -1,20 +1,23 @@
 """One planner call, whose goals can be started while it is still streaming."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from taploop.agent.run import Run
 from taploop.core.budget import STOP_CHECK_SECONDS
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal, Pin
+from taploop.core.protocols import Planner
 from taploop.errors import ServiceError
+from taploop.language.steps import read_goal
 from taploop.ledger.events import Pinned
 
 Part = Goal | Finish | GiveUp
 
 
 class Plan:
-    def __init__(self, run: Run, briefing: Briefing) -> None:
-        self.run, self.briefing = run, briefing
+    def __init__(self, run: Run, planner: Planner, briefing: Briefing) -> None:
+        self.run, self.planner, self.briefing = run, planner, briefing
         self.broke = False
         """The stream failed after its first goal."""
         self._arrived: SimpleQueue[Part | Pin | None] = SimpleQueue()
@@ -54,10 +57,11 @@ class Plan:
 
     def _receive(self) -> None:
         try:
-            assert self.run.planner, "a planned run has a planner"
-            for part in self.run.planner.plan(self.briefing, self.run.budget):
+            for part in self.planner.plan(self.briefing, self.run.budget):
                 if not isinstance(part, Part | Pin):
                     raise ServiceError(f"The planner gave a {type(part).__name__} as a goal; check its code.")
+                if isinstance(part, Goal) and not part.action:
+                    part = replace(part, steps=read_goal(part.text, part.texts))
                 self._arrived.put(part)
                 self.run.budget.seconds_left()
         finally:

@@ -1,8 +1,9 @@
 """One run: its parts, and what it has done so far."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -14,18 +15,21 @@ from taploop.core.actions import ActionRecord
 from taploop.core.budget import STOP_CHECK_SECONDS, Budget
 from taploop.core.goals import Goal
 from taploop.core.history import History
-from taploop.core.protocols import Chooser, Device, Grounder, Planner
+from taploop.core.protocols import Chooser, Device
 from taploop.core.result import Result, Status
 from taploop.core.secrets import Secrets
+from taploop.core.steps import Step
 from taploop.core.usage import ModelRole
 from taploop.guard import Objection, Policy
-from taploop.ledger.events import Event, Settled
+from taploop.ledger.events import Event, Handback, Settled
 from taploop.screen.change import between, signature
 from taploop.screen.view import See, View
 
 T = TypeVar("T")
 Events = Generator[Event, None, T]
 """A part of a run: it yields events as they happen, and returns a `T`."""
+Verdict = tuple[Handback, str]
+"""Why a goal handed control back, and the details."""
 
 ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
 USUAL_ANSWER_SECONDS = 1.5
@@ -47,8 +51,8 @@ class Method:
     see: See
     overlaps: bool = False
     """Decide while the screen is still being watched."""
-    reads_along: bool = False
-    """Code gathers revealed text, and vetoes a success that the screen contradicts."""
+    verifies: bool = False
+    """Code carries out typed steps, gathers revealed text, and vetoes what the screen contradicts."""
 
 
 @dataclass(slots=True)
@@ -60,11 +64,11 @@ class Run:
     journal: Journal
     secrets: Secrets
     policy: Policy
-    planner: Planner | None = None
-    grounder: Grounder | None = None
     approve: Callable[[Objection], bool] | None = None
     earlier: tuple[ActionRecord, ...] = ()
     """The last actions of the runs before, which may have opened the dialog that shows now."""
+    typed: set[str] = field(default_factory=set)
+    """The texts that this run and those before it typed, which are not the app's own words."""
     history: History = field(default_factory=History)
     watch: Watch = field(init=False)
     unanswered: set[tuple[int, str]] = field(default_factory=set)
@@ -82,6 +86,16 @@ class Run:
         ends = frozenset(self._ends.get(signature(seen.view), ()))
         return self.method.see(seen.view.screen, offer_for(goal, self.device.apps(), ends))
 
+    @contextmanager
+    def approving(self, steps: tuple[Step, ...], earlier: tuple[Step, ...] = ()) -> Iterator[None]:
+        """For this part of the run, only these steps approve a risky action."""
+        policy = self.policy
+        self.policy = replace(policy, steps=steps, since=len(self.history.actions), earlier=earlier)
+        try:
+            yield
+        finally:
+            self.policy = policy
+
     def consult(self, role: ModelRole, call: Callable[[], T]) -> T:
         """A model's answer. The budget ends the wait even for a model that pays it no heed."""
         answer = self.journal.workers.start(call)
@@ -90,38 +104,58 @@ class Run:
                 self.budget.seconds_left()
         return answer.result()
 
-    def sent(self, step: ActionRecord, before: View) -> None:
-        self.history.goals[-1].steps.append(step)
+    def sent(self, sent: ActionRecord, before: View) -> None:
+        self.history.goals[-1].actions.append(sent)
         if self.history.keeps_screens:
             self.history.goals[-1].screens.append(before)
-        if step.outcome.status == "unknown":
-            self.unanswered.add((signature(before), step.action.key))
+        if sent.action.kind == "type" and sent.action.text:
+            self.typed.add(sent.action.text)
+        if sent.outcome.status == "unknown":
+            self.unanswered.add((signature(before), sent.action.key))
         self._before = before
         self.watch.forget()
 
-    def steps_up_to(self, seen: Observation) -> tuple[ActionRecord, ...]:
-        """This goal's steps, supposing that `seen` is where the last one led."""
-        steps = self.history.goals[-1].steps
-        if self._before is None or not steps:
-            return tuple(steps)
-        change = between(self._before, seen.view)
-        last = replace(steps[-1], changed=change.meaningful, change=change.summary)
-        return (*steps[:-1], replace(last, crash=crash(last, self._before, seen.view)))
+    def actions_up_to(self, seen: Observation) -> tuple[ActionRecord, ...]:
+        """This goal's actions, supposing that `seen` is where the last one led."""
+        actions = self.history.goals[-1].actions
+        if self._before is None or not actions:
+            return tuple(actions)
+        last = replace(actions[-1], effect=between(self._before, seen.view))
+        return (*actions[:-1], replace(last, crash=crash(last, self._before, seen.view)))
+
+    def await_change(self, deadline: float) -> Observation | None:
+        """The screen once it has changed and settled. None if a read begun after `deadline` shows no change."""
+        last = self.watch.latest
+        while last.began < deadline:
+            before, last = last, self.watch.poll()
+            if (last.view.text, last.view.screen.url, last.view.screen.busy) != (
+                before.view.text,
+                before.view.screen.url,
+                before.view.screen.busy,
+            ):
+                return self.settle()
+        return None
 
     def settle(self, meanwhile: Callable[[Observation], object] = lambda _: None) -> Observation:
         """Wait until the screen has answered the last action and is still, and note what changed."""
         if self._before is None:
             return self.watch.settle(meanwhile)
         before, record = self._before, self.history.goals[-1]
-        action, outcome = record.steps[-1].action, record.steps[-1].outcome
+        action, outcome = record.actions[-1].action, record.actions[-1].outcome
         if outcome.status in ("sent", "unknown"):  # A value that was read back has answered already.
             answered = self.watch.await_answer(before, ANSWER_SECONDS.get(action.kind, USUAL_ANSWER_SECONDS))
-            if not answered and action.kind == "scroll" and outcome.status == "sent":
+            if (
+                not answered
+                and action.kind == "scroll"
+                and outcome.status == "sent"
+                and not before.screen.url
+            ):
+                # A page says where it ends, and a blank stretch of it changes nothing.
                 self._ends[signature(before)].add(action.key)
         seen = self.watch.settle(meanwhile)
-        step = record.steps[-1] = self.steps_up_to(seen)[-1]
+        sent = record.actions[-1] = self.actions_up_to(seen)[-1]
         self._before = None
-        if self.method.reads_along:
+        if self.method.verifies:
             record.gather(between(before, seen.view).revealed)
-        self.journal.record(Settled(len(self.history.steps), seen.id, step.changed, step.change))
+        self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change))
         return seen

@@ -60,7 +60,11 @@ def _escapes(run: Run, failure: BaseException) -> bool:
 def _bind_secrets(run: Run) -> None:
     """Before any model is asked, fix where a secret with no app of its own may be typed."""
     if run.secrets.names:
-        named = [app.id for app in apps_named(" ".join(run.policy.words), run.device.apps()) if app.id]
+        named = [
+            app.id
+            for app in apps_named(" ".join(step.said for step in run.policy.steps), run.device.apps())
+            if app.id
+        ]
         front = run.watch.latest.view.screen.app
         run.secrets.bind_default(
             run.policy.apps or named or ([front] if front and not is_launcher(front) else [])
@@ -73,25 +77,25 @@ def _failed(run: Run, error: BaseException) -> Ending:
     ours = isinstance(error, TaploopError)
     what = str(error) if ours else f"The run failed with {type(error).__name__} ({error})."
     status = STATUS.get(type(error), "error")
-    steps = run.history.steps
+    actions = run.history.actions
     if status == "needs_approval":
         sent = ""
-    elif not steps:
+    elif not actions:
         sent = " No action was sent."
     else:
-        how = "may or may not have arrived" if steps[-1].outcome.status == "unknown" else "was sent"
-        sent = f" The last action, number {len(steps)} ({steps[-1].action.label}), {how}."
+        how = "may or may not have arrived" if actions[-1].outcome.status == "unknown" else "was sent"
+        sent = f" The last action, number {len(actions)} ({actions[-1].action.label}), {how}."
     return Ending(status, run.secrets.mask(what) + sent)
 
 
 def _close(run: Run, ending: Ending, failure: BaseException | None, seconds: float) -> Result:
-    journal, steps = run.journal, run.history.steps
+    journal, actions = run.journal, run.history.actions
     run.budget.cancel()
     usage, waits = dict(run.budget.usage), {cause: round(s, 4) for cause, s in journal.time.items()}
     error = type(failure).__name__ if failure else ""
-    ended = Ended(ending.status, ending.reason, ending.answer, len(steps), seconds, usage, waits, error)
+    ended = Ended(ending.status, ending.reason, ending.answer, len(actions), seconds, usage, waits, error)
     with suppress(TaploopError):  # A ledger that cannot be written must not hide the result.
         journal.record(ended)
     run_dir = journal.ledger.run_dir if journal.ledger else None
-    run.result = Result(ending.status, ending.reason, ending.answer, steps, usage, seconds, run_dir)
+    run.result = Result(ending.status, ending.reason, ending.answer, actions, usage, seconds, run_dir)
     return run.result

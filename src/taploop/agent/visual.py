@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from taploop.agent.run import Run
 from taploop.core.actions import Screenshot
 from taploop.core.goals import Goal
+from taploop.core.protocols import Grounder
 from taploop.errors import NotSent
 from taploop.screen.tree import Point
 from taploop.screen.view import Candidate, View
@@ -43,9 +44,11 @@ class Spot:
         return min(round(self.x * width), width - 1), min(round(self.y * height), height - 1)
 
 
-def ground(run: Run, goal: Goal, action: Candidate, view: View) -> tuple[Candidate, Spot]:
+def ground(
+    run: Run, grounder: Grounder | None, goal: Goal, action: Candidate, view: View
+) -> tuple[Candidate, Spot]:
     """`action`, aimed at the places that `goal` describes."""
-    grounder, screenshot = run.grounder, run.watch.screenshot or run.watch.capture()
+    screenshot = run.watch.screenshot or run.watch.capture()
     if grounder is None or screenshot is None:
         raise NotSent(f"There is no {'screenshot' if grounder else 'grounder'} to find {goal.target} with.")
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import TYPE_CHECKING, Literal
 
+from taploop.screen.change import Change
 from taploop.screen.view import Candidate
 
 if TYPE_CHECKING:
@@ -25,12 +26,18 @@ class ActionRecord:
 
     action: Candidate
     outcome: Outcome = field(default_factory=Outcome)
-    changed: bool = True
-    change: str = ""
+    effect: Change | None = None
+    """None until the screen has been read again."""
     crash: str = ""
-    """Why the change is no sign that the action worked, such as a crash."""
-    shown: str = field(default="", repr=False, compare=False)
-    """The text of the screen that it was sent on."""
+    """Why the effect is no sign that the action worked, such as a crash."""
+
+    @property
+    def changed(self) -> bool:
+        return self.effect is not None and self.effect.meaningful
+
+    @property
+    def change(self) -> str:
+        return "" if self.effect is None else str(self.effect)
 
     def __str__(self) -> str:
         status = "" if self.outcome.status == "sent" else self.outcome.status

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from taploop.core.actions import ActionRecord, Screenshot
+from taploop.core.steps import Step
 from taploop.screen.view import Candidate, Verdict, View
 
 
@@ -22,8 +23,16 @@ class Goal:
     """Where `action` lands, in words for the grounder."""
     drop: str = ""
     """Where a drag ends, in words for the grounder."""
-    then: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    """`text`, as code has read it."""
+    then: tuple[Step, ...] = ()
     """The user's next step and any checks before it. They may answer a dialog that this one raises."""
+
+    @classmethod
+    def of(cls, step: Step, then: tuple[Step, ...] = ()) -> "Goal":
+        readings = (step, *step.readings) if step.verb in ("type", "set", "search", "send") else ()
+        texts = tuple(reading.value for reading in readings if reading.value is not None)
+        return cls(step.said, texts, steps=(step,), then=then)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,21 +19,28 @@ class GoalRecord:
 
     number: int
     goal: Goal
-    steps: list[ActionRecord] = field(default_factory=list)
+    actions: list[ActionRecord] = field(default_factory=list)
     seen: dict[str, None] = field(default_factory=dict)
-    ending: str = "under way"
+    why: str = "under way"
+    detail: str = ""
+    paraphrased: bool = False
+    """A control stood in for words that are not its name."""
     screens: list[View] = field(default_factory=list, repr=False)
     """The one that each step was sent on, if the history keeps them."""
+
+    @property
+    def ending(self) -> str:
+        return f"{self.why}: {self.detail}" if self.detail else self.why
 
     def gather(self, texts: Iterable[str]) -> None:
         self.seen.update(dict.fromkeys(texts))
 
     def short(self) -> str:
-        return f"Goal {self.number}: {self.goal.text} [{len(self.steps)} actions; {self.ending}]"
+        return f"Goal {self.number}: {self.goal.text} [{len(self.actions)} actions; {self.ending}]"
 
     def full(self, on_screen: str) -> str:
         lines = [f"Goal {self.number}: {self.goal.text} [{self.ending}]"]
-        lines += [f"  {step}" for step in self.steps]
+        lines += [f"  {action}" for action in self.actions]
         told = on_screen + "".join(lines)
         # A goal usually ends on the screen that it went to read, so the newest text is kept.
         if seen := " | ".join(text for text in self.seen if text not in told):
@@ -48,8 +55,8 @@ class History:
     keeps_screens: bool = False
 
     @property
-    def steps(self) -> tuple[ActionRecord, ...]:
-        return tuple(step for record in self.goals for step in record.steps)
+    def actions(self) -> tuple[ActionRecord, ...]:
+        return tuple(action for record in self.goals for action in record.actions)
 
     def begin(self, goal: Goal) -> GoalRecord:
         self.goals.append(GoalRecord(len(self.goals) + 1, goal))

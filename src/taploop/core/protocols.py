@@ -1,12 +1,14 @@
 """The four seams. Models may be called from worker threads, a device only from the caller's."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
 from taploop.core.actions import Outcome, Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Briefing, Choice, Finish, GiveUp, Goal, Pin, Question
+from taploop.core.usage import ModelRole
 from taploop.screen.tree import Screen
 from taploop.screen.view import App, Candidate, View
 
@@ -63,3 +65,29 @@ class Chooser(Model, Protocol):
 class Grounder(Model, Protocol):
     def locate(self, target: str, screenshot: Screenshot, budget: Budget) -> tuple[float, float] | None:
         """Where `target` is, as fractions of the image's width and height; None if it is not there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    """The models of one run."""
+
+    chooser: Chooser
+    planner: Planner | None = None
+    grounder: Grounder | None = None
+    chooses: bool = True
+    """False for a baseline, whose planner picks every action."""
+
+    @property
+    def in_use(self) -> dict[ModelRole, Model]:
+        chooser = self.chooser if self.chooses else None
+        roles: dict[ModelRole, Model | None] = {
+            "planner": self.planner,
+            "chooser": chooser,
+            "grounder": self.grounder,
+        }
+        return {role: model for role, model in roles.items() if model}
+
+
+def ranks_only(chooser: Chooser) -> bool:
+    """Whether it can only say which control a step means, so that code carries out every goal."""
+    return getattr(chooser, "ranks_only", False)

@@ -22,6 +22,9 @@ class Result:
     seconds: float = 0.0
     run_dir: Path | None = None
 
+    def __bool__(self) -> bool:
+        return self.ok
+
     @property
     def ok(self) -> bool:
         return self.status == "done"

@@ -9,8 +9,9 @@ from operator import is_
 
 from taploop.core.places import among
 from taploop.core.redaction import echo_pattern, is_remnant, letters
+from taploop.core.steps import map_text
 from taploop.errors import InputError, NotSent
-from taploop.screen.tree import Node, Screen
+from taploop.screen.tree import NO_MARKUP, Node, Screen
 
 MAX_LENGTH = 4096
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -98,7 +99,10 @@ class Secrets:
         boxes = self._boxes(screen)
         windows = tuple(replace(w, root=self._mask_node(w.root, boxes)) for w in screen.windows)
         unchanged = all(new.root is old.root for new, old in zip(windows, screen.windows, strict=True))
-        return screen if unchanged else replace(screen, windows=windows)
+        url, downloads = self.mask(screen.url), tuple(map(self.mask, screen.downloads))
+        if unchanged and (url, downloads) == (screen.url, screen.downloads):
+            return screen
+        return replace(screen, windows=windows, url=url, downloads=downloads)
 
     def shows(self, screen: Screen) -> bool:
         """Whether a secret can be read on this screen, be it the device's own or its masked copy."""
@@ -151,7 +155,8 @@ class Secrets:
             remnants = (name for name, value in self._values.items() if is_remnant(node.text, value))
             masked = (next((f"part of ${{{name}}}" for name in remnants), node.text), *masked[1:])
         children = tuple(self._mask_node(child, boxes) for child in node.children)
-        if masked == said and all(map(is_, children, node.children)):
+        markup = node.markup if node.markup is NO_MARKUP else map_text(node.markup, self.mask)
+        if (masked, markup) == (said, node.markup) and all(map(is_, children, node.children)):
             return node
         text, description, hint, resource_id = masked[:4]
         return replace(
@@ -161,6 +166,7 @@ class Secrets:
             hint=hint,
             resource_id=resource_id,
             options=masked[4:],
+            markup=markup,
             children=children,
         )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from taploop.core.steps import Step
 from taploop.flows.source import Place
 from taploop.flows.variables import Variables, fill
 
@@ -15,13 +16,11 @@ TIMEOUT = 5.0
 class FlowStep:
     kind: StepKind
     template: str
-    """Its words as written. For a field or a switch, the name."""
+    """Its words as written. For a field or a switch, the name and what it must hold."""
     place: Place
     variables: Variables = field(default_factory=dict)
-    value: str = ""
-    """What the field holds, or `on` or `off`."""
-    partial: bool = False
-    """The field may hold more than `value`."""
+    steps: tuple[Step, ...] = ()
+    """What it says, with its variables filled in."""
     optional: bool = False
     timeout: float = TIMEOUT
 
@@ -31,12 +30,10 @@ class FlowStep:
 
     @property
     def acts(self) -> bool:
-        return self.kind in ("do", "run")
+        return self.kind == "run" or any(step.verb != "check" for step in self.steps)
 
     def __str__(self) -> str:
-        verb = "contains" if self.partial else "is"
-        wanted = {"field": f' {verb} "{self.value}"', "switch": f" is {self.value}"}.get(self.kind, "")
-        return f"{self.kind}: {self.words}{wanted}"
+        return f"{self.kind}: {self.words}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from taploop.core.intent import MAX_STEP
 from taploop.core.secrets import Secrets
-from taploop.core.wording import hide_quotes
+from taploop.core.steps import map_text
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep
-from taploop.flows.grammar import FLOW_KEYS, Keys, known_keys, seconds, step_keys, steps_of, truth
-from taploop.flows.source import Place, Value, read_yaml, suggestion
+from taploop.flows.schema import FLOW_KEYS, Keys, entries, known_keys, seconds, step_keys, truth
+from taploop.flows.source import Mistake, Place, Value, read_yaml, suggestion
 from taploop.flows.variables import NAME, REFERENCE, Variables, fill
+from taploop.language.steps import MAX_STEP
 
 MAX_STEPS = 2000
 MAX_INCLUDES = 20
@@ -73,16 +73,14 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
     )
 
 
-def _plain_spaces(words: str) -> str:
-    """Words copied from a page may hold no-break spaces. Only those inside quotes can be meant."""
-    return "".join(" " if mask == "\xa0" else c for c, mask in zip(words, hide_quotes(words), strict=True))
-
-
 def _masked(step: FlowStep, secrets: Secrets) -> FlowStep:
     """A secret's value that is written out in a flow, or given as a variable, still reaches no file."""
     variables = {name: secrets.mask(value) for name, value in step.variables.items()}
     return replace(
-        step, template=secrets.mask(step.template), value=secrets.mask(step.value), variables=variables
+        step,
+        template=secrets.mask(step.template),
+        steps=map_text(step.steps, secrets.mask),
+        variables=variables,
     )
 
 
@@ -119,6 +117,8 @@ def _address(url: str, place: Place) -> str:
 def _at(place: Place) -> Iterator[None]:
     try:
         yield
+    except Mistake:
+        raise
     except InputError as error:
         raise place.mistake(str(error)) from None
 
@@ -157,7 +157,7 @@ class _Loader:
             if kind == "include":
                 steps += self._include(own, step, chain)
             else:
-                steps += map(self._checked, steps_of(kind, own, step))
+                steps += self._own(kind, own, step)
         return steps
 
     def filled(self, text: str, scope: Variables, place: Place) -> str:
@@ -186,16 +186,15 @@ class _Loader:
                 scope[name] = self.filled(value.text(name, may_be_empty=True), scope, value.place)
         return scope
 
-    def _checked(self, step: FlowStep) -> FlowStep:
-        self._count += 1
+    def _own(self, kind: str, keys: Keys, blank: FlowStep) -> list[FlowStep]:
+        with _at(blank.place):
+            found = entries(kind, keys, lambda text: self.filled(text, blank.variables, blank.place))
+        self._count += len(found)
         if self._count > MAX_STEPS:
-            raise step.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
-        if not self.filled(step.template, step.variables, step.place).strip():
-            raise step.place.mistake("With its variables filled in, the step is empty.")
-        value = self.filled(step.value, step.variables, step.place)
-        if step.kind == "switch":
-            value = "on" if truth(Value(value, step.place), "A switch's state") else "off"
-        return replace(step, template=_plain_spaces(step.template), value=value)
+            raise blank.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
+        if not all(steps for _, _, steps in found):
+            raise blank.place.mistake("With its variables filled in, the step is empty.")
+        return [replace(blank, kind=kind, template=words, steps=steps) for kind, words, steps in found]
 
     def _include(self, own: Keys, blank: FlowStep, chain: tuple[Path, ...]) -> list[FlowStep]:
         place = own["include"].place

@@ -6,9 +6,28 @@ from typing import Any, Literal
 
 from taploop.core.result import Result
 from taploop.flows.flow import Flow, FlowStep
-from taploop.flows.scene import How
+from taploop.flows.recording import Entry
 
 Status = Literal["passed", "failed", "error"]
+How = Literal["replayed", "recorded", "healed", "checked", "skipped", "failed"]
+
+
+class StepFailed(Exception):
+    """The app did not do what a step says."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    how: How
+    entry: Entry | None = None
+    """What the replay file is to hold for the step."""
+    note: str = ""
+    unanswered: bool = False
+    """Only a later check can tell whether the step worked."""
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].rstrip(".") + "."
 
 
 @dataclass(frozen=True, slots=True)

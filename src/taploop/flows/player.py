@@ -3,29 +3,26 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import takewhile
 
 from taploop.agent import loop
-from taploop.agent.decide import Decider
 from taploop.agent.offer import app_id, apps_named
+from taploop.agent.popups import Popup, dialog_title, popup_in
 from taploop.agent.run import Ending, Events, Run
 from taploop.core.budget import Limits
-from taploop.core.claims.words import has
 from taploop.core.goals import Goal
 from taploop.core.places import among
+from taploop.core.steps import Free
 from taploop.devices.android import AndroidDevice
 from taploop.errors import DeviceError, TaploopError
-from taploop.flows import checking
-from taploop.flows.acting import Act
-from taploop.flows.casting import LazyModels
-from taploop.flows.exact import shows
+from taploop.flows.acting import Context, StepPlayer
 from taploop.flows.flow import Flow, FlowStep
-from taploop.flows.marks import dialog_title, find
-from taploop.flows.outcome import StepOutcome
-from taploop.flows.popups import Nuisance, nuisance
+from taploop.flows.locators import find
+from taploop.flows.models import LazyModels
+from taploop.flows.outcome import Passed, StepFailed, StepOutcome
 from taploop.flows.recording import Entry
-from taploop.flows.scene import Passed, Scene, StepFailed
+from taploop.language.words import occurrences
 from taploop.screen.view import Candidate, View
 
 MAX_POPUPS = 3
@@ -56,7 +53,10 @@ class Player:
 
     def script(self, run: Run) -> Events[Ending]:
         run.history.keeps_screens = True
-        self._scene = Scene(run, self._models, self._frozen, self._clear)
+        self._run, self._context = (
+            run,
+            Context(run, self._models, self._frozen, self._in_the_way, self._clear),
+        )
         try:
             yield from self._open(run)
             for step in self.flow.steps:
@@ -75,7 +75,9 @@ class Player:
             return
         apps = run.device.apps()
         package = app_id(self.flow.app, apps)
-        named = [app.id for app in apps_named(" ".join(run.policy.words), apps) if app.id]
+        named = [
+            app.id for app in apps_named(" ".join(step.words for step in self.flow.steps), apps) if app.id
+        ]
         run.secrets.bind_default(run.policy.apps or [package, *named])
         if run.policy.apps and not among(package, run.policy.apps):
             raise StepFailed(f"{self.flow.app} is outside the apps that --app allows.")
@@ -88,18 +90,18 @@ class Player:
         opening = Candidate(
             "app", "open_app", label, text=self.flow.app, app=package, key=f"open_app|{package}"
         )
-        back = yield from self._scene.pursue(Decider(run), Goal(label, action=opening), loop.expected)
-        if back.why != "done":
+        back = yield from loop.send_one(run, opening, label)
+        if back.why != "done" and run.settle().view.screen.app != package:
             raise DeviceError(f"{self.flow.app} could not be opened: {back.detail}")
 
     def _timed(self, step: FlowStep) -> Events[None]:
-        run, began, number = self._scene.run, time.monotonic(), len(self.outcomes) + 1
+        run, began, number = self._run, time.monotonic(), len(self.outcomes) + 1
         # A limit that the user set holds for the flow. A default is meant for one task, and so one step.
         defaults, limits = asdict(Limits()), asdict(run.budget.limits)
         run.budget.renew([name for name in limits if limits[name] == defaults[name]])
         self._dismissed, passed = [], Passed("failed")
         try:
-            passed = yield from self._step(step)
+            passed = yield from self._play(step, self._entry(len(self.outcomes)))
             if passed.unanswered and all(later.acts or later.optional for later in self.flow.steps[number:]):
                 raise StepFailed(f"{passed.note} If that is right, add a check after it.")
             self._passed.append(passed)
@@ -111,36 +113,19 @@ class Player:
             self.outcomes.append(StepOutcome(number, step, passed.how, note, time.monotonic() - began))
             self._on_step(self.outcomes[-1])
 
-    def _step(self, step: FlowStep) -> Events[Passed]:
-        entry = self._entry(len(self.outcomes))
-        if step.acts:
-            return (yield from self._act(step, entry))
-        try:
-            if step.kind == "check":
-                return (yield from checking.in_words(self._scene, step, entry))
-            return (yield from checking.exactly(self._scene, step))
-        except StepFailed as failure:
-            if not step.optional:
-                raise
-            return Passed("skipped", entry, str(failure))
-
-    def _act(self, step: FlowStep, entry: Entry | None) -> Events[Passed]:
+    def _play(self, step: FlowStep, entry: Entry | None) -> Events[Passed]:
         """Only this step's words approve what it does."""
-        run = self._scene.run
-        said = tuple(earlier.words for earlier in self.flow.steps[: len(self.outcomes)][-REMEMBERED:])
-        run.policy = replace(
-            run.policy, words=(step.words,), since=len(run.history.steps), earlier_words=said
+        at = len(self.outcomes)
+        earlier = tuple(each for other in self.flow.steps[:at][-REMEMBERED:] for each in other.steps)
+        then = loop.following(
+            [each for other in self.flow.steps[at + 1 : at + 1 + REMEMBERED] for each in other.steps]
         )
-        later = self.flow.steps[len(self.outcomes) + 1 :]
-        checks = len(list(takewhile(lambda other: not other.acts, later)))
-        then = tuple(other.words for other in later[: checks + 1])
-        passed = yield from Act(self._scene, step, entry, then).play()
-        run.policy = replace(run.policy, words=())
-        return passed
+        with self._run.approving(step.steps if step.acts else (), earlier):
+            return (yield from StepPlayer(self._context, step, entry, then).play())
 
     def _entry(self, index: int) -> Entry | None:
         """Steps are known by their words, so they may be added, removed and moved."""
-        step, run = self.flow.steps[index], self._scene.run
+        step, run = self.flow.steps[index], self._run
         entries = [entry for entry in self._recording if entry.is_for(step)]
         if not entries:
             return None
@@ -154,53 +139,56 @@ class Player:
         if (
             len(peers) != len(entries) and len(fitting) > 1
         ):  # Which of the namesakes is new, the screen tells.
-            view = run.view(run.settle(), Goal(step.words))
+            view = run.view(run.settle(), Goal.of(step.steps[0]))
             fitting.sort(key=lambda entry: not _starts_on(entry, step, view))
         return fitting[0] if fitting else None
 
-    def _clear(self, unmarked: bool) -> Events[bool]:
+    def _in_the_way(self, view: View) -> bool:
+        """What is not marked as a dialog may be the page itself, so it is declined only as a last resort."""
+        popup = popup_in(view) if dialog_title(view) else None
+        return popup is not None and len(self._dismissed) < MAX_POPUPS and not self._is_expected(view, popup)
+
+    def _clear(self) -> Events[bool]:
         """A late pop-up goes to the optional steps that missed it, else it is declined if that is safe."""
-        run = self._scene.run
-        found = nuisance(view := run.settle().view)
-        found = found if unmarked or dialog_title(view) else None
-        title = found.title if found else dialog_title(view)
-        if not title or len(self._dismissed) >= MAX_POPUPS or self._is_expected(view, title, found):
+        popup = popup_in(view := self._run.settle().view)
+        title = popup.title if popup else dialog_title(view)
+        if not title or len(self._dismissed) >= MAX_POPUPS or self._is_expected(view, popup):
             return False
-        policy = run.policy
-        try:
-            if missed := (yield from self._retry_optional()):
-                self._dismissed.append(f'Step {missed} dealt with "{title}" now.')
-                return True
-            run.policy = replace(policy, words=())
-            if not (found and (found := nuisance(run.settle().view))):
-                return False
-            back = yield from self._scene.pursue(
-                Decider(run), Goal(f'Dismiss "{title}"', action=found.button)
-            )
-            self._dismissed.append(f'Dismissed "{title}" ({found.button.label}).')
-            return back.why == "done"
-        finally:
-            run.policy = policy
+        if missed := (yield from self._retry_optional()):
+            self._dismissed.append(f'Step {missed} dealt with "{title}" now.')
+            return True
+        if not (popup and (popup := popup_in(self._run.settle().view))):
+            return False
+        with self._run.approving(()):
+            back = yield from loop.send_one(self._run, popup.button, f'Dismiss "{title}"')
+        self._dismissed.append(f'Dismissed "{title}" ({popup.button.label}).')
+        return back.why == "done"
 
     def _retry_optional(self) -> Events[int | None]:
         """The number of the one that now found its control, of those that were skipped just before."""
         for at in takewhile(lambda at: self.flow.steps[at].optional, reversed(range(len(self._passed)))):
             step, earlier = self.flow.steps[at], self._passed[at]
             if step.acts and earlier.how == "skipped":
-                self._passed[at] = yield from self._act(step, earlier.entry)
+                self._passed[at] = yield from self._play(step, earlier.entry)
                 if self._passed[at].how != "skipped":
                     return at + 1
         return None
 
-    def _is_expected(self, view: View, title: str, found: Nuisance | None) -> bool:
+    def _is_expected(self, view: View, popup: Popup | None) -> bool:
         """Whether the flow is about this pop-up, from the present step up to its next action."""
         steps = self.flow.steps[len(self.outcomes) :]
-        now, checks = steps[0], len(list(takewhile(lambda step: not step.acts, steps)))
-        if now.kind == "not_see" and shows(view, now.words):
-            return True
-        ahead = [step for step in steps[: checks + 1] if checks and not step.optional]
-        names = found.names if found else [title]
-        return any(has(step.words, name) for step in ahead for name in names)
+        checks = len(list(takewhile(lambda step: not step.acts, steps)))
+        names = popup.names if popup else [dialog_title(view)]
+        sought = [
+            c.target.text
+            for each in steps[0].steps
+            for c in each.expect
+            if checks and not isinstance(c, Free)
+        ]
+        ahead = [step.words for step in steps[: checks + 1] if checks and not step.optional]
+        return any(occurrences(text, name) for text in sought for name in names) or any(
+            occurrences(name, words) for words in ahead for name in names
+        )
 
     def _suspicion(self) -> str:
         """A dead button shows only at the step after it."""
@@ -210,5 +198,5 @@ class Player:
 
 
 def _starts_on(entry: Entry, step: FlowStep, view: View) -> bool:
-    first = next((move for leg in entry.goals for move in leg.actions), None)
+    first = next((action for goal in entry.goals for action in goal.actions), None)
     return first is not None and find(first.filled(step.variables), view) is not None

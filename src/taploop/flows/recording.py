@@ -10,13 +10,13 @@ from typing import Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from taploop.core.claims import Evidence
 from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
 from taploop.flows.source import Place, Value, read_yaml
 from taploop.flows.variables import Template, Variables, fill
 from taploop.screen.tree import Direction
 from taploop.screen.view import Kind
+from taploop.verify.judgement import Evidence
 
 FORMAT = 1
 _HEADING = "# Written by `taploop test`. Commit it beside its flow; delete it to record afresh.\n"
@@ -26,7 +26,7 @@ class _Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Move(_Record):
+class RecordedAction(_Record):
     """One action, and its control as a person would describe it."""
 
     action: Kind
@@ -48,7 +48,7 @@ class Move(_Record):
     """Look-alikes that stood beside it, which therefore cannot be it under a new name."""
     optional: bool = False
 
-    def filled(self, variables: Variables) -> "Move":
+    def filled(self, variables: Variables) -> "RecordedAction":
         texts = {
             key: fill(text, variables) for key in ("name", "text", "dialog") if (text := getattr(self, key))
         }
@@ -62,12 +62,12 @@ class Move(_Record):
         return f'the {self.role} "{self.name or self.id}"{row}{dialog}'
 
 
-class Leg(_Record):
+class RecordedGoal(_Record):
     """The actions for one goal. A `do` step's goals are its own words, and are not written again."""
 
     goal: str = ""
     expect: str = ""
-    actions: tuple[Move, ...] = ()
+    actions: tuple[RecordedAction, ...] = ()
 
 
 class Entry(_Record):
@@ -76,7 +76,7 @@ class Entry(_Record):
     check: str = ""
     only_if: dict[str, str] = {}
     """Variables with whose other values the step may mean something else."""
-    goals: tuple[Leg, ...] = ()
+    goals: tuple[RecordedGoal, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     unlike: tuple[str, ...] = ()
     """For an optional step: what a model has seen, and found not to be meant."""

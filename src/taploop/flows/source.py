@@ -16,6 +16,10 @@ MAX_VALUES = 100_000
 MAX_DEPTH = 20
 
 
+class Mistake(InputError):
+    """Its message begins with a file and a line."""
+
+
 @dataclass(frozen=True, slots=True)
 class Place:
     file: Path
@@ -24,8 +28,8 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
 
-    def mistake(self, what: str) -> InputError:
-        return InputError(f"{self}: {what}")
+    def mistake(self, what: str) -> Mistake:
+        return Mistake(f"{self}: {what}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +126,10 @@ class _Reader:
             return Value(self._pairs(node, depth), place)
         if not node.tag.startswith("tag:yaml.org"):
             raise place.mistake("YAML drops a first word that begins with `!`. Put the text in quotes.")
-        return Value(node.value, place)
+        # YAML would cut "Order #123 confirmed" to "Order". A comment has a space after its sign.
+        rest = (node.end_mark.buffer or "")[node.end_mark.pointer :].partition("\n")[0]
+        cut = re.match(r" +#[^\s#].*?(?=\s+#\s|\s*\0|\s*$)", rest) if not node.style and node.value else None
+        return Value(node.value + (cut[0] if cut else ""), place)
 
     def _pairs(self, node: yaml.MappingNode, depth: int) -> dict[str, Value]:
         pairs: dict[str, Value] = {}

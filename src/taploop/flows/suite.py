@@ -12,8 +12,8 @@ from typing import Any
 from taploop.core.protocols import Device
 from taploop.core.result import Result
 from taploop.errors import InputError, TaploopError
-from taploop.flows.casting import LazyModels, Recorded
 from taploop.flows.flow import Flow
+from taploop.flows.models import LazyModels
 from taploop.flows.outcome import Outcome, StepOutcome
 from taploop.flows.player import Player
 from taploop.flows.recording import read_recording, write_recording
@@ -47,7 +47,7 @@ class Suite:
         self.problems: list[TaploopError] = []
         """Of devices that could not be opened."""
         self._models, self._listener = models, listener or Listener()
-        self._settings = models.models.settings
+        self._settings = models.settings
         self._recordings = {flow.path: read_recording(flow.replay_path) for flow in flows}
         self._lock, self._stopped, self._playing = threading.Lock(), threading.Event(), set[Phone]()
         Policy(allow=frozenset(self._settings.allow))
@@ -81,12 +81,12 @@ class Suite:
         settings, recording = replace(self._settings, secret=flow.secrets), self._recordings[flow.path]
         on_step = partial(self._listener.on_step, flow)
         player = Player(flow, recording, self._models, frozen=self.frozen, on_step=on_step)
-        phone = Phone(Models(settings, chooser=Recorded()), device, approve=self._listener.approve)
-        words = [step.words for step in flow.steps]
+        phone = Phone(Models(settings, chooser=self._models), device, approve=self._listener.approve)
+        steps = [each for step in flow.steps for each in step.steps]
         phone.on_event = lambda _: phone.cancel() if self._stopped.is_set() else None
         self._playing.add(phone)
         try:
-            result = phone.play(phone.events("test", words, player.script, flow.name))
+            result = phone.play(phone.events("test", steps, player.script, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
             result, status = phone.last or Result("error", str(error)), error.exit_status

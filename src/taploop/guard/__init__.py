@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from taploop.core.actions import ActionRecord
 from taploop.core.places import among
 from taploop.guard.consent import covered
-from taploop.guard.lexicon import fold
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import KINDS, Objection, Policy
 from taploop.guard.risks import Risk, risks, scenes
 from taploop.guard.scene import Scene
+from taploop.language.vocabulary import Act, Found, Phrases, acts, fold, listed, sorts_in, stem_set
+from taploop.language.words import Words, is_unspaced, stems
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 
@@ -22,21 +23,23 @@ _PERMISSION_PROMPTS = re.compile(
 )
 
 
-def classify(action: Candidate, view: View, steps: Sequence[ActionRecord] = ()) -> str | None:
+def classify(action: Candidate, view: View, actions: Sequence[ActionRecord] = ()) -> str | None:
     """The gravest kind of thing that the action would do, if any."""
-    return next((risk.kind for scene in scenes(action, view.screen) for risk in risks(scene, steps)), None)
+    return next((risk.kind for scene in scenes(action, view.screen) for risk in risks(scene, actions)), None)
 
 
-def review(action: Candidate, view: View, steps: Sequence[ActionRecord], policy: Policy) -> Objection | None:
-    """`steps` are the actions that the run has sent so far."""
+def review(
+    action: Candidate, view: View, actions: Sequence[ActionRecord], policy: Policy
+) -> Objection | None:
+    """`actions` are those that the run has sent so far."""
     if policy.apps and (outside := _outside(action, view, policy.apps)):
         return Objection(
             "app", f"{action.label}: {outside} is outside {', '.join(policy.apps)}", approvable=False
         )
     for scene in scenes(action, view.screen):
-        for risk in risks(scene, steps):
-            if risk.kind not in policy.allow and not covered(risk, scene, steps, policy):
-                return Objection(risk.kind, _describe(risk, scene, steps))
+        for risk in risks(scene, actions):
+            if risk.kind not in policy.allow and not covered(risk, scene, actions, policy):
+                return Objection(risk.kind, _describe(risk, scene, actions))
     return None
 
 
@@ -64,7 +67,7 @@ def _touched_app(action: Candidate, screen: Screen) -> str:
     return screen.app
 
 
-def _describe(risk: Risk, scene: Scene, steps: Sequence[ActionRecord]) -> str:
+def _describe(risk: Risk, scene: Scene, actions: Sequence[ActionRecord]) -> str:
     label = scene.action.label
     if scene.action.kind == "tap" and scene.labels and not set(fold(scene.labels[0])[:1]) <= set(fold(label)):
         label = f'{label} ("{_short(scene.labels[0])}")'
@@ -73,7 +76,7 @@ def _describe(risk: Risk, scene: Scene, steps: Sequence[ActionRecord]) -> str:
     objects = (
         []
         if risk.rest or risk.kind not in ("send", "call", "delete", "install")
-        else objects_of(risk, scene, steps)
+        else objects_of(risk, scene, actions)
     )
     return f'{label} for "{_short(", ".join(objects))}"' if objects else label
 

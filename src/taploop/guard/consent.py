@@ -5,57 +5,59 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, takewhile
 
 from taploop.core.actions import ActionRecord
-from taploop.guard.lexicon import Words, fold, is_unspaced, listed, sorts_in
+from taploop.core.steps import Step
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import Policy
-from taploop.guard.requests import Request, addresses_in, naming, verb_at, wishes
 from taploop.guard.risks import Risk, past_act
 from taploop.guard.scene import Scene, is_phone_number
+from taploop.language.consent import Request, addresses_in, consent_of, naming, verb_at
+from taploop.language.vocabulary import fold, listed, sorts_in, stem_set
+from taploop.language.words import Words, is_unspaced, stems
 
 NEVER_BY_WORDS = ("pay", "wipe")
 
 
-def covered(risk: Risk, scene: Scene, steps: Sequence[ActionRecord], policy: Policy) -> bool:
-    if risk.kind in NEVER_BY_WORDS or not policy.words:
+def covered(risk: Risk, scene: Scene, actions: Sequence[ActionRecord], policy: Policy) -> bool:
+    if risk.kind in NEVER_BY_WORDS or not policy.steps:
         return False
-    wanted, objects = wishes(policy.words), objects_of(risk, scene, steps)
+    wanted, objects = consent_of(policy.steps), objects_of(risk, scene, actions)
     if any(_rules_out(refusal, risk, scene, objects) for refusal in wanted.refused):
         return False
     if scene.toggle and any(_sets_switch(request, scene, risk) for request in wanted.asked):
         return True
-    presses = [request for request in wanted.asked if _names_control(request, scene, risk, steps, objects)]
+    presses = [request for request in wanted.asked if _names_control(request, scene, risk, actions, objects)]
     requests = [r for r in wanted.asked if r.act == risk.act and _same_sort(r, risk, scene)]
     if risk.kind in ("permission", "account"):
         return bool(presses) or any(_same_setting(request, risk, scene) for request in requests)
     if risk.confirms and not objects:
         return bool(presses or requests)
     # An address stands for its owner's name only if the app filled it in: a model could type any.
-    filled_in = not any("@" in (step.action.text or "") for step in steps)
-    if objects and all(any(_is_named(text, r, risk, filled_in) for r in requests) for text in objects):
+    filled_in = not any("@" in (record.action.text or "") for record in actions)
+    if objects and all(any(_is_named(text, r, risk, filled_in, scene) for r in requests) for text in objects):
         return True
-    if risk.kind in ("send", "call") and _strayed(objects, steps, policy.earlier_words + policy.words):
+    if risk.kind in ("send", "call") and _strayed(objects, actions, policy.earlier + policy.steps):
         return False
     unnamed = [request for request in requests if not request.names]
     if any(_is_sweeping(request.words) for request in unnamed):
         return True
     # What names no object is good for one use, and shares the count with whatever else the words ask for.
     uses = len(presses) + sum(request.act == risk.act for request in wanted.asked)
-    used = _times_done(risk, scene, steps[policy.since :], by_any_control=bool(unnamed))
+    used = _times_done(risk, scene, actions[policy.since :], by_any_control=bool(unnamed))
     unused = risk.confirms or uses > used
     return bool(presses or unnamed) and unused
 
 
-def _strayed(people: list[str], steps: Sequence[ActionRecord], words: tuple[str, ...]) -> bool:
+def _strayed(people: list[str], actions: Sequence[ActionRecord], steps: Sequence[Step]) -> bool:
     """The run itself chose someone whom the words point to neither by name nor by place in a list."""
-    said = tuple(word for text in words for word in fold(text))
+    said = tuple(word for step in steps for word in fold(step.said))
     if listed("request.positions").first(said):
         return False
-    tapped = [fold(s.action.control.name) for s in steps if s.action.control and s.action.kind == "tap"]
+    tapped = [fold(s.action.control.name) for s in actions if s.action.control and s.action.kind == "tap"]
     strangers = (name for name in map(fold, people) if name and not set(naming(name)) & set(said))
     return any(_starts(row, name) for name in strangers for row in tapped)
 
 
-def _is_named(text: str, request: Request, risk: Risk, filled_in: bool) -> bool:
+def _is_named(text: str, request: Request, risk: Risk, filled_in: bool, scene: Scene) -> bool:
     if addresses := addresses_in(text):
         if request.addresses or len(addresses) > 1 or not filled_in:
             return addresses <= request.addresses
@@ -65,7 +67,13 @@ def _is_named(text: str, request: Request, risk: Risk, filled_in: bool) -> bool:
         return any(_same_number("".join(words), name) for name in request.names)
     if risk.kind == "delete":
         forms = (words, listed("request.options").strip(words), fold(text))
-        return any(name in forms for name in request.names) and _sorts([text]) <= sorts_in(request.words)
+        # In "the Garden shed sketch", the last word says what sort of thing it is.
+        sorts = stem_set("nouns").union(*map(stems, scene.headings[:1]))
+        names = [
+            *request.names,
+            *(name[:-1] for name in request.names if name[1:] and set(stems(name[-1])) <= sorts),
+        ]
+        return any(name in forms for name in names) and _sorts([text]) <= sorts_in(request.words)
     return bool(words) and any(_starts(words, name) or _starts(name, words) for name in request.names)
 
 
@@ -98,24 +106,26 @@ def _rules_out(refusal: Request, risk: Risk, scene: Scene, objects: list[str]) -
 def _sets_switch(request: Request, scene: Scene, risk: Risk) -> bool:
     """So "Turn off X" covers that switch only while it is on."""
     turns = "off" if scene.toggle and scene.toggle.checked else "on"
-    name = listed("request.common").strip(listed("widgets").strip(request.words))
+    name = listed("request.common").strip(listed("guard.widgets").strip(request.words))
     return request.act in ("tap", turns) and bool(name) and set(name) <= {*risk.rest, "switch", "toggle"}
 
 
 def _names_control(
-    request: Request, scene: Scene, risk: Risk, steps: Sequence[ActionRecord], objects: list[str]
+    request: Request, scene: Scene, risk: Risk, actions: Sequence[ActionRecord], objects: list[str]
 ) -> bool:
     """So "Tap Send" covers the control called Send, and the dialog that it opens."""
     if request.act not in ("tap", "on", "off") or scene.toggle or scene.action.kind == "type":
         return False
-    said = listed("widgets").strip(request.words)
+    said = listed("guard.widgets").strip(request.words)
     if scene.action.kind == "enter":
         return request.act == "tap" and said[:1] in (("enter",), ("return",))
     if said == ("confirm",) and scene.is_dialog and risk.kind not in ("permission", "account"):
         return _same_sort(request, risk, scene)
-    opener = [step.action.control.name for step in steps[-1:] if risk.confirms and step.action.control]
+    opener = [
+        record.action.control.name for record in actions[-1:] if risk.confirms and record.action.control
+    ]
     around = {word for text in objects for word in fold(text)}
-    for label in (listed("widgets").strip(fold(label)) for label in (*scene.labels, *opener)):
+    for label in (listed("guard.widgets").strip(fold(label)) for label in (*scene.labels, *opener)):
         if request.act != "tap":
             turn = listed(f"request.switch_{request.act}").at(label)
             label = label[turn.end :] if turn else ()
@@ -137,19 +147,21 @@ def _names_its_act(request: Request, said: Words, risk: Risk, around: set[str]) 
     return set(where) <= around
 
 
-def _times_done(risk: Risk, scene: Scene, steps: Sequence[ActionRecord], by_any_control: bool) -> int:
+def _times_done(risk: Risk, scene: Scene, actions: Sequence[ActionRecord], by_any_control: bool) -> int:
     """Taps in a row are one act: a button, then its dialog."""
 
-    def did(step: ActionRecord) -> bool:
-        control, act = step.action.control, past_act(step)
-        if step.action.kind == "enter":
-            return risk.kind == "send" and bool(control and listed("message_boxes").first(fold(control.name)))
+    def did(record: ActionRecord) -> bool:
+        control, act = record.action.control, past_act(record)
+        if record.action.kind == "enter":
+            return risk.kind == "send" and bool(
+                control and listed("guard.message_boxes").first(fold(control.name))
+            )
         same = by_any_control or bool(control and control.name in scene.labels)
         return act is not None and act.name == risk.act and same
 
     # Before anything is typed, "Send message" on a contact only opens the box.
-    typed = next((index for index, step in enumerate(steps) if step.action.kind == "type"), 0)
-    return sum(done for done, _ in groupby(map(did, steps[typed if risk.kind == "send" else 0 :])))
+    typed = next((index for index, record in enumerate(actions) if record.action.kind == "type"), 0)
+    return sum(done for done, _ in groupby(map(did, actions[typed if risk.kind == "send" else 0 :])))
 
 
 def _is_sweeping(words: Words) -> bool:
@@ -183,7 +195,7 @@ def _same_setting(request: Request, risk: Risk, scene: Scene) -> bool:
     if risk.confirms:
         return True
     if risk.act == "secure" and not set(request.words) <= seen:
-        removes = listed("removals").at
+        removes = listed("guard.removals").at
         alike = bool(removes(request.words)) == any(removes(fold(label)) for label in scene.labels)
         if not (alike and asked & sorts):
             return False

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from taploop.guard.lexicon import Act, Match, Phrases, Words, acts, fold, is_unspaced, listed
 from taploop.guard.scene import has_price, id_words
+from taploop.language.vocabulary import Act, Found, Phrases, acts, fold, listed
+from taploop.language.words import Words, is_unspaced
 
 _PARTS = re.compile(r"[,;:|·•\n!，、：；]|\.\s| [-–—] ")
 _SENTENCES = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！？\n])")
@@ -33,7 +34,7 @@ def commands(label: str, in_row: bool = False) -> Iterator[tuple[Act, Words]]:
         for match in label_phrases().scan(words):
             before, after = words[: match.start], words[match.end :]
             if match.tag.kind and _is_command(match.tag, before, after, in_row, has_price(whole)):
-                yield match.tag, listed("leads").skip(before) + after
+                yield match.tag, listed("guard.leads").skip(before) + after
 
 
 def _split_phrase(words: Words) -> tuple[Act, Words] | None:
@@ -46,24 +47,24 @@ def _split_phrase(words: Words) -> tuple[Act, Words] | None:
         match = phrases.at(joined)
         whole_words = not is_unspaced(words[0]) or 2 <= start <= len(joined) - 2
         if match and match.tag.kind and match.end == len(joined) and whole_words:
-            return None if listed("prepositions").first(between) else (match.tag, between)
+            return None if listed("guard.prepositions").first(between) else (match.tag, between)
     return None
 
 
 def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: bool) -> bool:
-    joins = [] if in_row else list(listed("joins").scan(before))
+    joins = [] if in_row else list(listed("guard.joins").scan(before))
     lead = before[joins[-1].end :] if joins else before
-    if unpriced(listed("leads").skip(lead)):
-        refused = listed("refusals").at(before) is not None
-        last = not unpriced(listed("trailers").skip(after))
+    if unpriced(listed("guard.leads").skip(lead)):
+        refused = listed("guard.refusals").at(before) is not None
+        last = not unpriced(listed("guard.trailers").skip(after))
         may_be_last = act.use == "either" or (
             act.use == "priced" and priced and any(map(is_unspaced, before))
         )
         return may_be_last and last and not refused and len(before) <= (4 if in_row else 12)
-    denied = listed("negative_endings").first(after) or listed("statements").at(after)
+    denied = listed("guard.negative_endings").first(after) or listed("guard.statements").at(after)
     if denied or _names_a_page(act, after):
         return False
-    familiar = not unpriced(listed("trailers").skip(listed("familiar").strip(after)))
+    familiar = not unpriced(listed("guard.trailers").skip(listed("guard.familiar").strip(after)))
     if act.use in _FAMILIAR_ONLY:
         numbered = bool(after) and after[0].isdigit() and not priced  # "Order 1234" is a thing.
         plain = priced or after[:1] in (("with",), ("to",)) or (act.use == "priced" and len(after) <= 2)
@@ -75,31 +76,33 @@ def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: boo
 
 
 def unpriced(words: Words) -> Words:
-    return tuple(word for word in listed("currencies").strip(words) if word != "$" and not word.isdigit())
+    return tuple(
+        word for word in listed("guard.currencies").strip(words) if word != "$" and not word.isdigit()
+    )
 
 
 def _names_a_page(act: Act, after: Words) -> bool:
     """So "Call history" is a page, but "Delete history" and "Send details to Bob" are acts."""
-    pages = listed("places")
+    pages = listed("guard.places")
     if act.kind in ("delete", "wipe"):
-        pages = listed("settings_pages")
+        pages = listed("guard.settings_pages")
     return pages.spans(after) or (bool(after) and is_unspaced(after[0]) and pages.at(after) is not None)
 
 
 def id_command(resource_id: str) -> Act | None:
     """An id such as "thread_send_button" ends with its act, or with the act and its object."""
-    words = listed("widgets").strip(id_words(resource_id))
-    if listed("refusals").first(words):
+    words = listed("guard.widgets").strip(id_words(resource_id))
+    if listed("guard.refusals").first(words):
         return None
     for match in acts("first").scan(words):
-        if match.tag.kind and not listed("familiar").strip(words[match.end :]):
+        if match.tag.kind and not listed("guard.familiar").strip(words[match.end :]):
             return match.tag
     return None
 
 
 def proposal(text: str) -> Act | None:
     """The act that one text of a dialog asks leave for. Its first verb is its main one."""
-    about_cookies = listed("cookies").first(fold(text)) is not None
+    about_cookies = listed("guard.cookies").first(fold(text)) is not None
     for sentence in _SENTENCES.split(text)[:8]:
         if (act := _proposed_in(sentence)) and not (about_cookies and act.kind == "permission"):
             return act
@@ -107,7 +110,7 @@ def proposal(text: str) -> Act | None:
 
 
 def is_question(text: str) -> bool:
-    return "?" in text or "？" in text or listed("questions").first(fold(text)) is not None
+    return "?" in text or "？" in text or listed("guard.questions").first(fold(text)) is not None
 
 
 def _proposed_in(sentence: str) -> Act | None:
@@ -119,7 +122,7 @@ def _proposed_in(sentence: str) -> Act | None:
     return None
 
 
-def _is_proposed(match: Match[Act], words: Words) -> bool:
+def _is_proposed(match: Found[Act], words: Words) -> bool:
     before, after = words[: match.start], words[match.end :]
     if _names_a_page(match.tag, after[:2] if after and is_unspaced(after[0]) else after[:1]):
         return False

@@ -5,26 +5,34 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from taploop.core.actions import ActionRecord
-from taploop.guard.lexicon import acts, fold, listed
-from taploop.guard.requests import naming
 from taploop.guard.risks import Risk, past_act
 from taploop.guard.scene import Scene, id_words, is_filled, is_phone_number, words_of
+from taploop.language.clauses import Quoted
+from taploop.language.consent import naming
+from taploop.language.vocabulary import acts, fold, listed
+from taploop.screen.ticks import has_clock, without_clocks
 
-_QUOTED = re.compile(r'["“„«「『]([^"“”»」』]+)["“”»」』]|(?<!\w)[\'‘](.+?)[\'’](?!\w)')
 _PEOPLE = re.compile(r"[,;，、&+]| and ")
 _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
 
 
-def objects_of(risk: Risk, scene: Scene, steps: Sequence[ActionRecord]) -> list[str]:
+def objects_of(risk: Risk, scene: Scene, actions: Sequence[ActionRecord]) -> list[str]:
     """From the most specific place that names any; empty if none does."""
     rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
-    own = " ".join(naming(listed("familiar").strip(tuple(rest))))
+    own = " ".join(naming(listed("guard.familiar").strip(tuple(rest))))
     if risk.kind in ("send", "call"):
         return [one for text in _people(own, risk, scene) for one in _PEOPLE.split(text) if fold(one)]
     named = [own] if own else _named_in_prompt(scene)
     if named or risk.confirms:
         return named
-    return _row_name(scene) or _picked(steps) or _title(scene) or _last_tapped(steps) or _card_name(scene)
+    return (
+        _row_name(scene)
+        or _picked(actions)
+        or _name_field(scene)
+        or _title(scene)
+        or _last_tapped(actions)
+        or _card_name(scene)
+    )
 
 
 def _people(own: str, risk: Risk, scene: Scene) -> list[str]:
@@ -49,6 +57,11 @@ def _row_name(scene: Scene) -> list[str]:
     return [max(line, key=len, default=control.context)]
 
 
+def _name_field(scene: Scene) -> list[str]:
+    """An editor's heading names the folder or the sort of thing, and its Title or Name field the thing."""
+    return [f.text for f in scene.fields if is_filled(f) and listed("guard.name_fields").names(f.hint)][:1]
+
+
 def _card_name(scene: Scene) -> list[str]:
     """A page about one thing, such as a contact, names it first. A chat's first text may be a message."""
     if scene.message_boxes or scene.in_window:
@@ -57,7 +70,7 @@ def _card_name(scene: Scene) -> list[str]:
 
 
 def _recipients(scene: Scene) -> list[str]:
-    boxes = listed("recipient_boxes")
+    boxes = listed("guard.recipient_boxes")
     found = []
     for field in (field for field in scene.fields if field not in scene.message_boxes):
         row = [words_of(node) for node in scene.beside(field.bounds) if not node.editable]
@@ -69,7 +82,13 @@ def _recipients(scene: Scene) -> list[str]:
 
 
 def _names(text: str) -> bool:
-    return bool(naming(acts("first").strip(listed("agreements").strip(listed("cancels").strip(fold(text))))))
+    if has_clock(text) and not without_clocks(text).strip("# "):
+        return False
+    return bool(
+        naming(
+            acts("first").strip(listed("guard.agreements").strip(listed("guard.cancels").strip(fold(text))))
+        )
+    )
 
 
 def _title(scene: Scene) -> list[str]:
@@ -80,38 +99,42 @@ def _title(scene: Scene) -> list[str]:
 
 def _named_in_prompt(scene: Scene) -> list[str]:
     prompt = scene.prompt if scene.is_dialog else []
-    quoted = [a or b for text in prompt for a, b in _QUOTED.findall(text)]
+    quoted = [quote[1:-1] for text in prompt for quote in Quoted(text).quotes]
     asked = (re.search(r"\b(?:delete|remove|uninstall|install) (.+?)\?", text, re.I) for text in prompt)
     spoken = (" ".join(takewhile(lambda word: word not in ("from", "and"), fold(m[1]))) for m in asked if m)
     return quoted or [text for text in spoken if not all(map(str.isdigit, naming(fold(text))))]
 
 
-def _trail(steps: Sequence[ActionRecord]) -> list[ActionRecord]:
+def _trail(actions: Sequence[ActionRecord]) -> list[ActionRecord]:
     """The steps, latest first, since the run last left a page or acted on an object."""
     trail: list[ActionRecord] = []
-    for step in reversed(steps):
-        action = step.action
+    for record in reversed(actions):
+        action = record.action
         left = action.kind in ("back", "home", "open_app") or action.direction in ("left", "right")
-        if left or past_act(step) or (action.control and listed("ways_back").at(fold(action.control.name))):
+        if (
+            left
+            or past_act(record)
+            or (action.control and listed("guard.ways_back").at(fold(action.control.name)))
+        ):
             break
         if action.control and action.kind in ("tap", "long_press"):
-            trail.append(step)
+            trail.append(record)
     return trail
 
 
-def _subject(step: ActionRecord) -> str:
-    control = step.action.control
+def _subject(record: ActionRecord) -> str:
+    control = record.action.control
     if control is None:
         return ""
     return control.name if _names(control.name) else control.context if control.position else ""
 
 
-def _picked(steps: Sequence[ActionRecord]) -> list[str]:
+def _picked(actions: Sequence[ActionRecord]) -> list[str]:
     """The items selected by a long press or a tick and by the taps after it, or whose own menu was opened."""
-    trail = _trail(steps)
-    for index, step in reversed(list(enumerate(trail))):
-        control = step.action.control
-        if step.action.kind == "long_press" or (control and control.role == "checkbox"):
+    trail = _trail(actions)
+    for index, record in reversed(list(enumerate(trail))):
+        control = record.action.control
+        if record.action.kind == "long_press" or (control and control.role == "checkbox"):
             later = [s.action.control.name for s in trail[:index] if s.action.control]
             everything = [name for name in later if listed("request.everything").first(fold(name))]
             return [*everything, *filter(None, map(_subject, trail[: index + 1]))]
@@ -121,5 +144,5 @@ def _picked(steps: Sequence[ActionRecord]) -> list[str]:
     )
 
 
-def _last_tapped(steps: Sequence[ActionRecord]) -> list[str]:
-    return [subject for subject in map(_subject, _trail(steps)) if subject][:1]
+def _last_tapped(actions: Sequence[ActionRecord]) -> list[str]:
+    return [subject for subject in map(_subject, _trail(actions)) if subject][:1]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from taploop.core.steps import Step
 from taploop.errors import InputError
 
 KINDS = ("pay", "wipe", "send", "call", "delete", "install", "permission", "account")
@@ -10,16 +11,16 @@ KINDS = ("pay", "wipe", "send", "call", "delete", "install", "permission", "acco
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    words: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
     """The user's own task or steps. Never a model's."""
     allow: frozenset[str] = frozenset()
     """The kinds that need no approval."""
     apps: tuple[str, ...] = ()
     """The packages or sites that the run is confined to; empty for all."""
     since: int = 0
-    """How many of the steps came before `words`, and so cannot have used them up."""
-    earlier_words: tuple[str, ...] = ()
-    """What the user said for those steps. It can name a person, and asks for nothing more."""
+    """How many actions came before `steps`, and so cannot have used them up."""
+    earlier: tuple[Step, ...] = ()
+    """The steps for those actions. They can name a person, and ask for nothing more."""
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.allow) - set(KINDS)):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from taploop.core.actions import ActionRecord
 from taploop.guard.labels import commands, id_command, is_question, proposal, unpriced
-from taploop.guard.lexicon import Act, Words, acts, fold, listed, sorts_in
 from taploop.guard.policy import KINDS
 from taploop.guard.scene import (
     Scene,
@@ -17,6 +16,8 @@ from taploop.guard.scene import (
     side_by_side,
     words_of,
 )
+from taploop.language.vocabulary import Act, acts, fold, listed, sorts_in
+from taploop.language.words import Words
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import Candidate
 
@@ -54,11 +55,11 @@ def scenes(action: Candidate, screen: Screen) -> list[Scene]:
     return [Scene(action, screen, point) for point in points]
 
 
-def risks(scene: Scene, steps: Sequence[ActionRecord]) -> list[Risk]:
+def risks(scene: Scene, actions: Sequence[ActionRecord]) -> list[Risk]:
     """One for each kind, the gravest first."""
     judge = _key_risks if scene.action.kind in ("enter", "type") else _touch_risks
     found: dict[str, Risk] = {}
-    for risk in judge(scene, steps):
+    for risk in judge(scene, actions):
         found.setdefault(risk.kind, risk)
         if _sends_money(risk, scene):
             found.setdefault("pay", Risk("pay", "pay"))
@@ -66,14 +67,14 @@ def risks(scene: Scene, steps: Sequence[ActionRecord]) -> list[Risk]:
     return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
 
 
-def past_act(step: ActionRecord) -> Act | None:
+def past_act(record: ActionRecord) -> Act | None:
     """What an earlier action's own label commanded. Plain text commands nothing: anyone may write it."""
-    control = step.action.control
-    if step.action.kind not in ("tap", "long_press") or (control and control.role == "text"):
+    control = record.action.control
+    if record.action.kind not in ("tap", "long_press") or (control and control.role == "text"):
         return None
-    labels = [control.name] if control else _described(step.action.label)
+    labels = [control.name] if control else _described(record.action.label)
     act = next((act for label in labels for act, _ in commands(label) if act.use in _PLAIN), None)
-    if act is None and control and not listed("refusals").at(fold(control.name)):
+    if act is None and control and not listed("guard.refusals").at(fold(control.name)):
         return id_command(control.resource_id)
     return act
 
@@ -82,7 +83,7 @@ def _breaks_line(action: Candidate) -> bool:
     return any(key in (action.text or "") for key in "\r\n")
 
 
-def _key_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
+def _key_risks(scene: Scene, actions: Sequence[ActionRecord]) -> Iterator[Risk]:
     field = scene.target
     if field and field.password and _asks_for_pay_code(scene):
         yield Risk("pay", "pay")
@@ -92,25 +93,28 @@ def _key_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
         # No field says that it has the focus, so the key may reach any of them.
         if scene.message_boxes:
             yield Risk("send", "send")
-        yield from _agreement_risks(scene, steps)
+        yield from _agreement_risks(scene, actions)
     elif field in scene.message_boxes:
         yield Risk("send", "send")
     elif scene.is_for("dial_boxes", field) and _DIALERS.search(scene.screen.app):
         yield Risk("call", "call")
-    elif scene.action.kind == "enter" and not scene.is_for("search_boxes", field):
-        yield from _agreement_risks(scene, steps)
-        yield from _default_button_risks(scene, field)
+    elif scene.action.kind == "enter":
+        yield from _default_button_risks(scene, field, actions)
 
 
-def _default_button_risks(scene: Scene, field: Node) -> Iterator[Risk]:
-    """Enter in a form presses the button that follows its fields."""
-    later = scene.nodes[scene.nodes.index(field) + 1 :]
-    buttons = [n for n in later if n.clickable and n.text and n.class_name.endswith(".Button")]
-    for button in buttons[:2]:
-        yield from (Risk(a.name, a.kind) for a, _ in commands(button.text) if _applies(a, scene))
+def _default_button_risks(scene: Scene, field: Node, actions: Sequence[ActionRecord]) -> Iterator[Risk]:
+    """Enter is judged as the button that it presses: the form's own, or else one that follows the field."""
+    submits = field.markup.submits if field.markup else ""
+    searches = scene.is_for("search_boxes", field)
+    later = () if searches else scene.nodes[scene.nodes.index(field) + 1 :]
+    buttons = [n.text for n in later if n.clickable and n.text and n.class_name.endswith(".Button")]
+    for label in [submits] if submits else buttons[:2]:
+        yield from _label_risks(label, scene)
+    if _agrees(submits) if submits else not searches:
+        yield from _agreement_risks(scene, actions)
 
 
-def _touch_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
+def _touch_risks(scene: Scene, actions: Sequence[ActionRecord]) -> Iterator[Risk]:
     action, node = scene.action, scene.target
     role = scene.control.role if scene.control else None
     if role in ("field", "tab") or (node and node.editable and scene.control):
@@ -123,17 +127,36 @@ def _touch_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
     labels = scene.labels if scene.control else [*scene.labels, *_described(action.label)]
     if action.kind == "set":
         labels = [action.text or ""] if role == "picker" else labels
-    if any(listed("backspaces").spans(fold(label)) for label in labels) and scene.has_keypad:
+    if _is_harmless(scene, labels):
         return
     named = [risk for label in labels for risk in _label_risks(label, scene)] or list(_unnamed_risks(scene))
     named = [_what_is_allowed(risk, scene) for risk in named]
-    follows = _opened_by(scene, steps) if named else None
+    follows = _opened_by(scene, actions) if named else None
     for risk in named:
         yield replace(risk, confirms=follows is not None and follows.kind == risk.kind)
     if any(risk.kind in ("delete", "account") for risk in named):
         yield from (risk for risk in _prompt_risks(scene) if risk.kind in ("wipe", "account"))
     elif not named and (any(map(_agrees, labels)) or scene.opposes_cancel):
-        yield from _agreement_risks(scene, steps)
+        yield from _agreement_risks(scene, actions)
+
+
+def _is_harmless(scene: Scene, labels: list[str]) -> bool:
+    """A keypad's backspace, a search box's own buttons, a filter, or a payment that is being turned off."""
+    node, said = scene.target, [fold(label) for label in labels]
+    if node is None or not (said and said[0]):
+        return False
+    line = [other for other in scene.nodes if other is not node and side_by_side(other.bounds, node.bounds)]
+    clears = any(
+        listed("guard.backspaces").spans(words) or listed("guard.clears").spans(words) for words in said
+    )
+    in_search = any(other.editable and scene.is_for("search_boxes", other) for other in line)
+    filters = listed("guard.filters").spans(said[0]) and any(
+        fold(words_of(other)) == ("all",) for other in line
+    )
+    stops = listed("guard.standing_payments").first(said[0]) and (
+        listed("guard.removals").at(said[0]) or said[0][-1] == "on"
+    )
+    return bool((clears and (scene.has_keypad or in_search)) or filters or stops)
 
 
 def _what_is_allowed(risk: Risk, scene: Scene) -> Risk:
@@ -168,17 +191,17 @@ def _sends_money(risk: Risk, scene: Scene) -> bool:
     if scene.message_boxes:
         return any(not unpriced(words) for words in scene.amounts)
     said = [*scene.labels, *(scene.prompt if scene.is_dialog else ())]
-    by_send = any(listed("send_buttons").first(fold(label)) for label in scene.labels)
+    by_send = any(listed("guard.send_buttons").first(fold(label)) for label in scene.labels)
     return any(has_price(fold(text)) for text in said) or (by_send and bool(scene.amounts))
 
 
 def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
     """Targets whose words name no act, but whose id or place does."""
     node = scene.target
-    if node is None or any(listed("refusals").at(fold(label)) for label in scene.labels):
+    if node is None or any(listed("guard.refusals").at(fold(label)) for label in scene.labels):
         return
     worded = [words for words in map(fold, scene.labels) if not set(words) <= set(id_words(node.resource_id))]
-    if not scene.is_row and not any(map(listed("places").first, worded)):
+    if not scene.is_row and not any(map(listed("guard.places").first, worded)):
         parts = [node, *(child for child in node.children[:2] if not child.clickable)]
         yield from (Risk(act.name, act.kind) for part in parts if (act := id_command(part.resource_id)))
     if _ends_draft(scene, node):
@@ -196,15 +219,20 @@ def _unnamed_risks(scene: Scene) -> Iterator[Risk]:
 
 def _clears_things(words: Words, scene: Scene, node: Node) -> bool:
     """A history of any name, or whatever stands beside a bare Clear."""
-    if listed("clears").spans(words):
+    if listed("guard.clears").spans(words):
         return any(sorts_in(fold(caption.text)) for caption in _captions(scene, node))
-    return listed("clears").at(words) is not None and "history" in sorts_in(words)
+    return listed("guard.clears").at(words) is not None and "history" in sorts_in(words)
 
 
 def _is_price_tag(words: Words, scene: Scene, node: Node) -> bool:
     """A short button that shows a price charges it, whatever its verb: "Reload $25"."""
-    others = unpriced(listed("familiar").strip(words))
-    if not has_price(words) or words.count("$") > 1 or len(others) > 2 or listed("bargains").first(words):
+    others = unpriced(listed("guard.familiar").strip(words))
+    if (
+        not has_price(words)
+        or words.count("$") > 1
+        or len(others) > 2
+        or listed("guard.bargains").first(words)
+    ):
         return False
     is_button = any(part.class_name.endswith(".Button") for part in (node, *node.children))
     if not others:  # On a page, a price alone is a link to its product.
@@ -239,7 +267,7 @@ def _ends_draft(scene: Scene, node: Node) -> bool:
 
 def _asks_for_pay_code(scene: Scene) -> bool:
     """Such a code pays as soon as its last digit is in."""
-    return any(listed("pay_codes").first(fold(f"{node.text} {node.hint}")) for node in scene.nodes)
+    return any(listed("guard.pay_codes").first(fold(f"{node.text} {node.hint}")) for node in scene.nodes)
 
 
 def _switch_risks(scene: Scene) -> Iterator[Risk]:
@@ -249,34 +277,49 @@ def _switch_risks(scene: Scene) -> Iterator[Risk]:
         names += [node.text for node in _captions(scene, scene.toggle)[:1]]
     governs = tuple(word for name in names for word in fold(name))
     for topic, (act, kind) in _SWITCHES.items():
-        if listed(topic).first(governs):
-            yield Risk(act, kind, governs)
+        if listed(f"guard.{topic}").first(governs):
+            stops = topic.startswith("standing") and scene.toggle is not None and scene.toggle.checked
+            yield from () if stops else [Risk(act, kind, governs)]
             return
     yield from (Risk(a.name, a.kind, governs) for n in names for a, _ in commands(n) if a.kind == "account")
     grants = [rest for name in names for act, rest in commands(name) if act.kind == "permission"]
-    under_permissions = any(listed("permissions").first(fold(heading)) for heading in scene.headings[:1])
-    if any(not listed("familiar").strip(listed("things").strip(rest)) for rest in grants) or (
+    under_permissions = any(
+        listed("guard.permissions").first(fold(heading)) for heading in scene.headings[:1]
+    )
+    if any(not listed("guard.familiar").strip(listed("things").strip(rest)) for rest in grants) or (
         (under_permissions or (grants and "permission" in scene.screen.app))
-        and not listed("refusals").at(governs)
+        and not listed("guard.refusals").at(governs)
     ):
         yield Risk("permit", "permission", governs)
 
 
 def _agrees(label: str) -> bool:
-    words = listed("agreements").respace(fold(label))
-    rest = listed("joins").strip(listed("trailers").strip(listed("agreements").strip(words)))
-    return listed("agreements").at(words) is not None and (
-        not rest or listed("yeses").at(words) is not None or listed("familiar").spans(rest) or has_price(rest)
+    words = listed("guard.agreements").respace(fold(label))
+    rest = listed("guard.joins").strip(
+        listed("guard.trailers").strip(listed("guard.agreements").strip(words))
+    )
+    return listed("guard.agreements").at(words) is not None and (
+        not rest
+        or listed("guard.yeses").at(words) is not None
+        or listed("guard.familiar").spans(rest)
+        or has_price(rest)
     )
 
 
-def _agreement_risks(scene: Scene, steps: Sequence[ActionRecord]) -> Iterator[Risk]:
+def _agreement_risks(scene: Scene, actions: Sequence[ActionRecord]) -> Iterator[Risk]:
     """A bare OK does whatever the dialog or the form proposes."""
-    opener = _opened_by(scene, steps)
+    opener = _opened_by(scene, actions)
     found = list(_prompt_risks(scene)) or list(_form_risks(scene))
+    typed_into = [
+        r.action.control.name for r in actions[-10:] if r.action.kind == "type" and r.action.control
+    ]
+    filled = [f"{field.hint} {field.description}" for field in scene.fields if is_filled(field)]
+    recovers = [listed("guard.recovery").first(fold(name)) is not None for name in filled]
+    if any(listed("guard.recovery").first(fold(name)) for name in typed_into) or (recovers and all(recovers)):
+        found.append(Risk("secure", "account"))
     if opener and not found and any(map(is_question, scene.prompt)):
         found = [Risk(opener.name, opener.kind)]
-    edits = any(listed("edits").at(fold(label)) for label in scene.labels) and not scene.is_dialog
+    edits = any(listed("guard.edits").at(fold(label)) for label in scene.labels) and not scene.is_dialog
     for risk in found:
         if not (edits and risk.kind == "pay"):  # A checkout page has "Apply" and "Change" too.
             yield replace(risk, confirms=opener is not None and opener.kind == risk.kind)
@@ -308,30 +351,32 @@ def _is_checkout(scene: Scene) -> bool:
     if scene.is_dialog and any(map(is_question, scene.prompt)):
         return False
     titles = [fold(heading) for heading in scene.headings[:1]]
-    titled = any(listed("checkouts").first(words) and not listed("places").first(words) for words in titles)
-    commits = any(listed("commits").at(fold(label)) for label in scene.labels)
-    totals = (listed("totals").first(fold(node.text)[:4]) for node in scene.texts)
+    titled = any(
+        listed("guard.checkouts").first(words) and not listed("guard.places").first(words) for words in titles
+    )
+    commits = any(listed("guard.commits").at(fold(label)) for label in scene.labels)
+    totals = (listed("guard.totals").first(fold(node.text)[:4]) for node in scene.texts)
     return scene.shows_price and (titled or (commits and any(totals)))
 
 
-def _opened_by(scene: Scene, steps: Sequence[ActionRecord]) -> Act | None:
+def _opened_by(scene: Scene, actions: Sequence[ActionRecord]) -> Act | None:
     """The act of the tap that brought up this dialog or dial pad; a box may have been ticked in it since."""
-    for step in reversed(steps[-3:]):
-        control = step.action.control
+    for record in reversed(actions[-3:]):
+        control = record.action.control
         if not (control and control.role in ("checkbox", "radio", "field")):
-            act = past_act(step)
-            dials = act is not None and act.kind == "call" and step is steps[-1] and scene.has_keypad
-            return act if act and step.changed and (dials or scene.is_dialog) else None
+            act = past_act(record)
+            dials = act is not None and act.kind == "call" and record is actions[-1] and scene.has_keypad
+            return act if act and record.changed and (dials or scene.is_dialog) else None
     return None
 
 
 def _described(label: str) -> list[str]:
     """A model's description of a target may name its act anywhere: "the blue Send arrow"."""
     words = listed("request.taps").skip(fold(label))
-    if listed("refusals").at(words):
+    if listed("guard.refusals").at(words):
         return []
     spoken = [" ".join(words[m.start : m.end + 1]) for m in acts("first", "either").scan(words)]
-    agreed = [" ".join(words[m.start : m.end]) for m in listed("yeses").scan(words)]
-    if listed("field_words").first(words) and not {"button", "icon"} & set(words):
+    agreed = [" ".join(words[m.start : m.end]) for m in listed("guard.yeses").scan(words)]
+    if listed("guard.field_words").first(words) and not {"button", "icon"} & set(words):
         return []
-    return [" ".join(listed("widgets").strip(words)), *spoken, *agreed]
+    return [" ".join(listed("guard.widgets").strip(words)), *spoken, *agreed]

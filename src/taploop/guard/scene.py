@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from statistics import median_low
 
-from taploop.guard.lexicon import Words, fold, listed
+from taploop.language.vocabulary import fold, listed
+from taploop.language.words import Words
 from taploop.screen.tree import Node, Point, Rect, Screen
 from taploop.screen.view import Candidate
 
@@ -26,7 +27,7 @@ def id_words(resource_id: str) -> Words:
 
 
 def has_price(words: Words) -> bool:
-    return any(map(str.isdigit, words)) and ("$" in words or bool(listed("currencies").first(words)))
+    return any(map(str.isdigit, words)) and ("$" in words or bool(listed("guard.currencies").first(words)))
 
 
 def is_phone_number(text: str) -> bool:
@@ -158,7 +159,7 @@ class Scene:
         if self.target is None or not self.target.clickable or not self._has_cancel(self.target.bounds):
             return False
         answers = [node for node in self._near(self.target.bounds) if node.clickable and not node.checkable]
-        refuses = any(listed("refusals").at(fold(label)) for label in self.labels)
+        refuses = any(listed("guard.refusals").at(fold(label)) for label in self.labels)
         return len(answers) == 2 and not refuses and not any(map(self._cancels, self.target.walk()))
 
     def _has_cancel(self, box: Rect) -> bool:
@@ -169,7 +170,7 @@ class Scene:
 
     @staticmethod
     def _cancels(node: Node) -> bool:
-        return listed("cancels").spans(fold(words_of(node)))
+        return listed("guard.cancels").spans(fold(words_of(node)))
 
     @cached_property
     def headings(self) -> list[str]:
@@ -210,7 +211,7 @@ class Scene:
             node for node in self.nodes if node is not field and side_by_side(node.bounds, field.bounds)
         )
         return self.is_for("message_boxes", field) or any(
-            listed("send_buttons").first(fold(words_of(node))[:3] + id_words(node.resource_id))
+            listed("guard.send_buttons").first(fold(words_of(node))[:3] + id_words(node.resource_id))
             for node in beside
             if node.bounds.left >= field.bounds.centre[0]
         )
@@ -221,7 +222,7 @@ class Scene:
         if purpose != "search_boxes":
             names += [fold(self.control.name)] if self.control and field is self.target else []
             names += [fold(field.text)] if not field.hint and len(fold(field.text)) <= 6 else []
-        return any(map(listed(purpose).first, names))
+        return any(map(listed(f"guard.{purpose}").first, names))
 
     @cached_property
     def shows_price(self) -> bool:

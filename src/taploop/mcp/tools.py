@@ -11,7 +11,7 @@ from taploop.core.result import Result
 from taploop.errors import CannotTell, InputError
 from taploop.mcp.wording import Reply, outcome, screen
 from taploop.phone import Phone
-from taploop.screen.change import find_again
+from taploop.screen.freshness import find_again
 from taploop.screen.view import Candidate
 
 MAX_STEPS = 100

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from taploop.core.actions import ActionRecord
 from taploop.core.result import Result
+from taploop.screen.labels import EXTRA
+from taploop.screen.text import quoted, shortened
 from taploop.screen.view import Candidate, Control, View
-from taploop.screen.wording import EXTRA
-from taploop.screen.words import quoted, shortened
 
 
 @dataclass(frozen=True, slots=True)

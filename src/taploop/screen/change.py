@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import Literal
 
-from taploop.screen.freshness import find_again
+from taploop.screen.elements import Element
+from taploop.screen.labels import states
 from taploop.screen.layout import Box
 from taploop.screen.recent import recent
-from taploop.screen.survey import Survey, Target, survey
+from taploop.screen.survey import Survey, survey
+from taploop.screen.text import one_line, quoted, shortened
 from taploop.screen.ticks import ticked, without_clocks, without_digits
+from taploop.screen.tree import Direction
 from taploop.screen.view import Control, View
-from taploop.screen.wording import states
-from taploop.screen.words import one_line, quoted, shortened
-
-__all__ = ["Change", "between", "find_again", "loading", "signature", "steady"]
 
 LISTED = 4
 """How many things of each kind a summary names."""
@@ -27,11 +27,40 @@ Pair = tuple[Control, Control]
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    summary: str
+    """What an action did. A clock, timer or spinner alone is no change."""
+
+    app: str | None = None
+    """The app that came to the front."""
+    readable: bool | None = None
+    dialog: bool | None = None
+    """Whether one opened or closed; None if neither. `readable` and `keyboard` are alike."""
+    keyboard: bool | None = None
+    moved: Direction | Literal["apart"] | None = None
+    """The side that a scroll revealed, or `apart` if things did not move as one."""
+    downloaded: tuple[str, ...] = ()
+    altered: tuple[Pair, ...] = ()
+    appeared: tuple[Control, ...] = ()
+    gone: tuple[Control, ...] = ()
     revealed: tuple[str, ...] = ()
     """Texts that show now and did not before."""
-    meaningful: bool = False
-    """The screen answered. A clock, timer or spinner alone is no answer."""
+
+    @property
+    def meaningful(self) -> bool:
+        return self != Change()
+
+    def __str__(self) -> str:
+        notes = [] if self.app is None else [f"now in {one_line(self.app) or 'another app'}"]
+        if self.readable is not None:
+            notes.append("the screen can be read again" if self.readable else "the screen cannot be read")
+        for what, opened in ("dialog", self.dialog), ("keyboard", self.keyboard):
+            notes += [] if opened is None else [f"{what} {'opened' if opened else 'closed'}"]
+        if self.moved:
+            notes.append("something moved" if self.moved == "apart" else f"scrolled {self.moved}")
+        notes += _listed("downloaded ", [_brief(name) for name in self.downloaded])
+        notes += _listed("", [_difference(a, b) for a, b in self.altered])
+        notes += _listed("appeared: ", [_mention(control) for control in self.appeared])
+        notes += _listed("gone: ", [_mention(c) for c in self.gone], 1 if self.appeared else LISTED)
+        return "; ".join(notes) or "no change"
 
 
 @recent
@@ -39,19 +68,22 @@ def between(before: View, after: View) -> Change:
     old, new = survey(before.screen), survey(after.screen)
     pairs, gone, come = _matched(_still(old), _still(new))
     ticking = any(a.name != b.name and ticked(a.name, b.name) for a, b in pairs)
-    changed = [(a, b) for a, b in pairs if _differs(a, b, playing=ticking)]
-    notes = [
-        *_surroundings(old, new),
-        *_movement(pairs, pushed=bool(come) and not gone),
-        *_listed("", [_difference(a, b) for a, b in changed]),
-        *_listed("appeared: ", [_mention(control) for control in come]),
-        *_listed("gone: ", [_mention(control) for control in gone], 1 if come else LISTED),
-    ]
-    known = {text for target in old.targets for text in _texts(target)}
-    fresh = {*come, *(b for _, b in changed)}
-    texts = (text for target in new.targets if target.control in fresh for text in _texts(target))
-    revealed = tuple(dict.fromkeys(text for text in texts if text not in known))
-    return Change("; ".join(notes) or "no change", revealed, bool(notes))
+    altered = tuple((a, b) for a, b in pairs if _differs(a, b, playing=ticking))
+    known = {text for element in old.elements for text in _texts(element)}
+    fresh = {*come, *(b for _, b in altered)}
+    texts = (text for element in new.elements if element.control in fresh for text in _texts(element))
+    return Change(
+        app=new.screen.app if new.screen.app != old.screen.app else None,
+        readable=_turned(not old.screen.unreadable, not new.screen.unreadable),
+        dialog=_turned(old.dialog, new.dialog),
+        keyboard=_turned(old.keyboard, new.keyboard),
+        moved=_movement(pairs, pushed=bool(come) and not gone),
+        downloaded=new.screen.downloads[len(old.screen.downloads) :],
+        altered=altered,
+        appeared=tuple(come),
+        gone=tuple(gone),
+        revealed=tuple(dict.fromkeys(text for text in texts if text not in known)),
+    )
 
 
 @recent
@@ -78,24 +110,24 @@ def loading(view: View) -> bool:
     large = [box for box in boxes if seen.layout.share(box.rect) > 0.4]
     if any(box.widget == "web" and box.end - box.index <= 2 and not _has_words(box, seen) for box in large):
         return True
-    body = [t.control for t in seen.targets if height * 0.15 < t.control.bounds.centre[1] < height * 0.88]
+    body = [t.control for t in seen.elements if height * 0.15 < t.control.bounds.centre[1] < height * 0.88]
     waiting = [control for control in body if _spins(control)]
     if waiting:  # A long bar may only show a level, such as storage used.
         bars_only = all(c.role == "progress" and c.bounds.width > c.bounds.height * 2 for c in waiting)
         return len(body) - len(waiting) <= (0 if bars_only else 2)
-    return not (seen.targets or seen.scrolls or any(box.widget in ("canvas", "image") for box in large))
+    return not (seen.elements or seen.scrolls or any(box.widget in ("canvas", "image") for box in large))
 
 
 @recent
 def signature(view: View) -> int:
     """Equal for the same screen in the same state, whatever the time, in any process."""
     seen = survey(view.screen)
-    parts = [_frame(seen), *(_essence(target) for target in _still(seen))]
+    parts = [_frame(seen), *(_essence(element) for element in _still(seen))]
     return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=7).digest())
 
 
-def _still(seen: Survey) -> list[Target]:
-    return [target for target in seen.targets if target.control.role != "progress"]
+def _still(seen: Survey) -> list[Element]:
+    return [element for element in seen.elements if element.control.role != "progress"]
 
 
 def _frame(seen: Survey) -> tuple[object, ...]:
@@ -103,10 +135,10 @@ def _frame(seen: Survey) -> tuple[object, ...]:
     return screen.app, screen.size, bool(screen.unreadable), seen.keyboard, seen.dialog
 
 
-def _essence(target: Target) -> tuple[object, ...]:
-    control = target.control
+def _essence(element: Element) -> tuple[object, ...]:
+    control = element.control
     words, bounds = f"{control.name}\n{control.detail}", tuple(control.bounds)
-    if not target.timetabled and (timeless := without_clocks(words)) != words:
+    if not element.timetabled and (timeless := without_clocks(words)) != words:
         words, bounds = timeless, (control.bounds.top,)
     return control.role, words, bounds, control.value, states(control)
 
@@ -118,7 +150,7 @@ def _spins(control: Control) -> bool:
 
 
 def _has_words(box: Box, seen: Survey) -> bool:
-    return any(target.box is not box and target.box.within(box) for target in seen.targets)
+    return any(element.box is not box and element.box.within(box) for element in seen.elements)
 
 
 def _only_digits_differ(a: Control, b: Control) -> bool:
@@ -129,21 +161,21 @@ def _only_digits_differ(a: Control, b: Control) -> bool:
     return a.role == b.role and words[0] == words[1] and in_place and same_value and states(a) == states(b)
 
 
-def _matched(old: list[Target], new: list[Target]) -> tuple[list[Pair], list[Control], list[Control]]:
+def _matched(old: list[Element], new: list[Element]) -> tuple[list[Pair], list[Control], list[Control]]:
     """Pair controls by key, then by place. The rest have gone or come."""
-    left = {target.key: target.control for target in old}
-    pairs = [(left.pop(target.key), target) for target in new if target.key in left]
-    paired = {target.key for _, target in pairs}
+    left = {element.key: element.control for element in old}
+    pairs = [(left.pop(element.key), element) for element in new if element.key in left]
+    paired = {element.key for _, element in pairs}
     places = {_place(control): key for key, control in left.items()}
     come = []
-    for target in new:
-        if target.key not in paired:
-            key = places.pop(_place(target.control), None)
-            if key is not None and _same_control(left[key], target.control):
-                pairs.append((left.pop(key), target))
+    for element in new:
+        if element.key not in paired:
+            key = places.pop(_place(element.control), None)
+            if key is not None and _same_control(left[key], element.control):
+                pairs.append((left.pop(key), element))
             else:
-                come.append(target.control)
-    return [(control, target.control) for control, target in pairs], list(left.values()), come
+                come.append(element.control)
+    return [(control, element.control) for control, element in pairs], list(left.values()), come
 
 
 def _place(control: Control) -> tuple[object, ...]:
@@ -162,34 +194,25 @@ def _differs(a: Control, b: Control, *, playing: bool) -> bool:
     )
 
 
-def _surroundings(old: Survey, new: Survey) -> list[str]:
-    a, b = old.screen, new.screen
-    notes = [f"now in {one_line(b.app) or 'another app'}"] if a.app != b.app else []
-    if bool(a.unreadable) != bool(b.unreadable):
-        notes.append("the screen cannot be read" if b.unreadable else "the screen can be read again")
-    for what, was, now in (("dialog", old.dialog, new.dialog), ("keyboard", old.keyboard, new.keyboard)):
-        if bool(was) != bool(now):
-            notes.append(f"{what} {'opened' if now else 'closed'}")
-    return notes
+def _turned(was: object, now: object) -> bool | None:
+    return bool(now) if bool(was) != bool(now) else None
 
 
-def _movement(pairs: list[Pair], *, pushed: bool) -> list[str]:
+def _movement(pairs: list[Pair], *, pushed: bool) -> Direction | Literal["apart"] | None:
     """Rows that a new one has `pushed` aside move together too, but nothing leaves the screen."""
-    ways = Counter(_way(a, b) for a, b in pairs if a.bounds != b.bounds and a.name == b.name)
-    ways.pop("", None)
+    ways = Counter(way for a, b in pairs if a.bounds != b.bounds and a.name == b.name and (way := _way(a, b)))
     if not ways:
-        return []
+        return None
     way, count = ways.most_common(1)[0]
-    together = count > 1 and count * 4 >= ways.total() * 3
-    return [f"scrolled {way}" if together and not pushed else "something moved"]
+    return way if count > 1 and count * 4 >= ways.total() * 3 and not pushed else "apart"
 
 
-def _way(a: Control, b: Control) -> str:
-    """The side revealed by a control's move. Nothing if it only grew or shrank."""
+def _way(a: Control, b: Control) -> Direction | None:
+    """The side revealed by a control's move. None if it only grew or shrank."""
     left, top, right, bottom = (new - old for old, new in zip(a.bounds, b.bounds, strict=True))
     if top * bottom > 0:
         return "down" if top < 0 else "up"
-    return ("right" if left < 0 else "left") if left * right > 0 else ""
+    return ("right" if left < 0 else "left") if left * right > 0 else None
 
 
 def _listed(opening: str, items: list[str], most: int = LISTED) -> list[str]:
@@ -217,9 +240,9 @@ def _difference(a: Control, b: Control) -> str:
     return f"{name} became {_brief(b.name)}" if a.name != b.name else f"{name} now says {_brief(b.detail)}"
 
 
-def _texts(target: Target) -> list[str]:
+def _texts(element: Element) -> list[str]:
     """Its words that show. A row's lines stay together, so that a value keeps its label."""
-    control = target.control
+    control = element.control
     value = "" if control.password else control.value
-    words = filter(None, ("" if target.guessed else control.name, control.detail, value))
+    words = filter(None, ("" if element.guessed else control.name, control.detail, value))
     return [text] if (text := ": ".join(words)) else []

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from taploop.screen.elements import Element
+from taploop.screen.labels import states
 from taploop.screen.scrolls import Scroll
-from taploop.screen.survey import Survey, Target, survey
+from taploop.screen.survey import Survey, survey
 from taploop.screen.ticks import ticked, without_digits
 from taploop.screen.tree import Point
 from taploop.screen.view import Candidate, Control, View
-from taploop.screen.wording import states
 
 TITLE_BAR = 0.15
 _ANSWER = re.compile(
@@ -54,11 +55,11 @@ def _same_page(old: Survey, new: Survey) -> bool:
     if old.dialog != new.dialog or bool(old.screen.unreadable) != bool(new.screen.unreadable):
         return False
     if old.dialog:  # "Delete 1 photo?" is not "Delete 90 photos?", but a download's figures may run on.
-        running = any(target.control.role == "progress" for target in new.targets)
+        running = any(element.control.role == "progress" for element in new.elements)
         if not _pairwise(_same_saying if running else ticked, _plain_words(old), _plain_words(new)):
             return False
-    now = {without_digits(target.control.name) for target in new.targets}
-    lasting = (t.control for t in old.targets if t.control.role not in ("progress", "field"))
+    now = {without_digits(element.control.name) for element in new.elements}
+    lasting = (t.control for t in old.elements if t.control.role not in ("progress", "field"))
     before = [c for c in lasting if not (new.keyboard and new.keyboard.holds(c.bounds.centre))]
     titles = [c for c in before if c.role == "text" and c.bounds.bottom < old.screen.size[1] * TITLE_BAR]
     if titles and without_digits(titles[0].name) not in now:
@@ -67,7 +68,7 @@ def _same_page(old: Survey, new: Survey) -> bool:
 
 
 def _plain_words(seen: Survey) -> list[str]:
-    return [target.control.name for target in seen.targets if target.control.role == "text"]
+    return [element.control.name for element in seen.elements if element.control.role == "text"]
 
 
 def _pairwise(same: Callable[[str, str], bool], old: Sequence[str], new: Sequence[str]) -> bool:
@@ -79,18 +80,18 @@ def _same_saying(old: str, new: str) -> bool:
     return ticked(old, new) or (without_digits(old) == without_digits(new) and not _WEIGHTY.search(old))
 
 
-def _same_question(was: Target, now: Target, old: Survey, new: Survey) -> bool:
+def _same_question(was: Element, now: Element, old: Survey, new: Survey) -> bool:
     """Whether a page's first words, and those nearest a button, are as they were."""
     before = [*_plain_words(old)[:1], was.control.context]
     return _pairwise(_same_saying, before, [*_plain_words(new)[:1], now.control.context])
 
 
 def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Survey) -> Candidate | None:
-    was = next((target for target in old.targets if target.control == control), None)
+    was = next((element for element in old.elements if element.control == control), None)
     if was is None:  # The paper's candidates include nodes that are not controls to us.
         return candidate if _unchanged(old, new) else None
-    alike = [t for t in new.targets if _in_place(control, t.control) and _same_target(was, t)]
-    now = max(alike, key=lambda target: (target.key == was.key, target.control == control), default=None)
+    alike = [t for t in new.elements if _in_place(control, t.control) and _same_element(was, t)]
+    now = max(alike, key=lambda element: (element.key == was.key, element.control == control), default=None)
     if now is None or (_ANSWER.fullmatch(control.name) and not _same_question(was, now, old, new)):
         return None
     if candidate.kind == "enter":
@@ -109,7 +110,7 @@ def _in_place(a: Control, b: Control) -> bool:
     return a.bounds == b.bounds or (level and a.name != b.name)
 
 
-def _same_target(was: Target, now: Target) -> bool:
+def _same_element(was: Element, now: Element) -> bool:
     a, b = was.control, now.control
     return (
         (a.role, a.resource_id) == (b.role, b.resource_id)
@@ -121,7 +122,7 @@ def _same_target(was: Target, now: Target) -> bool:
     )
 
 
-def _same_row(was: Target, now: Target) -> bool:
+def _same_row(was: Element, now: Element) -> bool:
     """Twins and the parts of a list's rows act on whatever their row now shows."""
     twin = bool(was.control.position or now.control.position)
     if not was.row:
@@ -130,14 +131,14 @@ def _same_row(was: Target, now: Target) -> bool:
     return not (twin or listed) or _pairwise(ticked, sorted(was.row), sorted(now.row))
 
 
-def _blocked(target: Target, point: Point | None, seen: Survey) -> bool:
-    if point is None or target.box.node.touch or target.box.widget == "wheel":
-        return target.point is None
-    return seen.layout.obstacle(target.box, point) is not None
+def _blocked(element: Element, point: Point | None, seen: Survey) -> bool:
+    if point is None or element.box.node.touch or element.box.widget == "wheel":
+        return element.point is None
+    return seen.layout.obstacle(element.box, point) is not None
 
 
 def _unchanged(old: Survey, new: Survey) -> bool:
-    before, after = ([(t.key, t.control.bounds, states(t.control)) for t in s.targets] for s in (old, new))
+    before, after = ([(t.key, t.control.bounds, states(t.control)) for t in s.elements] for s in (old, new))
     return before == after and old.keyboard == new.keyboard
 
 

@@ -15,6 +15,7 @@ SLIVER = 6
 CROWD = 24
 """The most rectangles weighed at one place, which keeps a pile of thousands from taking quadratic time."""
 TRIES = 40
+MAX_PATH = 80
 PANEL = 0.3
 """A control with more than this share of the screen is a surface that holds things, not a thing."""
 SCROLLING: frozenset[Widget] = frozenset({"pager", "strip", "list", "scroll", "web"})
@@ -36,6 +37,10 @@ class Box:
     in_web: bool
     takes_touch: bool
     index: int
+    path: tuple[int, ...] = ()
+    """The indexes from the root down to its own, of at most `MAX_PATH` groups."""
+    item: int | None = None
+    """The index of the nearest row or card on that path."""
     end: int = 0
     """Its descendants have the indexes from its own up to this one."""
     z: int = 0
@@ -187,6 +192,9 @@ class Layout:
             node.clickable or node.long_clickable or node.editable or node.options or widget == "slider"
         )
         box = Box(node, rect, widget, layer, parent, scroller, in_web, takes_touch, len(self.boxes))
+        box.path = (*parent.path[:MAX_PATH], box.index) if parent else (box.index,)
+        listed = node.markup.item if node.markup else parent is not None and parent.widget == "list"
+        box.item = box.index if listed else parent and parent.item
         self.boxes.append(box)
         if parent:
             parent.children.append(box)

@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections import Counter
 from itertools import islice
 
+from taploop.screen.elements import Element
 from taploop.screen.layout import CROWD, PANEL, Layout
 from taploop.screen.spatial import Index
-from taploop.screen.things import Thing
+from taploop.screen.text import id_name, id_words, shortened
 from taploop.screen.tree import Rect
 from taploop.screen.unflagged import with_likely_taps
-from taploop.screen.words import id_name, id_words, shortened
 
 CONTEXT = 160
 """The most characters of context."""
@@ -21,109 +21,113 @@ _READING = re.compile(r"\S{0,7}\s*\d[\d.,:]*\s*\S{0,7}")
 
 
 class Neighbours:
-    def __init__(self, things: list[Thing], layout: Layout) -> None:
+    def __init__(self, elements: list[Element], layout: Layout) -> None:
         self._width = layout.size[0]
         self._dialog = layout.dialog
-        self._named = [t for t in things if t.name and layout.share(t.box.rect) < PANEL]
-        self._indexes = [thing.box.index for thing in self._named]
-        self._index = Index(self._named, [thing.box.rect for thing in self._named])
-        self._uses = Counter(word for thing in self._named for word in (thing.name, *thing.details))
+        self._named = [t for t in elements if t.name and layout.share(t.box.rect) < PANEL]
+        self._indexes = [element.box.index for element in self._named]
+        self._index = Index(self._named, [element.box.rect for element in self._named])
+        self._uses = Counter(word for element in self._named for word in (element.name, *element.details))
         self._line = max(max(layout.size) // 40, 20)
         """About the height of a line of text."""
         self.title = next((t for t in self._named if t.role == "text" and self._in_dialog(t)), None)
         """The dialog's first words."""
 
-    def caption(self, thing: Thing) -> Thing | None:
+    def caption(self, element: Element) -> Element | None:
         """The plain words that name a control: on its line, else just above it."""
-        rect = thing.box.rect
-        beside = [other for other in self._beside(thing) if not other.tappable]
+        rect = element.box.rect
+        beside = [other for other in self._beside(element) if not other.tappable]
         before = [other for other in beside if other.box.rect.left < rect.left]
-        if thing.role in ("checkbox", "radio"):  # These stand on either side of their words.
+        if element.role in ("checkbox", "radio"):  # These stand on either side of their words.
             return min(beside, key=lambda other: _gap(rect, other.box.rect), default=None)
-        if thing.role == "switch":  # Of a title and a summary, the title.
+        if element.role == "switch":  # Of a title and a summary, the title.
             return min(before or beside, key=lambda o: (not o.written, o.box.rect.top), default=None)
         before = [other for other in before if other.written and any(map(str.isalpha, other.name))]
-        return max(before, key=lambda other: other.box.rect.left, default=None) or self._above(thing)
+        return max(before, key=lambda other: other.box.rect.left, default=None) or self._above(element)
 
-    def summary(self, toggle: Thing, caption: Thing) -> Thing | None:
+    def summary(self, toggle: Element, caption: Element) -> Element | None:
         """The second line of a switch's caption."""
         title = caption.box.rect
         lines = (other for other in self._beside(toggle) if other is not caption and not other.tappable)
         return next((o for o in lines if o.box.rect.left == title.left and o.box.rect.top > title.top), None)
 
-    def reading(self, slider: Thing, caption: Thing) -> Thing | None:
+    def reading(self, slider: Element, caption: Element) -> Element | None:
         """A slider's value, written at the end of its caption's line. Two numbers there are its scale."""
         found = [o for o in self._beside(caption) if not o.tappable and _READING.fullmatch(o.name)]
         return found[0] if len(found) == 1 and slider.value is None else None
 
-    def row(self, thing: Thing) -> list[str]:
+    def row(self, element: Element) -> list[str]:
         """The words of its row, card or line, those that no other row has first."""
-        others = self._row(thing) or sorted(self._beside(thing), key=lambda other: other.box.index)
-        telling = [o for o in others if not o.tappable or thing.box.within(o.box) or self._tells(o, thing)]
-        others = telling or ([] if thing.name and not thing.guessed else others)
+        others = self._row(element) or sorted(self._beside(element), key=lambda other: other.box.index)
+        telling = [
+            o for o in others if not o.tappable or element.box.within(o.box) or self._tells(o, element)
+        ]
+        others = telling or ([] if element.name and not element.guessed else others)
         words = [*(other.name for other in others), *(word for other in others for word in other.details)]
-        words = [word for word in dict.fromkeys(words) if word != thing.name]
+        words = [word for word in dict.fromkeys(words) if word != element.name]
         return sorted(words[:8], key=lambda word: self._uses[word] > 1)[:5]
 
-    def headings(self, thing: Thing) -> list[str]:
+    def headings(self, element: Element) -> list[str]:
         """The plain words before it, and for a dialog's button the dialog's title too."""
-        end = bisect_left(self._indexes, thing.box.index)
+        end = bisect_left(self._indexes, element.box.index)
         earlier = reversed(self._named[max(0, end - CROWD) : end])
         nearest = next((other for other in earlier if other.role == "text" and other.written), None)
-        title = self.title if thing.role == "button" and self._in_dialog(thing) else None
-        return [other.name for other in dict.fromkeys((title, nearest)) if other and other.name != thing.name]
+        title = self.title if element.role == "button" and self._in_dialog(element) else None
+        return [
+            other.name for other in dict.fromkeys((title, nearest)) if other and other.name != element.name
+        ]
 
-    def host(self, thing: Thing) -> Thing | None:
+    def host(self, element: Element) -> Element | None:
         """The named row that a control lies in."""
-        for box in islice(thing.box.ancestors(), 6):
+        for box in islice(element.box.ancestors(), 6):
             i = bisect_left(self._indexes, box.index)
             if i < len(self._named) and self._named[i].box is box:
                 return self._named[i]
         return None
 
-    def shares_a_line(self, words: Thing) -> bool:
+    def shares_a_line(self, words: Element) -> bool:
         """With other plain words, as a table's cell does. Those make no sense once it is taken away."""
         return any(other.role == "text" and other.written for other in self._beside(words))
 
-    def _in_dialog(self, thing: Thing) -> bool:
-        return self._dialog is not None and self._dialog.holds(thing.box.rect.centre)
+    def _in_dialog(self, element: Element) -> bool:
+        return self._dialog is not None and self._dialog.holds(element.box.rect.centre)
 
-    def _tells(self, other: Thing, thing: Thing) -> bool:
+    def _tells(self, other: Element, element: Element) -> bool:
         """Whether one control's words tell a twin's row from the rest, as an alarm's time does."""
-        twin = not thing.name or thing.guessed or self._uses[thing.name] > 1
+        twin = not element.name or element.guessed or self._uses[element.name] > 1
         return twin and other.written and self._uses[other.name] == 1
 
-    def _row(self, thing: Thing) -> list[Thing]:
+    def _row(self, element: Element) -> list[Element]:
         """The other things in the smallest row or card around it that has any."""
-        for box in (thing.box, *islice(thing.box.ancestors(), 6)):
+        for box in (element.box, *islice(element.box.ancestors(), 6)):
             item = box.takes_touch or (box.parent is not None and box.parent.widget == "list")
-            if not item and (box is thing.box.scroller or box.rect.height > self._line * 8):
+            if not item and (box is element.box.scroller or box.rect.height > self._line * 8):
                 break
             start, end = bisect_left(self._indexes, box.index), bisect_left(self._indexes, box.end)
             if end - start > CROWD:
                 break
-            if others := [other for other in self._named[start:end] if other is not thing]:
-                flat = not item and box.rect.height > thing.box.rect.height * 2 and len(box.children) > 4
-                return (self._beside(thing) if flat else []) or others
-            if item and box.parent is thing.box.scroller:
+            if others := [other for other in self._named[start:end] if other is not element]:
+                flat = not item and box.rect.height > element.box.rect.height * 2 and len(box.children) > 4
+                return (self._beside(element) if flat else []) or others
+            if item and box.parent is element.box.scroller:
                 break
         return []
 
-    def _near(self, thing: Thing, area: Rect) -> list[Thing]:
+    def _near(self, element: Element, area: Rect) -> list[Element]:
         found = islice(self._index.over(area), CROWD)
-        return [other for other in found if other is not thing and other.box.layer is thing.box.layer]
+        return [other for other in found if other is not element and other.box.layer is element.box.layer]
 
-    def _beside(self, thing: Thing) -> list[Thing]:
-        rect = thing.box.rect
+    def _beside(self, element: Element) -> list[Element]:
+        rect = element.box.rect
         if rect.height > self._line * 6:
             return []
         line = Rect(0, rect.top + rect.height // 4, self._width, rect.bottom - rect.height // 4)
-        return [other for other in self._near(thing, line) if other.box.scroller is thing.box.scroller]
+        return [other for other in self._near(element, line) if other.box.scroller is element.box.scroller]
 
-    def _above(self, thing: Thing) -> Thing | None:
-        rect = thing.box.rect
+    def _above(self, element: Element) -> Element | None:
+        rect = element.box.rect
         area = Rect(rect.left, rect.top - self._line * 3 // 2, rect.right, rect.top + 1)
-        above = [other for other in self._near(thing, area) if other.box.rect.top < rect.top]
+        above = [other for other in self._near(element, area) if other.box.rect.top < rect.top]
         lowest = max(above, key=lambda other: other.box.rect.bottom, default=None)
         if lowest is None or lowest.tappable or not lowest.written:
             return None
@@ -131,27 +135,27 @@ class Neighbours:
         return min((o for o in line if o.written), key=lambda other: other.box.rect.left, default=lowest)
 
 
-def name_from_surroundings(things: list[Thing], layout: Layout) -> list[Thing]:
+def name_from_surroundings(elements: list[Element], layout: Layout) -> list[Element]:
     """Give captions, context and positions. A caption that has become a name is no longer a thing itself."""
-    near = Neighbours(things, layout)
-    spent: set[Thing] = set()
-    for thing in things:
-        if thing.role == "field":
-            _caption_field(thing, near, spent)
-        elif thing.role in _CAPTIONED and not thing.name:
-            _caption_control(thing, near, spent)
-        if not thing.name:
-            thing.name, thing.guessed = _guess(thing, layout), True
-    things = with_likely_taps([thing for thing in things if thing not in spent], layout)
-    for thing in things:
-        if thing.tappable or thing.point:
-            thing.row = near.row(thing)
-            thing.context = shortened(", ".join(thing.row or near.headings(thing)), CONTEXT)
-    _number_twins(things)
-    return things
+    near = Neighbours(elements, layout)
+    spent: set[Element] = set()
+    for element in elements:
+        if element.role == "field":
+            _caption_field(element, near, spent)
+        elif element.role in _CAPTIONED and not element.name:
+            _caption_control(element, near, spent)
+        if not element.name:
+            element.name, element.guessed = _guess(element, layout), True
+    elements = with_likely_taps([element for element in elements if element not in spent], layout)
+    for element in elements:
+        if element.tappable or element.point:
+            element.row = near.row(element)
+            element.context = shortened(", ".join(element.row or near.headings(element)), CONTEXT)
+    _number_twins(elements)
+    return elements
 
 
-def _caption_field(field: Thing, near: Neighbours, spent: set[Thing]) -> None:
+def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> None:
     caption = None if field.box.node.description else near.caption(field)
     if caption is None or caption in spent or len(caption.name) > CAPTION:
         return
@@ -169,34 +173,34 @@ def _caption_field(field: Thing, near: Neighbours, spent: set[Thing]) -> None:
         spent.add(caption)
 
 
-def _caption_control(thing: Thing, near: Neighbours, spent: set[Thing]) -> None:
-    caption = near.caption(thing)
+def _caption_control(element: Element, near: Neighbours, spent: set[Element]) -> None:
+    caption = near.caption(element)
     if caption and caption not in spent:
-        _rename(thing, caption)
+        _rename(element, caption)
         if caption is not near.title:
             spent.add(caption)
-        if thing.role in ("switch", "checkbox") and (summary := near.summary(thing, caption)):
-            thing.details.append(summary.name)
+        if element.role in ("switch", "checkbox") and (summary := near.summary(element, caption)):
+            element.details.append(summary.name)
             spent.add(summary)
-        if thing.role == "slider" and (reading := near.reading(thing, caption)):
-            thing.value = reading.name
+        if element.role == "slider" and (reading := near.reading(element, caption)):
+            element.value = reading.name
             spent.add(reading)
-    elif row := near.host(thing):
-        thing.name = row.name
+    elif row := near.host(element):
+        element.name = row.name
 
 
-def _rename(thing: Thing, caption: Thing) -> None:
-    thing.details = [word for word in (thing.name, *caption.details, *thing.details) if word]
-    thing.name = caption.name
+def _rename(element: Element, caption: Element) -> None:
+    element.details = [word for word in (element.name, *caption.details, *element.details) if word]
+    element.name = caption.name
 
 
-def _guess(thing: Thing, layout: Layout) -> str:
+def _guess(element: Element, layout: Layout) -> str:
     """A name for something with no words: from its id, else from what its kind usually is."""
-    box = thing.box
-    ids = (id_words(part.node.resource_id) for part in (box, *thing.members))
+    box = element.box
+    ids = (id_words(part.node.resource_id) for part in (box, *element.members))
     if name := next(filter(None, ids), ""):
         return name
-    if thing.role != "button":
+    if element.role != "button":
         return ""
     if layout.share(box.rect) > PANEL:
         return "background"
@@ -205,14 +209,14 @@ def _guess(thing: Thing, layout: Layout) -> str:
     return "back or menu" if in_corner and box.node.class_name.endswith("ImageButton") else ""
 
 
-def _number_twins(things: list[Thing]) -> None:
-    twins: dict[tuple[str, str], list[Thing]] = {}
-    for thing in things:
-        if thing.tappable or thing.point:
-            twins.setdefault((thing.role, thing.name), []).append(thing)
+def _number_twins(elements: list[Element]) -> None:
+    twins: dict[tuple[str, str], list[Element]] = {}
+    for element in elements:
+        if element.tappable or element.point:
+            twins.setdefault((element.role, element.name), []).append(element)
     for family in twins.values():
-        for place, thing in enumerate(family if len(family) > 1 else (), 1):
-            thing.position = f"{place} of {len(family)}"
+        for place, element in enumerate(family if len(family) > 1 else (), 1):
+            element.position = f"{place} of {len(family)}"
 
 
 def _gap(box: Rect, words: Rect) -> int:

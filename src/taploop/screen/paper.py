@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
+from taploop.screen.labels import screen_text
 from taploop.screen.passwords import masked
 from taploop.screen.see import Draft, action_on, global_actions, numbered, scroll_key, shown
 from taploop.screen.survey import Survey, survey
+from taploop.screen.text import id_name, one_line, printable, quoted, shortened
 from taploop.screen.tree import Direction, Node, Rect, Screen
 from taploop.screen.view import Control, Offer, View
-from taploop.screen.wording import screen_text
-from taploop.screen.words import id_name, one_line, printable, quoted, shortened
 
 _FLAGS = (
     "clickable", "long_clickable", "editable", "scrollable", "checkable", "checked", "selected",
@@ -26,7 +26,7 @@ def see_raw(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     text = "\n".join([f"App: {one_line(screen.app)}", *lines]) if nodes else screen_text(seen, [])
     drafts = [*_flagged([node for _, node in nodes], seen, offer)]
     drafts += (draft for draft in global_actions(seen, offer) if draft.keywords["kind"] != "hide_keyboard")
-    return View(text, numbered(drafts), tuple(target.control for target in seen.targets), screen)
+    return View(text, numbered(drafts), tuple(element.control for element in seen.elements), screen)
 
 
 def _walk(screen: Screen) -> Iterator[tuple[int, Node]]:
@@ -55,8 +55,8 @@ def _attributes(node: Node) -> str:
 
 
 def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
-    targets = (*(target for _, target in seen.scrolls), *seen.targets)
-    known = {_identity(target.box.node): (target.control, target.key) for target in targets}
+    elements = (*(element for _, element in seen.scrolls), *seen.elements)
+    known = {_identity(element.box.node): (element.control, element.key) for element in elements}
     # A tree does not report focus if it has no such flags at all, or none set while a keyboard shows.
     reports_focus = any(node.focused or (node.focusable and not seen.keyboard) for node in nodes)
     for index, node in enumerate(nodes):

@@ -9,10 +9,10 @@ from lxml import etree
 
 from taploop.errors import InputError
 from taploop.screen.passwords import masked
+from taploop.screen.text import one_line, shortened
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.widgets import widget_of
 from taploop.screen.windows import is_bar, is_modal, keys_of
-from taploop.screen.words import one_line, shortened
 
 MAX_BYTES = 32_000_000
 MAX_NODES = 50_000

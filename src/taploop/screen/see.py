@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from taploop.screen.elements import Element
+from taploop.screen.labels import EXTRA, screen_text, title
 from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll
-from taploop.screen.survey import Survey, Target, survey
+from taploop.screen.setters import picker_settings, slider_settings
+from taploop.screen.survey import Survey, survey
+from taploop.screen.text import one_line, printable, quoted, shortened
 from taploop.screen.tree import Direction, Point, Screen
-from taploop.screen.values import picker_settings, slider_settings
 from taploop.screen.view import Candidate, Control, Kind, Offer, View
-from taploop.screen.wording import EXTRA, screen_text, title
-from taploop.screen.words import one_line, printable, quoted, shortened
 
 MAX_HOLDS = 24
 """When more controls than this declare a long press, they are offered only to a goal that speaks of one."""
@@ -24,7 +25,7 @@ Draft = partial[Candidate]
 def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     seen = survey(screen)
     scrolls = [
-        (s, target) for s, target in seen.scrolls if scroll_key(target.key, s.direction) not in offer.ends
+        (s, element) for s, element in seen.scrolls if scroll_key(element.key, s.direction) not in offer.ends
     ]
     usable, taps = _usable(seen), _taps(seen)
     texts = tuple(dict.fromkeys(offer.texts))
@@ -34,7 +35,7 @@ def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
         *_scrolls(scrolls, seen),
         *global_actions(seen, offer),
     )
-    controls = tuple(target.control for target in seen.targets)
+    controls = tuple(element.control for element in seen.elements)
     return View(screen_text(seen, scrolls), taps + numbered(drafts, len(taps) + 1), controls, screen)
 
 
@@ -60,7 +61,7 @@ def shown(text: str) -> str:
 
 
 def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
-    fields = [target for target in seen.targets if target.control.role == "field"]
+    fields = [element for element in seen.elements if element.control.role == "field"]
     # Where the tree never reports focus, a keyboard and a lone field tell the same.
     focused = [field for field in fields if field.control.focused] or (fields if seen.keyboard else [])
     if len(focused) == 1:
@@ -78,80 +79,80 @@ def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
     yield partial(Candidate, kind="wait", label="Wait", key="wait")
 
 
-def _usable(seen: Survey) -> list[Target]:
-    return [target for target in seen.targets if target.point and target.control.enabled]
+def _usable(seen: Survey) -> list[Element]:
+    return [element for element in seen.elements if element.point and element.control.enabled]
 
 
 @recent
 def _taps(seen: Survey) -> tuple[Candidate, ...]:
     """They are the same for every goal, and come first."""
     return numbered(
-        _on(target, "tap", f"Tap {title(target, seen.screen.size)}", target.point)
-        for target in _usable(seen)
-        if target.control.role != "slider" and target.box.widget != "wheel"
+        _on(element, "tap", f"Tap {title(element, seen.screen.size)}", element.point)
+        for element in _usable(seen)
+        if element.control.role != "slider" and element.box.widget != "wheel"
     )
 
 
-def _holds(usable: list[Target], seen: Survey, *, asked: bool) -> Iterator[Draft]:
+def _holds(usable: list[Element], seen: Survey, *, asked: bool) -> Iterator[Draft]:
     if asked:
-        held = [target for target in usable if target.control.role not in ("slider", "picker")]
+        held = [element for element in usable if element.control.role not in ("slider", "picker")]
     else:  # Fields declare one for their text menu, and toolbar icons for a tooltip.
-        declared = [target for target in usable if target.box.node.long_clickable]
+        declared = [element for element in usable if element.box.node.long_clickable]
         held = [t for t in declared if t.control.role not in ("field", "picker") and not _has_tooltip(t)]
         if len(held) > MAX_HOLDS:
-            held = [target for target in held if not target.box.node.clickable]
-    for target in held:
-        label = f"Long press {title(target, seen.screen.size, brief=True)}"
-        yield _on(target, "long_press", label, target.point)
+            held = [element for element in held if not element.box.node.clickable]
+    for element in held:
+        label = f"Long press {title(element, seen.screen.size, brief=True)}"
+        yield _on(element, "long_press", label, element.point)
 
 
-def _has_tooltip(target: Target) -> bool:
-    node = target.box.node
-    return node.clickable and bool(node.description) and not node.text and _in_toolbar(target)
+def _has_tooltip(element: Element) -> bool:
+    node = element.box.node
+    return node.clickable and bool(node.description) and not node.text and _in_toolbar(element)
 
 
-def _in_toolbar(target: Target) -> bool:
-    box = target.box
+def _in_toolbar(element: Element) -> bool:
+    box = element.box
     return not box.children and (box.scroller is None or box.scroller.widget == "scroll")
 
 
-def _entries(usable: list[Target], seen: Survey, texts: tuple[str, ...], wording: str) -> Iterator[Draft]:
+def _entries(usable: list[Element], seen: Survey, texts: tuple[str, ...], wording: str) -> Iterator[Draft]:
     """Typing into fields, and setting sliders and pickers."""
     size = seen.screen.size
-    many = sum(target.control.role == "slider" for target in usable) > 2
-    for target in usable:
-        role, box = target.control.role, target.box
+    many = sum(element.control.role == "slider" for element in usable) > 2
+    for element in usable:
+        role, box = element.control.role, element.box
         if role not in ("field", "slider", "picker"):
             continue
-        name = title(target, size, brief=True)
+        name = title(element, size, brief=True)
         if role == "field":
             for text in texts:
                 label = f"Type {shown(text)} into {name}" if text else f"Clear {name}"
-                yield _on(target, "type", label, target.point, text)
+                yield _on(element, "type", label, element.point, text)
         elif role == "slider":
-            for text, point in slider_settings(target, texts, size, few=many):
+            for text, point in slider_settings(element, texts, size, few=many):
                 if box.node.touch or not seen.layout.obstacle(box, point):
-                    yield _on(target, "set", f"Set {name} to {one_line(text)}", point, text)
+                    yield _on(element, "set", f"Set {name} to {one_line(text)}", point, text)
         elif box.node.options or box.widget == "wheel":
-            for text in picker_settings(target, texts, wording):
-                yield _on(target, "set", f"Set {name} to {shown(text)}", target.point, text)
+            for text in picker_settings(element, texts, wording):
+                yield _on(element, "set", f"Set {name} to {shown(text)}", element.point, text)
 
 
-def _scrolls(scrolls: list[tuple[Scroll, Target]], seen: Survey) -> Iterator[Draft]:
+def _scrolls(scrolls: list[tuple[Scroll, Element]], seen: Survey) -> Iterator[Draft]:
     ways: Counter[str] = Counter()
-    for scroll, target in scrolls:  # The largest comes first, and needs no name.
-        control, label = target.control, f"Scroll {scroll.direction}"
+    for scroll, element in scrolls:  # The largest comes first, and needs no name.
+        control, label = element.control, f"Scroll {scroll.direction}"
         ways[scroll.direction] += 1
         small = seen.layout.share(control.bounds) < 0.2 and bool(control.context)
         if ways[scroll.direction] > 1 or small or scroll.box.widget == "wheel":
             what = "picker" if scroll.box.widget == "wheel" else "list"
             at = f"with {shortened(control.context, EXTRA)}" if control.context else ways[scroll.direction]
             label += f" in the {what} {at}"
-        draft = _on(target, "scroll", label, scroll.start)
+        draft = _on(element, "scroll", label, scroll.start)
         yield partial(
-            draft, direction=scroll.direction, end=scroll.end, key=scroll_key(target.key, scroll.direction)
+            draft, direction=scroll.direction, end=scroll.end, key=scroll_key(element.key, scroll.direction)
         )
 
 
-def _on(target: Target, kind: Kind, label: str, point: Point | None, text: str | None = None) -> Draft:
-    return action_on(target.control, target.key, kind, label, point, text)
+def _on(element: Element, kind: Kind, label: str, point: Point | None, text: str | None = None) -> Draft:
+    return action_on(element.control, element.key, kind, label, point, text)

@@ -3,39 +3,24 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from taploop.screen.elements import Element, elements_of
 from taploop.screen.layout import Box, Layout
 from taploop.screen.neighbours import name_from_surroundings
 from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll, scrolls_of
-from taploop.screen.things import Thing, things_of
+from taploop.screen.text import id_name, id_words, one_line
 from taploop.screen.ticks import has_clock, has_seconds, without_clocks
-from taploop.screen.tree import Point, Rect, Screen
+from taploop.screen.tree import NO_MARKUP, Markup, Rect, Screen
 from taploop.screen.view import Control
-from taploop.screen.words import id_name, id_words, one_line
-
-
-@dataclass(frozen=True, slots=True)
-class Target:
-    control: Control
-    key: str
-    box: Box
-    point: Point | None = None
-    """Where a touch reaches it. None if it takes none."""
-    guessed: bool = False
-    """Its name is not on the screen."""
-    row: tuple[str, ...] = ()
-    """The other words in its row or on its line."""
-    timetabled: bool = False
-    """A time in it is content, such as one alarm's of several, and not a clock."""
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
     screen: Screen
     layout: Layout
-    targets: tuple[Target, ...]
+    elements: tuple[Element, ...]
     """In reading order."""
-    scrolls: tuple[tuple[Scroll, Target], ...]
+    scrolls: tuple[tuple[Scroll, Element], ...]
 
     @property
     def keyboard(self) -> Rect | None:
@@ -49,49 +34,56 @@ class Survey:
 @recent
 def survey(screen: Screen) -> Survey:
     layout = Layout(Screen(screen.size, ()) if screen.unreadable else screen)
-    things = name_from_surroundings(things_of(layout), layout)
+    elements = name_from_surroundings(elements_of(layout), layout)
     keys: Counter[str] = Counter()
-    timetabled = _timetabled(things)
-    targets = tuple(_target(thing, keys, timetabled=thing in timetabled) for thing in things)
+    _mark_timetabled(elements)
+    elements = tuple(_finished(element, keys) for element in elements)
     scrolls = scrolls_of(layout)
-    lists = {box: _list(box, targets, keys) for box in dict.fromkeys(scroll.box for scroll in scrolls)}
-    return Survey(screen, layout, targets, tuple((scroll, lists[scroll.box]) for scroll in scrolls))
+    lists = {box: _list(box, elements, keys) for box in dict.fromkeys(scroll.box for scroll in scrolls)}
+    return Survey(screen, layout, elements, tuple((scroll, lists[scroll.box]) for scroll in scrolls))
 
 
-def _timetabled(things: list[Thing]) -> set[Thing]:
-    listed = ((thing, " ".join((thing.name, *thing.details))) for thing in things if thing.box.scroller)
-    timed = [thing for thing, words in listed if has_clock(words) and not has_seconds(words)]
-    times = Counter(thing.box.scroller for thing in timed)
-    return {thing for thing in timed if times[thing.box.scroller] > 1}
+def _mark_timetabled(elements: list[Element]) -> None:
+    listed = (
+        (element, " ".join((element.name, *element.details))) for element in elements if element.box.scroller
+    )
+    timed = [element for element, words in listed if has_clock(words) and not has_seconds(words)]
+    times = Counter(element.box.scroller for element in timed)
+    for element in timed:
+        element.timetabled = times[element.box.scroller] > 1
 
 
-def _target(thing: Thing, keys: Counter[str], *, timetabled: bool) -> Target:
-    node = thing.box.node
-    control = Control(
-        role=thing.role,
-        bounds=thing.box.rect,
-        name=thing.name,
-        detail=", ".join(thing.details),
-        context=thing.context,
-        position=thing.position,
+def _finished(element: Element, keys: Counter[str]) -> Element:
+    node = element.box.node
+    element.control = Control(
+        role=element.role,
+        bounds=element.box.rect,
+        name=element.name,
+        detail=", ".join(element.details),
+        context=element.context,
+        position=element.position,
         resource_id=one_line(node.resource_id),
-        value=thing.value,
-        checked=thing.checked,
-        selected=thing.selected,
+        value=element.value,
+        checked=element.checked,
+        selected=element.selected,
         enabled=node.enabled,
-        focused=node.focused and thing.role == "field",
+        focused=node.focused and element.role == "field",
         password=node.password,
         site=node.site,
+        guessed=element.guessed,
+        markup=node.markup or (Markup(placeholder=one_line(node.hint)) if node.hint else NO_MARKUP),
+        path=element.box.path,
+        item=element.box.item,
     )
-    icon_in_list = thing.box.scroller is not None and not thing.written and thing.role == "button"
-    known_by_row = thing.role != "field" and (bool(thing.position) or icon_in_list)
+    icon_in_list = element.box.scroller is not None and not element.written and element.role == "button"
+    known_by_row = element.role != "field" and (bool(element.position) or icon_in_list)
     # A tab is known by a selection, and a field's placeholder goes once text is typed. Both change.
-    role = "button" if thing.role == "tab" else thing.role
-    name = "" if role == "field" and node.resource_id else thing.name[:80]
-    mark = next((word for word in thing.row if not word.isdecimal()), "")[:80] if known_by_row else ""
-    key = f"{role}|{id_name(node.resource_id)}|{name if timetabled else without_clocks(name)}|{mark}"
-    key = _numbered(key, keys)
-    return Target(control, key, thing.box, thing.point, thing.guessed, tuple(thing.row), timetabled)
+    role = "button" if element.role == "tab" else element.role
+    name = "" if role == "field" and node.resource_id else element.name[:80]
+    mark = next((word for word in element.row if not word.isdecimal()), "")[:80] if known_by_row else ""
+    name = name if element.timetabled else without_clocks(name)
+    element.key = _numbered(f"{role}|{id_name(node.resource_id)}|{name}|{mark}", keys)
+    return element
 
 
 def _numbered(key: str, keys: Counter[str]) -> str:
@@ -100,13 +92,14 @@ def _numbered(key: str, keys: Counter[str]) -> str:
     return f"{keys[key]}|{key}"
 
 
-def _list(box: Box, targets: tuple[Target, ...], keys: Counter[str]) -> Target:
+def _list(box: Box, elements: tuple[Element, ...], keys: Counter[str]) -> Element:
     """A scrolling container as a control. Its context is the first words in it."""
-    inside = (target.control for target in targets if target.box.within(box) and not target.guessed)
+    inside = (element.control for element in elements if element.box.within(box) and not element.guessed)
     first = next(filter(None, (control.name for control in inside)), "")
     node = box.node
-    own = next((target.control.value for target in targets if target.box is box), None)
+    own = next((element.control.value for element in elements if element.box is box), None)
     name = one_line(node.description) or id_words(node.resource_id)
     context = one_line(own or first)
-    control = Control("list", box.rect, name, context=context, resource_id=one_line(node.resource_id))
-    return Target(control, _numbered(f"list|{id_name(node.resource_id)}|{box.widget}", keys), box)
+    found = Element(box, key=_numbered(f"list|{id_name(node.resource_id)}|{box.widget}", keys))
+    found.control = Control("list", box.rect, name, context=context, resource_id=one_line(node.resource_id))
+    return found

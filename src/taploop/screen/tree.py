@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Point = tuple[int, int]
 Direction = Literal["up", "down", "left", "right"]
 """The side of the content to reveal, not the way that the finger moves."""
+OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
 
 
 class Rect(NamedTuple):
@@ -45,6 +46,33 @@ class Rect(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
+class Markup:
+    """What a page says of an element, and Android's tree does not."""
+
+    item: bool = False
+    """It is a row or a card."""
+    heading: bool = False
+    alert: bool = False
+    wheel: bool = False
+    """It scrolls, and what it stops on is a value."""
+    invalid: bool = False
+    ids: str = ""
+    """Its id, test id and name, with spaces between them."""
+    lead: str = ""
+    """The first element's words, in a text that several make up."""
+    column: str = ""
+    """The header of its table column."""
+    placeholder: str = ""
+    message: str = ""
+    """What the page says of a field's value."""
+    submits: str = ""
+    """The label of the button that Enter in this field presses."""
+
+
+NO_MARKUP = Markup()
+
+
+@dataclass(frozen=True, slots=True)
 class Node:
     bounds: Rect
     class_name: str = ""
@@ -75,6 +103,7 @@ class Node:
     """The values of a picker that the device can set directly. `text` is its value."""
     site: str = ""
     """The origin of the frame that a field is in, where that is not the page itself."""
+    markup: Markup | None = None
     children: tuple["Node", ...] = ()
 
     def walk(self) -> Iterator["Node"]:
@@ -105,3 +134,6 @@ class Screen:
     """The device knows that a load or an animation is under way."""
     unreadable: str = ""
     """Why there is no tree, when only the pixels can be seen."""
+    url: str = ""
+    downloads: tuple[str, ...] = ()
+    """The names of the files that the page has downloaded."""

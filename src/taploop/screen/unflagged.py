@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from taploop.screen.elements import Element
 from taploop.screen.layout import PANEL, Layout
-from taploop.screen.things import Thing
-from taploop.screen.words import id_name
+from taploop.screen.text import id_name
 
 SHARE = 0.4
 """How many to offer for each control that declares a tap."""
@@ -18,28 +18,32 @@ _USABLE_ID = re.compile(
 _HEADING_ID = re.compile(r"title|header|heading|message|empty|placeholder", re.I)
 
 
-def with_likely_taps(things: list[Thing], layout: Layout) -> list[Thing]:
+def with_likely_taps(elements: list[Element], layout: Layout) -> list[Element]:
     """Give those few a point, and drop the wordless icons that got none."""
-    declared = sum(thing.point is not None and thing.box.takes_touch for thing in things)
-    inferred = sum(thing.point is not None for thing in things) - declared
+    declared = sum(element.point is not None and element.box.takes_touch for element in elements)
+    inferred = sum(element.point is not None for element in elements) - declared
     allowance = max(int(declared * SHARE), SPARSE - declared, 2) - inferred
-    plain = [thing for thing in things if not thing.tappable and thing.role in ("text", "image")]
-    uses = Counter(thing.name for thing in plain)
-    odds = {thing: _odds(thing, layout) + 2 * (declared == 0) - (uses[thing.name] > 2) for thing in plain}
-    for thing in sorted(plain, key=lambda thing: -odds[thing])[: max(0, allowance)]:
-        if odds[thing] > 0:
-            thing.point = layout.reach_plain(thing.box)
-    return [thing for thing in things if thing.point or not (thing.role == "image" and thing.guessed)]
+    plain = [element for element in elements if not element.tappable and element.role in ("text", "image")]
+    uses = Counter(element.name for element in plain)
+    odds = {
+        element: _odds(element, layout) + 2 * (declared == 0) - (uses[element.name] > 2) for element in plain
+    }
+    for element in sorted(plain, key=lambda element: -odds[element])[: max(0, allowance)]:
+        if odds[element] > 0:
+            element.point = layout.reach_plain(element.box)
+    return [
+        element for element in elements if element.point or not (element.role == "image" and element.guessed)
+    ]
 
 
-def _odds(thing: Thing, layout: Layout) -> int:
-    box, node = thing.box, thing.box.node
+def _odds(element: Element, layout: Layout) -> int:
+    box, node = element.box, element.box.node
     behind_dialog = layout.dialog is not None and not layout.dialog.holds(box.rect.centre)
     if box.takes_touch or behind_dialog or layout.share(box.rect) > PANEL:
         return -9
     resource = id_name(node.resource_id)
     usable_id = 3 * bool(_USABLE_ID.search(resource))
-    if thing.guessed:
+    if element.guessed:
         return usable_id + (box.scroller is None) - bool(layout.dialog)
     in_title_bar = bool(node.text) and box.rect.bottom < layout.size[1] * 0.15
     return (
@@ -47,8 +51,8 @@ def _odds(thing: Thing, layout: Layout) -> int:
         + 2 * (node.focusable or (not node.text and not box.children))
         + (-1 if node.touch else 2 * box.in_web)  # A browser finds a page's handlers; a web view misses some.
         + (box.scroller is not None and box.rect.width < layout.size[0] * 0.7)
-        + (len(thing.name) <= 30)
-        - 2 * (len(thing.name) > 80)
+        + (len(element.name) <= 30)
+        - 2 * (len(element.name) > 80)
         - (in_title_bar or bool(_HEADING_ID.search(resource)))
         - bool(layout.dialog)
     )

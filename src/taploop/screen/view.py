@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from taploop.screen.tree import Direction, Point, Rect, Screen
+from taploop.screen.tree import NO_MARKUP, Direction, Markup, Point, Rect, Screen
 
 Kind = Literal[
     "tap", "long_press", "type", "set", "scroll", "drag",
@@ -41,6 +41,21 @@ class Control:
     password: bool = False
     site: str = ""
     """Who receives what is typed here, where that is not the app or page in front."""
+    guessed: bool = False
+    """Its name is not on the screen: it comes from an id."""
+    markup: Markup = field(default=NO_MARKUP, compare=False, repr=False)
+    path: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """The numbers of the tree's nodes from the root down to it."""
+    item: int | None = field(default=None, compare=False, repr=False)
+    """The number of the nearest row or card on that path."""
+
+    @property
+    def own_words(self) -> str:
+        return "\n".join(filter(None, (self.name, self.detail, self.value)))
+
+    def __str__(self) -> str:
+        name = f'"{self.name[:60]}"' if self.name else f"an unnamed {self.role}"
+        return f"{name} ({self.context[:30] or self.position})" if self.position else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +111,24 @@ class View:
     choice: Candidate | None = None
     verdict: Verdict | None = None
     reason: str = ""
+
+    def offered(self, *kinds: Kind) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.kind in kinds]
+
+    def on(self, control: Control, *kinds: Kind, text: str | None = None) -> Candidate | None:
+        """The control's candidate of the first of `kinds` that it has."""
+        own = [c for c in self.candidates if c.text in (None, text) and c.control == control]
+        return next((candidate for kind in kinds for candidate in own if candidate.kind == kind), None)
+
+    def touchable(self) -> list[Control]:
+        """With those that cannot be touched now, so that a step that names one lands on no neighbour."""
+        live = dict.fromkeys(c.control for c in self.offered("tap", "long_press") if c.control)
+        inert = (c for c in self.controls if not c.enabled or c.selected or c.checked is not None)
+        return list(live | dict.fromkeys(inert))
+
+    def inputs(self) -> list[Control]:
+        """The controls that hold a value."""
+        return [control for control in self.controls if control.role in ("field", "slider", "picker")]
 
 
 See = Callable[[Screen, Offer], View]

@@ -59,6 +59,7 @@ class BrowserDevice:
         self._home = home
         self._line = Line()
         self._tabs: list[Tab] = []
+        self._downloads: list[str] = []
         self._reading: Reading | None = None
         viewport = page.viewport_size or {"width": 1280, "height": 800}
         self._size = viewport["width"], viewport["height"]
@@ -143,6 +144,7 @@ class BrowserDevice:
                 tab.leave()
 
     def _follow(self, page: "Page") -> None:
+        page.on("download", lambda download: self._downloads.append(download.suggested_filename))
         self._tabs.append(Tab(page, self._line, self._follow))
 
     def _front(self) -> Tab:
@@ -164,7 +166,8 @@ class BrowserDevice:
         self._size = reading.root.bounds.width, reading.root.bounds.height
         root, keyboard = split_keyboard(reading.root)
         windows = (Window(root, origin), *([Window(keyboard, origin, "keyboard")] if keyboard else []))
-        return Screen(self._size, windows, origin, was_busy or reading.busy or tab.traffic.busy(monotonic()))
+        busy = was_busy or reading.busy or tab.traffic.busy(monotonic())
+        return Screen(self._size, windows, origin, busy, url=reading.url, downloads=tuple(self._downloads))
 
     def _prepare(self, tab: Tab, action: Candidate) -> Deed:
         """Check all that can be checked without touching the page."""

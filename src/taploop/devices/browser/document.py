@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Frame, Page
 
 _PARTS = (
-    "sight", "handlers", "widgets", "scrolling", "motion", "nodes", "guesses", "drawn", "hover", "tree",
-    "commands",
+    "sight", "handlers", "widgets", "scrolling", "motion", "nodes", "guesses", "drawn", "hover", "markup",
+    "tree", "commands",
 )  # fmt: skip
 _ENTRY = "window[Symbol.for('taploop')]"
 

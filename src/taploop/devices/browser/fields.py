@@ -13,8 +13,8 @@ from taploop.devices.browser.reading import Place
 from taploop.devices.browser.tab import Tab
 from taploop.devices.readback import read_back
 from taploop.errors import NotSent
+from taploop.screen.setters import fraction
 from taploop.screen.tree import Point
-from taploop.screen.values import fraction
 
 _MOST_KEYS = 40  # Input masks and one-letter boxes, which need every key, hold less than this.
 _MOST_ARROWS = 200

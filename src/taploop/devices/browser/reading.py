@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from taploop.devices.browser.document import Document, Documents
-from taploop.screen.tree import Node, Point, Rect
+from taploop.screen.tree import NO_MARKUP, Markup, Node, Point, Rect
 
 _CLASSES = {
     "Dialog": "android.app.Dialog",
@@ -60,6 +60,7 @@ class Reading:
         self._documents = documents
         self._since_ms = since_action * 1000
         self.busy = False
+        self.url = ""
         self.areas: list[Area] = []
         self._sites: list[str] = []
         """The origins of the documents being read, outermost first."""
@@ -71,6 +72,7 @@ class Reading:
     def _read(self, document: Document) -> Raw:
         answer = document.ask("read", self._since_ms)
         self.busy |= answer["busy"]
+        self.url = self.url or answer["url"]
         # A frame that its parent wrote has no address of its own, and is its parent's.
         inherited = self._sites and not answer["origin"].startswith("http")
         self._sites.append(self._sites[-1] if inherited else answer["origin"])
@@ -88,6 +90,7 @@ class Reading:
             span=tuple(raw["span"]) if "span" in raw else None,
             options=tuple(raw.get("options", ())),
             site=self._sites[-1] if self._sites[-1] != self._sites[0] else "",
+            markup=Markup(**raw["markup"]) if raw.get("markup") else NO_MARKUP,
             children=tuple(self._framed(raw["frame"], place, bounds) if "frame" in raw else children),
             **{name: raw[name] for name in _AS_GIVEN & raw.keys()},
         )

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from taploop.core.intent import Intent
+from taploop.core.steps import Step
 from taploop.models.local.matching import Features, Phrase, own_words, phrase
 from taploop.screen.tree import Direction, Rect
 from taploop.screen.view import Control, View
@@ -18,9 +18,9 @@ _HABITS = (
 )
 
 
-def add_place(rows: list[Features], intent: Intent, controls: Sequence[Control], view: View) -> None:
+def add_place(rows: list[Features], step: Step, controls: Sequence[Control], view: View) -> None:
     width, height = (max(1, length) for length in view.screen.size)
-    wanted = phrase(intent.target).meanings
+    wanted = phrase(step.target.phrase).meanings
     homes = [area for names, area in _HABITS if wanted & phrase(names).meanings]
     gaps = []
     for row, control in zip(rows, controls, strict=True):
@@ -29,7 +29,7 @@ def add_place(rows: list[Features], intent: Intent, controls: Sequence[Control],
             row["usual_place" if control.name else "usual_place_unnamed"] = 1.0
         off = [
             abs(at - (side + 1) / 2)
-            for side, at in zip(intent.place, (x, y), strict=True)
+            for side, at in zip(step.target.place, (x, y), strict=True)
             if side is not None
         ]
         if off:
@@ -38,15 +38,15 @@ def add_place(rows: list[Features], intent: Intent, controls: Sequence[Control],
             gaps.append(sum(off))
     if gaps:
         rivals = _fitting(rows) or range(len(rows))
-        name = "in_corner" if None not in intent.place else "best_place"
+        name = "in_corner" if None not in step.target.place else "best_place"
         least = min(gaps[i] for i in rivals)
         for i in rivals:
             rows[i][name] = math.exp(25 * (least - gaps[i])) if least < 0.4 else 0.0
 
 
-def add_order(rows: list[Features], intent: Intent, controls: Sequence[Control]) -> None:
+def add_order(rows: list[Features], step: Step, controls: Sequence[Control]) -> None:
     """Mark the nth of the controls that the words fit, or else the nth of the screen's main list."""
-    if intent.ordinal is None:
+    if not step.target.nth:
         return
     able = [
         i for i, row in enumerate(rows) if not (row["stateless"] or row["passive"] or row.get("off_side"))
@@ -57,7 +57,7 @@ def add_order(rows: list[Features], intent: Intent, controls: Sequence[Control])
     if not peers:
         name, peers = "nth_of_list", _peers(able, controls)
     peers.sort(key=lambda i: (controls[i].bounds.centre[1] // 24, controls[i].bounds.left))
-    at = intent.ordinal - 1 if intent.ordinal > 0 else len(peers) + intent.ordinal
+    at = step.target.nth - 1 if step.target.nth > 0 else len(peers) + step.target.nth
     for i, (row, control) in enumerate(zip(rows, controls, strict=True)):
         # "The first contact" is never the tab or the heading that says Contacts.
         heads_list = i not in peers and (control.role in ("tab", "text") or control.selected)
@@ -66,18 +66,22 @@ def add_order(rows: list[Features], intent: Intent, controls: Sequence[Control])
         rows[peers[at]] |= {name: 1.0, "not_nth": 0.0}
 
 
-def add_neighbour(rows: list[Features], intent: Intent, controls: Sequence[Control], view: View) -> None:
+def add_neighbour(rows: list[Features], step: Step, controls: Sequence[Control], view: View) -> None:
     """For "the gear next to Wi-Fi": how close each control is to Wi-Fi, on the side that was named."""
-    if not intent.near:
+    if not step.target.within:
         return
-    near, height = phrase(intent.near), max(1, view.screen.size[1])
+    near, height = phrase(" ".join(step.target.within)), max(1, view.screen.size[1])
     fits = [near.loose_share_in(own_words(c)) + phrase(c.name).share_in(near) / 4 for c in view.controls]
     best = max(fits, default=0.0)
     anchors = [c for c, fit in zip(view.controls, fits, strict=True) if fit == best >= 0.6][:MAX_ANCHORS]
     gaps = []
     for row, control in zip(rows, controls, strict=True):
-        beside = [a.bounds for a in anchors if a != control and _lies(control.bounds, intent.side, a.bounds)]
-        gaps.append(min((_gap(control.bounds, a, intent.side) / height for a in beside), default=math.inf))
+        beside = [
+            a.bounds for a in anchors if a != control and _lies(control.bounds, step.target.side, a.bounds)
+        ]
+        gaps.append(
+            min((_gap(control.bounds, a, step.target.side) / height for a in beside), default=math.inf)
+        )
         row["near_words"] = near.loose_share_in(phrase(control.context))
         row["is_anchor"] = control in anchors
         row["anchor_has_role"] = control in anchors and row["role"]

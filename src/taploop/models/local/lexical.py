@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from taploop.core.concepts import DEEDS, LOOKS, MAKING, SORTS, opposed
-from taploop.core.errands import verb_of
-from taploop.core.intent import Intent
-from taploop.core.wording import quotes
-from taploop.core.words import FILLER, KINDS, words
-from taploop.models.local.matching import Features, Phrase, id_words, own_words, phrase
+from taploop.core.steps import Step
+from taploop.language.clauses import Quoted
+from taploop.language.vocabulary import stem_set
+from taploop.language.words import stems
+from taploop.models.local.matching import FILLER, KINDS, Features, Phrase, id_words, own_words, phrase
 from taploop.screen.view import Control, View
+from taploop.verify.names import opposes
 
+COMMANDS, MAKING = stem_set("on_items", "commits", "commands"), stem_set("making")
+LOOKS, SORTS = stem_set("looks"), stem_set("sorts")
 _PROPER = re.compile(r"\b[A-Z]\w+")
 _HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
 
@@ -22,21 +24,23 @@ _HEAD_ENDS = re.compile(r" (?:of|for|on|in|from|to|with|at) ")
 class Wording:
     """A step's words, cut up once for all the controls that compete for it."""
 
-    def __init__(self, intent: Intent, controls: Sequence[Control], view: View) -> None:
-        self.intent = intent
-        self.target = _target(intent, [phrase(control.name) for control in controls], _topic(view))
-        self.said = phrase(intent.said.replace(intent.near, "") if intent.literal else intent.said)
-        self.verb = verb_of(intent)
-        self.deed = next((word for word in words(intent.target) if intent.literal and word not in FILLER), "")
+    def __init__(self, step: Step, controls: Sequence[Control], view: View) -> None:
+        self.step, self.literal = step, step.verb != "free"
+        self.target = _target(step, [phrase(control.name) for control in controls], _topic(view))
+        self.said = phrase(step.said.replace(" ".join(step.target.within), "") if self.literal else step.said)
+        self.verb = step.command
+        self.command = next(
+            (word for word in stems(step.target.phrase) if self.literal and word not in FILLER), ""
+        )
         self.indefinite = {"the", "this"}.isdisjoint(self.said.words[1:2])
         self.shown = {word for control in view.controls for word in own_words(control).words}
-        head, *rest = _HEAD_ENDS.split(intent.target)
+        head, *rest = _HEAD_ENDS.split(step.target.phrase)
         self.head = phrase(head if rest else "")
-        self.quotes = [phrase(quote) for quote in quotes(intent.target)]
-        self.proper = phrase(" ".join(_PROPER.findall(intent.target, 0 if intent.literal else 1)))
+        self.quotes = [phrase(quote) for quote in Quoted(step.target.phrase).quotes]
+        self.proper = phrase(" ".join(_PROPER.findall(step.target.phrase, 0 if self.literal else 1)))
         self.counts = Counter(word for control in controls for word in set(own_words(control).words))
-        self.letters = set(re.findall(r"\w+", intent.target))
-        spellings = sorted((self._spelling(control.name), words(control.name)) for control in controls)
+        self.letters = set(re.findall(r"\w+", step.target.phrase))
+        spellings = sorted((self._spelling(control.name), stems(control.name)) for control in controls)
         self.best_spelling = {name: level for level, name in spellings}
 
     def features(self, control: Control) -> Features:
@@ -91,39 +95,41 @@ class Wording:
         # "Add music" is often just Music, but "save the note" is never Note.
         for_short = self.verb in MAKING and control.role != "field" and whole_name == 1 and self.indefinite
         unknown = [key for key in strange if self.proper.holds(key)]
-        is_field, tapping = control.role == "field", self.intent.verb == "tap"
-        names_field = self.intent.verb == "set" or (self.intent.verb == "type" and self.proper.words)
+        is_field, tapping = control.role == "field", self.step.verb not in ("type", "set")
+        names_field = self.step.verb == "set" or (self.step.verb == "type" and self.proper.words)
         return {
-            "respelled": spelling < self.best_spelling[words(control.name)],
+            "respelled": spelling < self.best_spelling[stems(control.name)],
             "inflected": len(name.words) == 1 and name.keys == target.keys and not spelling,
             "differs": whole_name > 0 and max(shared["in_name"], shared["named"]) < 0.8,
             "odd_one_out": _odd_one_out(target, name) * min(2, len(name.keys) - 1),
             "qualified": control.role == "radio"
             and whole_name == 1
             and not all(map(self.counts.get, strange)),
-            "opposite": opposed(self.said.words, name.words) and control.checked is None,
-            "deed_missing": self.verb in DEEDS and lacks_verb and not for_short,
-            "field_wished": lacks_verb and is_field,
-            "switch_wished": lacks_verb and control.role in ("switch", "checkbox") and shared["named"] < 0.8,
+            "opposite": opposes(self.step.said, control.name) and control.checked is None,
+            "command_missing": self.verb in COMMANDS and lacks_verb and not for_short,
+            "field_asked": lacks_verb and is_field,
+            "switch_asked": lacks_verb and control.role in ("switch", "checkbox") and shared["named"] < 0.8,
             "field_otherwise": is_field and tapping and bool(strange) and KINDS.isdisjoint(target.words),
-            "deed_unlabelled": self.deed in DEEDS and bool(control.name) and self._lacks(control, self.deed),
-            "deed_unasked": any(
-                word in DEEDS and self.said.nearly_holds(word, name) < 0.8 for word in name.words[:1]
+            "command_unlabelled": self.command in COMMANDS
+            and bool(control.name)
+            and self._lacks(control, self.command),
+            "command_unasked": any(
+                word in COMMANDS and self.said.nearly_holds(word, name) < 0.8 for word in name.words[:1]
             ),
-            "proper_missing": bool(unknown) and (self.intent.literal or not self.shown.issuperset(unknown)),
+            "proper_missing": bool(unknown) and (self.literal or not self.shown.issuperset(unknown)),
             "other_row": self._other_row(control, strange),
             "quote_missing": any(quote.loose_share_in(around) < 0.8 for quote in self.quotes),
             "number_missing": any(key[0].isdigit() and not own.holds(key) for key in strange),
             "field_unrelated": bool(names_field and control.name) and not shared["in_own"],
-            "mere_text": control.role == "text" and not (self.intent.literal or shared["exact"]),
+            "mere_text": control.role == "text" and not (self.literal or shared["exact"]),
         }
 
     def _other_row(self, control: Control, strange: list[str]) -> bool:
         """For "call Ann Smith": this Call button is another person's."""
-        acts = self.verb in DEEDS - MAKING
+        acts = self.verb in COMMANDS - MAKING
         any_case = acts and self.indefinite and control.position
         names = [key for key in strange if any_case or self.proper.holds(key)]
-        if control.position and not self.intent.located:
+        if control.position and not self.step.target.located:
             return bool(names) and (bool(self.verb) or not self.shown.issuperset(names))
         return acts and not self.shown.issuperset(names)
 
@@ -142,18 +148,18 @@ def _topic(view: View) -> frozenset[str]:
     """What the title or the open tab calls everything here: among Notes, "note" tells nothing apart."""
     top = view.screen.size[1] / 8
     heads = (c for c in view.controls if c.selected or (c.role == "text" and c.bounds.top < top))
-    return frozenset(name[0] for c in heads if len(name := words(c.name)) == 1)
+    return frozenset(name[0] for c in heads if len(name := stems(c.name)) == 1)
 
 
-def _target(intent: Intent, names: list[Phrase], topic: frozenset[str]) -> Phrase:
+def _target(step: Step, names: list[Phrase], topic: frozenset[str]) -> Phrase:
     """The target, less the words for a kind or a look, unless a control is called by them."""
-    target = phrase(intent.target)
-    looks = LOOKS if intent.located or not KINDS.isdisjoint(target.words) else frozenset()
+    target = phrase(step.target.phrase)
+    looks = LOOKS if step.target.located or not KINDS.isdisjoint(target.words) else frozenset()
     if telling := set(target.keys) - FILLER - KINDS - SORTS - looks:
         telling = telling - topic.intersection(target.keys[-1:]) or telling
         kin = [name for name in names if not telling.isdisjoint(name.words)]
         keys = tuple(key for key in target.keys if key in telling or any(name.holds(key) for name in kin))
-    elif intent.located and not quotes(intent.target) and intent.target.islower():
+    elif step.target.located and not Quoted(step.target.phrase).quotes and step.target.phrase.islower():
         keys = tuple(key for key in target.words if key in target.senses and key not in KINDS | SORTS)
     else:  # Such as "the Me tab", or "the From field".
         said = f" {' '.join(target.words)} "

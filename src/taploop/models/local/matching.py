@@ -6,11 +6,20 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from taploop.core.concepts import meanings, shapes
-from taploop.core.words import WIDGETS, keywords, unspaced, words
+from taploop.language.vocabulary import keywords, meanings, stem_set
+from taploop.language.words import is_unspaced, stems
 from taploop.screen.view import Control
 
 MAX_CHARACTERS = 240
+
+FILLER, WIDGETS, KINDS = stem_set("fillers"), stem_set("widgets"), stem_set("widgets", "kinds")
+_SHAPES = {
+    "email": r"\w@\w+\.\w",
+    "time": r"\b\d{1,2}:\d\d\b",
+    "date": r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d|\b\d{1,4}[./-]\d\d?[./-]\d{2}",
+    "price": r"[$€£¥₹] ?\d",
+    "url": r"https?://|\bwww\.",
+}
 
 Features = dict[str, float]
 
@@ -32,7 +41,7 @@ class Phrase:
             return 1.0
         if not self.meanings.isdisjoint(source.senses.get(word, ())):
             return 0.9
-        if unspaced(word):
+        if is_unspaced(word):
             return sum(character in self.joined for character in word) / len(word) * 0.6
         if len(word) >= 4 and word.isalpha():
             return 0.8 * (word in self.joined or any(_alike(word, other) for other in self.keys))
@@ -53,12 +62,13 @@ class Phrase:
 def phrase(text: str) -> Phrase:
     text = text[:MAX_CHARACTERS]
     senses = meanings(text)
+    shapes = " ".join(kind for kind, pattern in _SHAPES.items() if re.search(pattern, text))
     return Phrase(
-        words(text),
-        keywords(text, WIDGETS),
+        stems(text),
+        keywords(text, "widgets"),
         senses,
-        shapes(text).union(*senses.values()),
-        "".join(words(text)),
+        frozenset[int]().union(*senses.values(), *meanings(shapes).values()),
+        "".join(stems(text)),
     )
 
 

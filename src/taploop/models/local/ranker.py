@@ -1,61 +1,43 @@
-"""Which control an intent means: a softmax over weighted features, with "none of these" as one option."""
+"""Which control a step means: a softmax over weighted features, with "none of these" as one option."""
 
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib.resources import files
 
 import numpy as np
 
-from taploop.core.intent import Intent
+from taploop.core.steps import Step
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
-from taploop.models.local.matching import Features
-from taploop.models.local.weights import WEIGHTS
 from taploop.screen.view import Control, View
 
-SURE = 0.6
-"""The probability from which the chooser acts."""
 
-
-@dataclass(frozen=True, slots=True)
-class Ranking:
-    controls: tuple[tuple[Control, float], ...] = ()
-    """The likeliest first."""
-    absent: float = 1.0
-    """The probability that none of them is meant."""
-
-    @property
-    def sure(self) -> Control | None:
-        return self.controls[0][0] if self.controls and self.controls[0][1] >= SURE else None
+def _trained() -> dict[str, float]:
+    """Written by training/train_ranker.py."""
+    return dict(json.loads(files(__package__).joinpath("weights.json").read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True, slots=True)
 class Ranker:
     embedder: Embedder
-    weights: Mapping[str, float]
+    weights: Mapping[str, float] = field(default_factory=_trained)
 
-    @classmethod
-    def trained(cls, embedder: Embedder) -> "Ranker":
-        return cls(embedder, WEIGHTS)
-
-    def rank(self, intent: Intent, controls: Sequence[Control], view: View) -> Ranking:
+    def rank(
+        self, step: Step, controls: Sequence[Control], view: View
+    ) -> tuple[list[tuple[Control, float]], float]:
+        """The controls with their probabilities, the likeliest first, and the probability of none."""
         if not controls:
-            return Ranking()
-        scores = np.array([self._score(row) for row in describe(intent, controls, view, self.embedder)])
+            return [], 1.0
+        rows = describe(step, controls, view, self.embedder)
+        scores = np.array([sum(self.weights[name] * value for name, value in row.items()) for row in rows])
         odds = np.exp(scores - scores.max())
         *shares, absent = map(float, odds / odds.sum())
         ranked = sorted(zip(controls, shares, strict=True), key=lambda pair: -pair[1])
-        return Ranking(_pooled(ranked, any_twin=bool(intent.app) and not intent.located), absent)
-
-    def _score(self, row: Features) -> float:
-        return sum(self.weights[name] * value for name, value in row.items())
-
-
-def _pooled(ranked: list[tuple[Control, float]], any_twin: bool) -> tuple[tuple[Control, float], ...]:
-    """The likeliest control takes the shares of its other parts, such as a search box's own icon."""
-    best = ranked[0][0]
-    parts = [(any_twin and c.name == best.name != "") or _one_thing(best, c) for c, _ in ranked]
-    pool = sum(share for (_, share), part in zip(ranked, parts, strict=True) if part)
-    return ((best, pool), *(pair for pair, part in zip(ranked, parts, strict=True) if not part))
+        # The likeliest control takes the shares of its other parts, such as a search box's own icon.
+        best = ranked[0][0]
+        others = [(control, share) for control, share in ranked if not _one_thing(best, control)]
+        return [(best, sum(shares) - sum(share for _, share in others)), *others], absent
 
 
 def _one_thing(a: Control, b: Control) -> bool:

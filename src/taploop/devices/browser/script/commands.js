@@ -35,7 +35,8 @@ function describeField(el) {
 
 const commands = {
   read(sinceAction) {
-    return { busy: isBusy(sinceAction), root: new Reading().root(), origin: location.origin };
+    const { origin, href: url } = location;
+    return { busy: isBusy(sinceAction), root: new Reading().root(), origin, url };
   },
 
   frame: (index) => found.frames[index],

@@ -39,7 +39,10 @@ function sentences(nodes) {
       continue;
     }
     const [text, drawn] = [tidy(runs.map(({ run }) => run).join("")), runs.filter(isDrawn)];
-    if (text) result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch });
+    if (text) {
+      const markup = markupOfText(drawn);
+      result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch, markup });
+    }
     if (node) result.push(node);
     runs = [];
   }

@@ -167,6 +167,7 @@ class Reading {
       inList: isActiveList(part),
       inControl: scope.inControl || USABLE.has(widget),
       spoken: scope.spoken || this.namesShownControl(el),
+      markup: markupInside(el, scope.markup),
       delegated: [...scope.delegated, ...part.delegated],
       depth: scope.depth + (el.childElementCount > 1),
     };
@@ -192,7 +193,8 @@ class Reading {
     if (/Material (Icons|Symbols)|Framework7 Icons/.test(style.fontFamily)) {
       return [{ widget: "ImageView", bounds, touch, description: tidy(node.data.replaceAll("_", " ")) }];
     }
-    return [{ run: node.length > LONG_TEXT ? visiblePart(node, bounds) : node.data, bounds, touch }];
+    const markup = style.fontWeight >= 600 ? { ...scope.markup, heading: true } : scope.markup;
+    return [{ run: node.length > LONG_TEXT ? visiblePart(node, bounds) : node.data, bounds, touch, markup, el }];
   }
 
   sight(el, boxes, scope) {
@@ -261,6 +263,7 @@ class Reading {
       description: nameOf(source),
       resource_id: idOf(source),
       children: sentences(part.children),
+      markup: { ...markupOfControl(source, markupInside(el, scope.markup)), item: el.matches(ITEMS) },
       ...stateOf(source, widget),
     };
     const [only, ...others] = node.children;
@@ -291,6 +294,7 @@ class Reading {
       touch,
       resource_id: idOf(el),
       children: inReadingOrder(sentences(children), style),
+      markup: { wheel: style.scrollSnapType.startsWith("y") && height(bounds) < height(this.view) / 2 },
     };
     if (!more && style.touchAction.startsWith("pan-y")) node.widget = "HorizontalScrollView";
     return [widget === "Dialog" && node.children.length ? { widget, bounds, children: [node] } : node];
@@ -303,9 +307,12 @@ class Reading {
     if (!children.some(isDrawn)) return this.figure(part) ?? (inline ? children : [SPACE]);
     if (inline) return children;
     const nodes = inReadingOrder(sentences(children), style);
-    if (!nodes.length || (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH))) return nodes;
+    const item = !part.isPage && isItem(el, style);
+    if (!nodes.length || (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH))) {
+      return item && el.matches(ITEMS) ? nodes.map((node) => ({ ...node, markup: { ...node.markup, item } })) : nodes;
+    }
     const bounds = part.isPage ? this.view : join(boxes.reduce(join), around(nodes));
-    return [{ widget: widget === "Dialog" ? widget : "LinearLayout", bounds, children: nodes }];
+    return [{ widget: widget === "Dialog" ? widget : "LinearLayout", bounds, children: nodes, markup: { item } }];
   }
 
   /** A frame, a picture, a progress bar, or a switch that its row operates. Null for anything else. */

@@ -69,6 +69,9 @@ function valueOf(el) {
   return String(el.getAttribute("aria-valuenow") ?? el.value ?? "");
 }
 
+const placeholderOf = (el) =>
+  ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => el.getAttribute(name)).find(Boolean);
+
 const optionsOf = (select) => [...select.options].filter((option) => !option.matches(":disabled, [hidden]"));
 
 /** A label's words, without those of the field inside it. */
@@ -207,9 +210,7 @@ function stateOf(el, widget) {
   if (widget !== "EditText" && !el.matches("input, textarea")) return { selected: isSelected(el) };
   if (el.type === "file") return { text: el.files[0]?.name ?? "Choose file" };
   const password = isPassword(el);
-  const hint = ["placeholder", "aria-placeholder", "data-placeholder"]
-    .map((name) => el.getAttribute(name))
-    .find(Boolean);
+  const hint = placeholderOf(el);
   const text = password
     ? valueOf(el) && "••••"
     : valueOf(el) || { submit: "Submit", reset: "Reset" }[el.type];

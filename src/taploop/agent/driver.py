@@ -1,0 +1,145 @@
+"""Runs the moves that code makes for one goal: on a device, or only as far as the first, for `look`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from taploop.agent.check import check
+from taploop.agent.decide import among_offered, chose
+from taploop.agent.execute import execute
+from taploop.agent.perform import perform
+from taploop.agent.run import Events, Run, Verdict
+from taploop.agent.search import Blocked, GoalState, Moves
+from taploop.core.actions import ActionRecord
+from taploop.core.budget import Budget
+from taploop.core.goals import Choice, Goal, Question
+from taploop.core.protocols import Chooser, ranks_only
+from taploop.core.steps import Step
+from taploop.ledger.events import Checked
+from taploop.screen.view import View
+from taploop.verify.outcome import evidence, new_error
+
+Script = Callable[[GoalState], Moves[Verdict]]
+
+
+def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
+    """Do each of the goal's steps, and say what shows them to be done."""
+    proofs = []
+    for step in goal.steps:
+        start = 0 if len(goal.steps) == 1 else len(state.actions)
+        if step.verb == "check":
+            state.verdict = yield from check(state, step)
+            if not state.verdict:
+                raise Blocked(refuted(state))
+        proof = str(state.verdict) if step.verb == "check" else (yield from perform(state, step))
+        why, detail = witnessed(state, step, state.actions[start:], proof)
+        if why != "done" and step.author == "user":
+            return why, detail
+        proofs.append(detail)
+    return "done", "; ".join(proofs)
+
+
+def refuted(state: GoalState) -> str:
+    if state.verdict.holds is not None:
+        return (
+            f"It does not hold: {state.verdict}."
+            if state.verdict.evidence
+            else "The chooser judged it false."
+        )
+    if state.cut_short:
+        return "The screen does not tell: its list has no end in reach."
+    return "The screen does not tell, or is still at work. Use the screen's own words."
+
+
+def witnessed(
+    state: GoalState, step: Step, actions: Sequence[ActionRecord], proof: str | None = None
+) -> Verdict:
+    """A step is done only on evidence that code can see."""
+    if actions and actions[-1].crash:
+        return "unverified", actions[-1].crash
+    if (
+        actions
+        and (error := new_error(actions[-1]))
+        and not any(later.verb == "check" for later in state.then)
+    ):
+        return "unverified", f'the app answered "{error[:80]}"'
+    if step.verb == "check":
+        return "done", proof or "the chooser judged it true"
+    if not (proof := proof or evidence(step, actions, state.view)):
+        return "unverified", "nothing on the screen shows that it was done"
+    return "done", "; ".join(
+        [*(f'used {control} for "{words}"' for words, control in state.stand_ins.items()), proof]
+    )
+
+
+def drive(
+    run: Run, goal: Goal, script: Script, prepare: Callable[[GoalState], object] = bool
+) -> Events[Verdict]:
+    """Send each action that `script` yields. `prepare` may change how it waits and searches."""
+    seen, model = run.settle(), run.chooser
+
+    def poll(deadline: float) -> bool:
+        nonlocal seen
+        if changed := run.await_change(deadline):
+            seen, state.view = changed, run.view(changed, goal)
+        return changed is not None
+
+    def choose(step: Step, view: View) -> Choice:
+        question = _question(goal, step, view, state.actions)
+        return among_offered(run.consult("chooser", lambda: model.choose(question, run.budget)), view)
+
+    def chance(statement: str) -> float:
+        return run.consult("chooser", lambda: model.check(statement, state.view, run.budget))
+
+    state = GoalState(run.view(seen, goal), run.history.goals[-1].actions, choose, chance, poll, run.typed)
+    state.then, state.leads = goal.then, lambda: not ranks_only(model)
+    prepare(state)
+    moves = script(state)
+    try:
+        while True:
+            yield chose(choice := next(moves), state.view, seen)
+            assert choice.candidate, "a move is an action"
+            if refusal := execute(run, choice.candidate, state.view, seen):
+                if refusal.cause != "stale":
+                    return "refused", refusal.reason
+                run.budget.retry("freshness check", refusal.reason)
+            seen = run.settle()
+            state.view = run.view(seen, goal)
+    except StopIteration as stop:
+        verdict: Verdict = stop.value
+        last = Choice("done")
+    except Blocked as blocked:
+        verdict, last = ("blocked", str(blocked)), _blocked(state, blocked)
+    run.history.goals[-1].paraphrased = bool(state.stand_ins)
+    if goal.steps and goal.steps[-1].verb == "check":
+        yield Checked(goal.text, seen.id, state.verdict.holds, str(state.verdict))
+    else:
+        yield chose(last, state.view, seen)
+    return verdict
+
+
+def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: bool = True) -> Choice:
+    """What a run would do next for this goal on this screen. Touches nothing."""
+    goal, view = question.goal, question.view
+    if not (by_code or ranks_only(chooser)):
+        return among_offered(chooser.choose(question, budget), view)
+
+    def choose(step: Step, offered: View) -> Choice:
+        return among_offered(chooser.choose(_question(goal, step, offered, question.steps), budget), offered)
+
+    state = GoalState(view, list(question.steps), choose, lambda said: chooser.check(said, view, budget))
+    state.leads = lambda: not ranks_only(chooser)
+    try:
+        return next(carry_out(state, goal), Choice("done", probabilities={"DONE": 1.0}))
+    except Blocked as blocked:
+        return _blocked(state, blocked)
+
+
+def _question(goal: Goal, step: Step, view: View, actions: Sequence[ActionRecord]) -> Question:
+    """The chooser of a typed step only says which control is meant, so earlier actions do not matter."""
+    own = replace(goal, text=step.said, steps=(step,))
+    return Question(own, view, tuple(actions) if step.verb == "free" else ())
+
+
+def _blocked(state: GoalState, why: Blocked) -> Choice:
+    shares = state.answer.probabilities if state.answer else {"BLOCKED": 1.0}
+    return Choice("blocked", probabilities=shares, reason=str(why))

@@ -1,0 +1,167 @@
+"""A goal that could not be typed. The chooser leads, and code goes on where the way is evident."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from taploop.agent.locate import act_on, ask, locate
+from taploop.agent.search import Blocked, GoalState, Moves, send
+from taploop.core.steps import Step, Target
+from taploop.language.vocabulary import keywords, listed, says, stem_set
+from taploop.language.words import occurrences, same
+from taploop.screen.survey import survey
+from taploop.screen.view import Control, View
+from taploop.verify.match import anchors, match, veto
+from taploop.verify.names import is_command, polarity
+from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
+
+MAX_CHOICES = 30
+MAX_TOUCHES = 4
+"""The object, its menu, the verb and a confirmation."""
+
+
+def pursue(state: GoalState, step: Step) -> Moves[str | None]:
+    start = state.view
+    if not _touched(state) and (proof := (yield from _begin(state, step))):
+        return proof
+    if any(same(control.name, step.said) for control in _touched(state)):
+        return None  # A bare label asks for one tap.
+    for _ in range(MAX_CHOICES if state.leads() else 0):
+        choice = state.choose(step, state.view)
+        last = state.actions[-1] if state.actions else None
+        if not choice.candidate or (last and not last.changed and last.action.key == choice.candidate.key):
+            break
+        state.answer = choice
+        yield from send(state, choice.candidate)
+    while (
+        (control := _next(state, step)) and len(_touched(state)) < MAX_TOUCHES and state.actions[-1].changed
+    ):
+        yield from act_on(state, control, "tap")
+    if _left_to_next(state):
+        return None
+    if undone := left_undone(step, state.actions, start):
+        raise Blocked(
+            f'It got as far as {_touched(state)[-1]}. Nothing has carried out "{undone[:80]}"; give that a step of its own.'
+        )
+    if step.command in stem_set("commits") and _asks(state):
+        question = next((control.name for control in state.view.controls if control.role == "text"), "")
+        raise Blocked(f'A dialog ("{question[:80]}") is open; add a step that answers it.')
+    return None
+
+
+def agreeing(controls: Iterable[Control]) -> Control | None:
+    """The button that says yes, where a dialog offers just that and a way out."""
+    buttons = [control for control in controls if control.role not in ("text", "image")]
+    others = [button for button in buttons if not listed("screen.no").names(button.name)]
+    return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
+
+
+def _touched(state: GoalState) -> list[Control]:
+    return [r.action.control for r in state.actions if r.action.control and r.action.kind not in ON_THE_WAY]
+
+
+def _begin(state: GoalState, step: Step) -> Moves[str | None]:
+    view = state.view
+    if not match(step.target, view, view.touchable()):
+        if (
+            listed("screen.yes").names(step.said.split()[0])
+            and (button := agreeing(view.controls))
+            and len(keywords(step.said)) < 3
+        ):
+            return None if (yield from act_on(state, button, "tap")) else (yield from _begin(state, step))
+        if row := _item(state, step):
+            yield from act_on(state, row, "long_press", "tap")
+            return None
+        if state.leads() and (choice := ask(state, step, view, [])).verdict != "blocked":
+            if choice.candidate:
+                yield from send(state, choice.candidate)
+            return None
+    try:
+        control = yield from locate(
+            state, replace(step, target=replace(step.target)), lambda v: [*v.touchable()]
+        )
+    except Blocked:
+        if not (row := _item(state, step)):
+            raise
+        control = row
+    if control.checked is not None and not same(control.name, step.said):
+        # A tap would undo "I want it to vibrate" where the switch is on.
+        if control.checked == (bool(polarity(step.said)) == bool(polarity(control.name))):
+            state.spared = state.view.on(control, "tap")
+            return f"{control} is {'on' if control.checked else 'off'}"
+    if control.role == "tab" and control.selected and not same(control.name, step.said):
+        if owes_command(step, [control]):
+            raise Blocked(f"Nothing here matches {step.target}.")
+        return f"{control} is selected"
+    return None if (yield from act_on(state, control, "tap")) else (yield from _begin(state, step))
+
+
+def _item(state: GoalState, step: Step) -> Control | None:
+    """Where no control says the verb, the row that it is about, to be held or opened."""
+    view = state.view
+    if step.command not in stem_set("on_items") or _commanding(step, view) or not step.target.readings:
+        return None
+    rows = [c for row in step.target.readings[-1].within for c in anchors(row, view) if c in view.touchable()]
+    wide = len(rows) == 1 and rows[0].role == "button" and rows[0].bounds.width > view.screen.size[0] * 0.7
+    return rows[0] if wide and not is_command(rows[0].name) else None
+
+
+def _commanding(step: Step, view: View) -> list[Control]:
+    buttons = (c for c in view.touchable() if c.role == "button" and not listed("screen.no").names(c.name))
+    return [button for button in buttons if step.command and says(button.name, step.command, step.said)]
+
+
+def _next(state: GoalState, step: Step) -> Control | None:
+    """The option that the goal names, the button with its verb, the overflow menu, or a plain yes."""
+    view, touched = state.view, _touched(state)
+    if not (step.command and touched) or _left_to_next(state):
+        return None
+    radios = [c for c in view.controls if c.role == "radio" and c.name and occurrences(c.name, step.said)]
+    if radios and not (option := max(radios, key=lambda c: len(c.name))).checked:
+        return option
+    plain = [
+        c for c in _commanding(step, view) if all(says(step.said, key, c.name) for key in keywords(c.name))
+    ]
+    if owes_command(step, touched) and touched[-1].role != "radio":
+        menus = (
+            match(Target("More options"), view)
+            if len(touched) == 1 and step.command in stem_set("on_items")
+            else []
+        )
+        found = [
+            c for c in plain if not veto(replace(step, particulars=()), c, view) or not c.position
+        ] or menus
+        return found[0] if len(found) == 1 else None
+    if _asks(state) and (step.command in stem_set("commits") or touched[-1].role == "radio"):
+        button = agreeing(c for c in view.controls if c.checked is None or touched[-1].role != "radio")
+        return (
+            button
+            if button and (listed("screen.yes").names(button.name) or button in _commanding(step, view))
+            else None
+        )
+    return None
+
+
+def _asks(state: GoalState) -> bool:
+    """Whether a dialog shows that the last action raised, or made a choice in."""
+    last = state.actions[-1] if state.actions else None
+    chose = last and last.action.control and last.action.control.role == "radio"
+    return bool(last and last.effect and (last.effect.dialog or chose) and survey(state.view.screen).dialog)
+
+
+def _left_to_next(state: GoalState) -> bool:
+    """Whether the user's next step answers or checks the dialog that has just opened."""
+    view = state.view
+
+    def takes_up(step: Step) -> bool:
+        answers = (
+            listed("screen.yes").names(step.said)
+            or step.value == "back"
+            or match(step.target, view, view.touchable())
+        )
+        targets = (c.target for c in step.expect if hasattr(c, "target") and step.verb == "check")
+        return bool(answers) or any(
+            t.role in ("dialog", "error") or any(occurrences(t.text, c.own_words) for c in view.controls)
+            for t in targets
+        )
+
+    return _asks(state) and any(map(takes_up, state.then))

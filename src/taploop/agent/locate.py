@@ -1,0 +1,108 @@
+"""Finding a step's control: by its very name, further along, by a partial name, or by the chooser."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from taploop.agent.search import Blocked, GoalState, Moves, after, find, search, send, wait
+from taploop.core.goals import Choice
+from taploop.core.steps import Step
+from taploop.language.words import same
+from taploop.screen.tree import Direction
+from taploop.screen.view import Control, Kind, View
+from taploop.verify.match import match, match_partly, nearest, veto
+
+Pool = Callable[[View], Sequence[Control]]
+ABSENT = 0.3
+"""Where the chooser gives less chance than this that a control fits, it is looked for further on."""
+SURELY_ABSENT = 0.1
+"""The same for a free goal, whose words the screen may well not use."""
+
+
+def use(state: GoalState, step: Step, pool: Pool, *kinds: Kind) -> Moves[Control]:
+    """Send the first of `kinds` that the step's control takes."""
+    while not (yield from act_on(state, control := (yield from locate(state, step, pool)), *kinds)):
+        pass
+    return control
+
+
+def act_on(state: GoalState, control: Control, *kinds: Kind, text: str | None = None) -> Moves[bool]:
+    if action := state.view.on(control, *kinds, text=text):
+        return (yield from send(state, action))
+    refusal = f"does not take this {'value' if text else 'action'}" if control.enabled else "is disabled"
+    raise Blocked(f"{control} {refusal}.")
+
+
+def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = None) -> Moves[Control]:
+    target, doubts, lesser_seen = step.target, list[str](), list[bool]()
+    asked: dict[str, list[Control]] = {}
+
+    def exact(view: View) -> list[Control]:
+        return match(target, view, pool(view))
+
+    def lesser(view: View) -> list[Control]:
+        if view.text not in asked and not target.exact:
+            found = match_partly(target, view, pool(view))
+            asked[view.text] = found or _paraphrased(state, step, pool(view), doubts)
+        return asked.get(view.text, [])
+
+    def exact_first(view: View) -> list[Control]:
+        found = exact(view)
+        if not (found or lesser_seen) and match_partly(target, view, pool(view)):
+            lesser_seen.append(True)
+        return found
+
+    first = first or ("right" if target.role == "tab" else None)
+    if target.named or target.exact or match_partly(target, state.view, pool(state.view)):
+        found = yield from find(state, exact_first, first)
+        if not found and not state.interrupted(state.view):
+            found = lesser(state.view) or (lesser_seen and (yield from search(state, lesser, first))) or []
+    elif not (found := exact(state.view) or lesser(state.view)) and _seems_absent(state, step):
+        found = yield from find(state, lambda view: exact(view) or lesser(view), first)
+    if found and len(found) > 1 and target.place != (None, None):
+        found = _paraphrased(state, step, found, doubts) or found
+    if not found:
+        near = ", ".join(map(str, nearest(target, pool(state.view))))
+        raise Blocked(
+            f"Nothing here matches {target}"
+            + (f": {doubts[0]}." if doubts else f". Nearest: {near}." if near else ".")
+        )
+    if len(found) > 1:
+        raise Blocked(f"Not sure which is meant by {target}: {', '.join(map(str, found[:3]))}. Name its row.")
+    if not found[0].enabled:
+        found = wait(state, lambda view: [c for c in exact(view) if c.enabled], after(state.timeout)) or found
+    if not any(same(each.text, found[0].name) for each in (*target.readings, target)) and target.text:
+        state.stand_ins[target.text] = found[0]
+    return found[0]
+
+
+def ask(state: GoalState, step: Step, view: View, doubts: list[str]) -> Choice:
+    """The chooser's answer, unless code can tell that its pick is a look-alike."""
+    choice = state.answer = state.choose(step, view)
+    control = choice.candidate and choice.candidate.kind != "scroll" and choice.candidate.control
+    if control and (reason := veto(step, control, state.view)):
+        doubts.append(reason)
+        return replace(choice, verdict="blocked", candidate=None, reason=reason, fits=0.0)
+    doubts += [choice.reason.rstrip(".")] * (choice.verdict == "blocked" and bool(choice.reason))
+    return choice
+
+
+def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: list[str]) -> list[Control]:
+    kinds = (
+        ("type", "set", "tap")
+        if step.value is not None
+        else ("long_press" if step.verb == "long_press" else "tap",)
+    )
+    offered = (state.view.on(control, *kinds, text=step.value) for control in pool)  # type: ignore[arg-type]
+    if not (candidates := tuple(filter(None, offered))):
+        return []
+    picked = ask(state, step, replace(state.view, candidates=candidates), doubts).candidate
+    return [picked.control] if picked and picked.control else []
+
+
+def _seems_absent(state: GoalState, step: Step) -> bool:
+    """Whoever describes a control's place or its icon was looking at it."""
+    fits = state.answer.fits if state.answer and state.answer.fits is not None else 0.0
+    if state.view.offered("hide_keyboard") or state.timeout:
+        return fits <= 1 - ABSENT
+    pictured = step.target.place != (None, None) or step.target.nth or "icon" in step.target.phrase
+    return not pictured and fits <= (SURELY_ABSENT if step.verb == "free" else ABSENT)

@@ -1,0 +1,199 @@
+"""Carrying out a typed step. Code does all but the choice among paraphrases."""
+
+import math
+from dataclasses import replace
+
+from taploop.agent import entering, free
+from taploop.agent.check import await_conditions
+from taploop.agent.locate import act_on, locate, use
+from taploop.agent.search import MAX_SCROLLS, Blocked, GoalState, Moves, after, pane_of, search, send, to_end
+from taploop.core.steps import Step, Target
+from taploop.language.words import same
+from taploop.screen.view import Control, View
+from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.names import is_command
+from taploop.verify.outcome import evidence
+from taploop.verify.values import is_on
+
+WAIT_SECONDS = 25.0
+"""For "wait until", where no flow gives a timeout."""
+
+
+def perform(state: GoalState, step: Step) -> Moves[str | None]:
+    """Returns the evidence if the step needed no action, or found its own. Raises `Blocked`."""
+    view = state.view
+    labelled = [c for c in view.touchable() if c.role != "text" and same(c.name, step.said)]
+    if (
+        labelled
+        and step.verb not in ("check", "free", "press")
+        and not match(step.target, view, view.inputs())
+    ):
+        step = Step("tap", step.said, Target(step.said, exact=True))  # As in "Enter URL" and "Select all".
+    if parts := _parts(step, view):
+        return (yield from _each(state, parts))
+    match step.verb:
+        case "tap" | "long_press":
+            yield from use(state, step, View.touchable, "tap" if step.verb == "tap" else "long_press")
+        case "open":
+            return (yield from _open(state, step))
+        case "select" if setting := entering.as_setting(step, view):
+            return (yield from _each(state, [setting]))
+        case "turn" | "select":
+            return (yield from _switch(state, step))
+        case "type" | "set" | "search" | "send":
+            return (yield from entering.enter(state, step))
+        case "scroll":
+            return (yield from _scroll(state, step))
+        case "wait":
+            return (yield from _wait(state, step))
+        case "press":
+            return (yield from _press(state, step.value or ""))
+        case "free":
+            return (yield from free.pursue(state, step))
+        case "gesture":
+            raise Blocked(
+                "Double taps, pinches, drags and swipes on a control need a planner; use taploop run."
+            )
+    return None
+
+
+def _parts(step: Step, view: View) -> list[Step]:
+    """Only the screen tells whether "select Oslo, Lima" is two ticks, or how many "both fields" are."""
+    if step.target.every:
+        count = len(match(step.target, view))
+        return [
+            replace(step, target=replace(step.target, every=False, nth=n + 1, readings=()), expect=())
+            for n in range(count)
+        ]
+    listed = not match(step.target, view) and any(match(part.target, view) for part in step.parts)
+    return list(step.parts) if listed else []
+
+
+def _each(state: GoalState, steps: list[Step]) -> Moves[str]:
+    proofs = []
+    for step in steps:
+        start = len(state.actions)
+        if not (
+            proof := (yield from perform(state, step)) or evidence(step, state.actions[start:], state.view)
+        ):
+            raise Blocked(f"Nothing shows that it worked for {step.target}.")
+        proofs.append(proof)
+    return "; ".join(proofs)
+
+
+def _open(state: GoalState, step: Step) -> Moves[str | None]:
+    """A control of that very name, else the app, else a control that stands for it."""
+    view, target = state.view, step.target
+    apps = [
+        app
+        for app in view.offered("open_app")
+        if any(same(app.text or "", t.text) for t in (target, *target.readings))
+    ]
+    shown = any(control.role != "text" and same(control.name, target.text) for control in view.touchable())
+    if apps and apps[0].app == view.screen.app and (target.role == "app" or not shown):
+        return f"{apps[0].text} is in front"
+    if apps and (not shown or len(match(target, view, view.touchable())) > 1):
+        yield from send(state, apps[0])
+        return None
+    if step.value == "back" and not match(target, view, view.touchable()):
+        yield from _press(state, "back")
+        if not anchors(target.text, state.view):
+            raise Blocked(f"Going back did not lead to {target}.")
+        return None
+    sideways = not any(scroll.direction in ("up", "down") for scroll in view.offered("scroll"))
+    while True:
+        control = yield from locate(
+            state, step, _openable, "right" if sideways and view.offered("scroll") else None
+        )
+        if control.selected and control.role == "tab":
+            return f"{control} is selected"
+        if (yield from act_on(state, _link_of(control, state.view), "tap")):
+            return None
+
+
+def _openable(view: View) -> list[Control]:
+    return [*dict.fromkeys([*view.touchable(), *(c for c in view.controls if c.markup.column)])]
+
+
+def _link_of(control: Control, view: View) -> Control:
+    """A table's row opens through the link that leads it."""
+    row = [c for c in view.controls if c.item == control.item and c is not control and c.checked is None]
+    in_table = control.item is not None and (control.role == "text" or control.path[-1] == control.item)
+    link = row[0] if in_table and row else control
+    return link if link.markup.column and link.role == "button" and not is_command(link.name) else control
+
+
+def _switch(state: GoalState, step: Step, behind_row: bool = False) -> Moves[str | None]:
+    def pool(view: View) -> list[Control]:
+        toggles = [control for control in view.controls if control.checked is not None]
+        there = match(step.target, view, toggles) or (
+            not match(step.target, view, view.touchable()) and match_partly(step.target, view, toggles)
+        )
+        return toggles if behind_row or there else view.touchable()
+
+    wanted = step.value == "on"
+    while True:
+        control = yield from locate(state, step, pool)
+        now = is_on(control, state.view) if step.verb == "turn" else control.checked
+        if (control.selected or None if now is None else now) == wanted:
+            state.spared = state.view.on(control, "tap")
+            return f"{control} is {step.value}"
+        if control.role == "radio" and not wanted:
+            raise Blocked(f"{control} is turned off only by choosing another option.")
+        if (yield from act_on(state, control, "tap")):
+            break
+    # Settings often keep a switch on a page of its own, behind a row that mentions it.
+    left = state.actions[-1].changed and not evidence(step, state.actions, state.view)
+    if step.verb == "turn" and control.checked is None and left and not behind_row:
+        return (yield from _switch(state, step, behind_row=True))
+    return None
+
+
+def _scroll(state: GoalState, step: Step) -> Moves[str | None]:
+    def there(view: View) -> list[Control]:
+        return match(step.target, view) or match_partly(step.target, view) or anchors(step.target.text, view)
+
+    if step.target.text:
+        if found := there(state.view) or (yield from search(state, there, step.direction)):
+            return f"{found[0]} shows"
+        raise Blocked(f"{step.target} did not come into view.")
+    offered = [scroll.direction for scroll in state.view.offered("scroll")]
+    direction = step.direction or ("right" if "right" in offered and "down" not in offered else "down")
+    named = anchors(step.value, state.view) if step.value else []
+    pane, start = pane_of(named[0], state.view) if named else "", len(state.actions)
+    if step.value and not pane and step.value[0].isupper():
+        raise Blocked(f'Nothing that scrolls holds "{step.value[:80]}".')
+    for action in to_end(state, direction, pane, min(step.amount, MAX_SCROLLS + 5)):
+        yield from send(state, action)
+    if step.amount < math.inf:
+        if len(state.actions) == start:
+            raise Blocked(f"Nothing here scrolls further {direction}.")
+        return f"it scrolled {direction}" if not state.view.controls else None
+    if state.cut_short:
+        raise Blocked(f"The list has not ended after {len(state.actions) - start} scrolls.")
+    return "the list goes no further"
+
+
+def _wait(state: GoalState, step: Step) -> Moves[str]:
+    if step.expect:
+        state.timeout = state.timeout or WAIT_SECONDS
+        if verdict := (yield from await_conditions(state, step.expect)):
+            return str(verdict)
+        raise Blocked(
+            f"It did not come true in {state.timeout:g} s" + (f": {verdict}." if verdict.evidence else ".")
+        )
+    if not step.amount:
+        yield from _press(state, "wait")
+    deadline = after(step.amount)
+    while step.amount and state.poll(deadline):
+        pass
+    return "it waited"
+
+
+def _press(state: GoalState, key: str) -> Moves[str | None]:
+    while actions := [candidate for candidate in state.view.candidates if candidate.kind == key]:
+        if (yield from send(state, actions[0])):
+            return None
+    if key in ("nothing", "hide_keyboard"):
+        return "nothing had to be done"
+    raise Blocked(f"Nothing here takes the {key} key.")

@@ -1,0 +1,120 @@
+"""Steps and conditions, as typed values. `taploop.language` makes them from words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from taploop.screen.tree import Direction
+
+T = TypeVar("T")
+Verb = Literal[
+    "tap", "long_press", "open", "select", "turn", "type", "search", "send", "set",
+    "scroll", "press", "wait", "check", "gesture", "free",
+]  # fmt: skip
+Attribute = Literal["on", "selected", "enabled", "usable", "focused", "empty", "open", "invalid"]
+"""`enabled` is `on` for a switch and `usable` for a button."""
+Operator = Literal["=", "contains", ">", ">=", "<", "<="]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    text: str = ""
+    id: str = ""
+    role: str = ""
+    """A key of `roles` in the vocabulary, or one of app, dialog, error, keyboard, title and url."""
+    within: tuple[str, ...] = ()
+    """The names of its row, card or section."""
+    nth: int = 0
+    """Counted from 1, or back from -1."""
+    every: bool = False
+    place: tuple[int | None, int | None] = (None, None)
+    """Across and down the screen: -1 for left or top, 0 for the middle, 1 for right or bottom."""
+    side: Direction | None = None
+    """Where it lies, seen from what `within` names."""
+    exact: bool = False
+    """Only this very name will do."""
+    named: bool = False
+    """`text` is written as a name, with a capital or in quotes, and not as a description."""
+    phrase: str = ""
+    """`text` with the words for its kind, as in "the Buy button"."""
+    readings: tuple["Target", ...] = ()
+    """Other ways to read the same words, which are tried first: "Save for later" may be one name."""
+
+    @property
+    def located(self) -> bool:
+        return bool(self.nth or self.within or self.place != (None, None))
+
+    def __str__(self) -> str:
+        name = f'"{(self.text or self.id)[:80]}"' if self.text or self.id else f"the {self.role or 'control'}"
+        return " in ".join((name, *(f'"{row[:80]}"' for row in self.within)))
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    target: Target
+    present: bool = True
+    said: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    target: Target
+    attribute: Attribute = "on"
+    holds: bool = True
+    said: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    target: Target
+    value: str
+    operator: Operator = "="
+    holds: bool = True
+    quoted: bool = False
+    verbatim: bool = False
+    """Compare letter for letter, case and all."""
+    said: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Free:
+    said: str
+
+
+Condition = Shown | State | Value | Free
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    verb: Verb
+    said: str
+    target: Target = field(default_factory=Target)
+    value: str | None = None
+    """The text to type, the value to set, the key to press, or `on` or `off`."""
+    expect: tuple[Condition, ...] = ()
+    """What holds once it is done. For `check` and `wait`, all that there is to it."""
+    author: Literal["user", "model"] = "user"
+    direction: Direction | None = None
+    amount: float = 0
+    """How many times to scroll, with infinity for "to the end", or how many seconds to wait."""
+    command: str = ""
+    """The verb of a free goal such as "delete the note", which a tap on the note does not carry out."""
+    particulars: tuple[str, ...] = ()
+    """The names, numbers and further clauses of a free goal, each of which an action must answer."""
+    parts: tuple["Step", ...] = ()
+    """The steps that it stands for if its target is a list, as in "Select Oslo and Lima"."""
+    readings: tuple["Step", ...] = ()
+    """Other places where unquoted text may end. The one whose target is on the screen is meant."""
+
+
+def map_text(value: T, change: Callable[[str], str]) -> T:
+    """A step or condition with `change` applied to each of its texts."""
+    item: Any = value
+    if isinstance(item, str):
+        item = change(item)
+    elif isinstance(item, tuple):
+        item = tuple(map_text(part, change) for part in item)
+    elif is_dataclass(item) and not isinstance(item, type):
+        item = replace(item, **{f.name: map_text(getattr(item, f.name), change) for f in fields(item)})
+    changed: T = item
+    return changed

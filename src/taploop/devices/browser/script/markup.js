@@ -1,0 +1,71 @@
+// What the markup says of an element's meaning. It fills `Markup` in screen/tree.py.
+
+const ITEMS = "li, tr, article, [role=listitem], [role=row], [role=article]";
+const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
+const ALERTS = "[role=alert], [role=alertdialog], .error, .errorlist, .errornote, .alert-danger, .invalid-feedback";
+
+/** A row or a card: by its tag, its frame, or a class that its neighbour shares. */
+function isItem(el, style) {
+  if (el.matches(ITEMS)) return true;
+  const isLike = (other) => other?.localName === el.localName && classOf(other) === classOf(el);
+  const repeats = classOf(el) && (isLike(el.previousElementSibling) || isLike(el.nextElementSibling));
+  const framed = parseFloat(style.borderLeftWidth) && parseFloat(style.borderTopWidth);
+  return Boolean(framed || style.boxShadow !== "none" || (repeats && !/(^|[\s_-])(col|cell)/.test(classOf(el))));
+}
+
+/** The header over a table's cell. */
+function columnOf(cell) {
+  const row = cell.parentElement;
+  const first = cell.closest("table, [role=table], [role=grid]")?.querySelector("tr, [role=row]");
+  if (!first || first === row || !first.lastElementChild?.matches("th, thead td, [role=columnheader]")) return "";
+  const start = (each) => {
+    const before = each.previousElementSibling;
+    return before ? start(before) + (before.colSpan ?? 1) : 0;
+  };
+  const header = [...first.children].findLast((each) => start(each) <= start(cell));
+  return header ? tidy(wordsOf(header)) : "";
+}
+
+/** What all inside `el` inherits. */
+function markupInside(el, outer) {
+  let markup = outer;
+  if (el.matches(HEADINGS)) markup = { ...markup, heading: true };
+  if (el.matches(ALERTS)) markup = { ...markup, alert: true };
+  if (el.matches("td, th, [role=cell], [role=gridcell]")) markup = { ...markup, column: columnOf(el) };
+  return markup;
+}
+
+function markupOfControl(el, outer) {
+  const attribute = (name) => el.getAttribute(name) ?? "";
+  const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map(attribute).join(" "));
+  if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) return { ...outer, ids };
+  const invalid = attribute("aria-invalid") === "true" || el.matches(":user-invalid");
+  const notes = `${attribute("aria-describedby")} ${invalid ? attribute("aria-errormessage") : ""}`.split(/\s+/);
+  const shown = notes.map((id) => el.getRootNode().getElementById(id)).filter((note) => note?.checkVisibility());
+  return {
+    ...outer,
+    ids,
+    invalid,
+    placeholder: tidy(placeholderOf(el)),
+    message: tidy(shown.map(wordsOf).join(" ") || (invalid ? el.validationMessage : "")),
+    submits: el.localName === "input" && el.form ? defaultButtonOf(el.form) : "",
+  };
+}
+
+/** The label of the button that Enter presses, wherever it lies. */
+function defaultButtonOf(form) {
+  const button = [...form.elements].find((each) => each.type === "submit" || each.type === "image");
+  if (!button) return "";
+  return tidy(button.localName === "input" ? button.value : wordsOf(button)) || nameOf(button) || "Submit";
+}
+
+/** For one text that these runs make up. */
+function markupOfText(runs) {
+  if (runs.length === 1) return runs[0].markup;
+  return {
+    ...runs[0].markup,
+    heading: runs.every(({ markup }) => markup?.heading),
+    alert: runs.some(({ markup }) => markup?.alert),
+    lead: runs[0].el === runs[1].el ? "" : tidy(runs[0].run),
+  };
+}

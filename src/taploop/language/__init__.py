@@ -1,0 +1,1 @@
+"""From words to typed steps, conditions and consent. Nothing else reads English."""

@@ -1,0 +1,112 @@
+"""The typed spelling of a step, for flow files, `phone.do` and MCP."""
+
+import re
+from dataclasses import replace
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from taploop.core.steps import State, Step, Target, Value
+from taploop.errors import InputError
+from taploop.language.steps import MAX_STEP
+from taploop.language.vocabulary import entry
+
+VERBS = ("tap", "long_press", "type", "set", "press", "swipe", "double_tap", "drag")
+_TAKES = {"type": "into", "set": "to", "swipe": "to", "drag": "to"}
+_KEYS = {"enter": "enter", "return": "enter", "back": "back", "home": "home"}
+_ROLES = {"link": "button", "textbox": "field", "dropdown": "picker"}
+
+
+class _Spelling(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, str_max_length=MAX_STEP
+    )
+
+
+class TargetSpelling(_Spelling):
+    text: str = ""
+    id: str = Field("", description="Resource id, accessibility id or test id.")
+    role: str = ""
+    within: str = Field("", alias="in", description="The row, card or section.")
+    nth: int = Field(0, description="Counted from 1, or back from -1.")
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not (self.text.strip() or self.id or self.role):
+            raise ValueError("give its text, id or role")
+        if self.role and self.role not in (roles := [*entry("roles"), *_ROLES]):
+            raise ValueError(f"the role must be one of {', '.join(roles)}")
+        return self
+
+    def target(self) -> Target:
+        role, within = _ROLES.get(self.role, self.role), (self.within,) if self.within else ()
+        return Target(self.text, self.id, role, within, self.nth, exact=True, named=True, phrase=self.text)
+
+
+class StepSpelling(_Spelling):
+    tap: TargetSpelling | None = None
+    long_press: TargetSpelling | None = None
+    type: str | None = None
+    into: TargetSpelling | None = None
+    set: TargetSpelling | None = None
+    press: str | None = None
+    swipe: TargetSpelling | None = None
+    double_tap: TargetSpelling | None = None
+    drag: TargetSpelling | None = None
+    to: str | None = None
+
+    @field_validator("tap", "long_press", "into", "set", "swipe", "double_tap", "drag", mode="before")
+    @classmethod
+    def _by_name(cls, target: object) -> object:
+        return target if isinstance(target, dict) else {"text": target}
+
+    @field_validator("to", mode="before")
+    @classmethod
+    def _on_or_off(cls, value: object) -> object:
+        return ("off", "on")[value] if isinstance(value, bool) else value
+
+
+def read_typed(data: dict[str, Any]) -> Step:
+    try:
+        spelling = StepSpelling.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        what = "is not a key of a step" if problem["type"] == "extra_forbidden" else problem["msg"]
+        raise InputError(
+            f"`{'.'.join(map(str, problem['loc']))}`: {what.removeprefix('Value error, ')}."
+        ) from None
+    given = {key for key, value in spelling if value is not None}
+    if len(verbs := [verb for verb in VERBS if verb in given]) != 1:
+        raise InputError(f"A typed step has exactly one of {', '.join(VERBS)}.")
+    verb = verbs[0]
+    if stray := given - {verb, _TAKES.get(verb)}:
+        raise InputError(f"`{stray.pop()}` does not go with `{verb}`.")
+    if _TAKES.get(verb) == "to" and spelling.to is None:
+        raise InputError(f"`{verb}` needs `to`.")
+    return _step(verb, spelling, _said({key: data[key] for key in (verb, *sorted(given - {verb}))}))
+
+
+def _step(verb: str, spelling: StepSpelling, said: str) -> Step:
+    if spelling.press is not None:
+        key = _KEYS.get(spelling.press.strip().lower())
+        return Step("press", said, value=key) if key else Step("gesture", said)
+    if spelling.type is not None:
+        return Step("type", said, spelling.into.target() if spelling.into else Target(), spelling.type)
+    target, to = getattr(spelling, verb).target(), spelling.to or ""
+    if verb != "set":
+        return Step(
+            "tap" if verb == "tap" else "long_press" if verb == "long_press" else "gesture", said, target
+        )
+    step = Step("set", said, target, to, (Value(target, to, said=said),))
+    if not re.fullmatch("(?i)on|off", to):
+        return step
+    turning = Step("turn", said, target, to.lower(), (State(target, "on", to.lower() == "on", said),))
+    return replace(turning, readings=(step,))
+
+
+def _said(data: object) -> str:
+    if not isinstance(data, dict):
+        return str(data)
+    return ", ".join(
+        f"{key}: " + (f"{{{_said(v)}}}" if isinstance(v, dict) else _said(v)) for key, v in data.items()
+    )

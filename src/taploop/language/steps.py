@@ -1,0 +1,279 @@
+"""From a plain-language step to `Step`s. A small grammar for clear wording; the rest is a free goal."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from taploop.core.steps import Condition, Free, Shown, State, Step, Target, Value, Verb
+from taploop.errors import InputError
+from taploop.language import grammar
+from taploop.language.clauses import QUOTE, Quoted, clauses
+from taploop.language.conditions import LONGEST, read_statement
+from taploop.language.targets import MAX_SPLITS, read_target, row_name
+from taploop.language.vocabulary import stem_set
+from taploop.language.words import is_unspaced, stems
+from taploop.screen.tree import OPPOSITE
+
+MAX_STEP = 20_000
+"""Characters in one task, step or statement."""
+
+
+@lru_cache(256)
+def read_steps(text: str) -> tuple[Step, ...]:
+    if not text.strip():
+        raise InputError('A step is empty; say what to do, such as "Open Settings".')
+    if len(text) > MAX_STEP:
+        raise InputError(f"A step is {len(text):,} characters long; shorten it to {MAX_STEP:,}.")
+    steps: list[Step] = []
+    for clause in clauses(text):
+        times = 1
+        if (again := grammar.REPEATED.fullmatch(clause)) and read_step(again["step"]).verb in (
+            "tap",
+            "press",
+        ):
+            clause, times = again["step"], _count(again["count"])
+        step = read_step(clause)
+        if steps and steps[-1].verb == "search" and step.value == "enter":
+            continue  # A search presses Enter by itself.
+        if steps and step.verb != "check":
+            step = _referring(step, clause, steps)
+        steps += [step] * times
+    return tuple(steps)
+
+
+def read_goal(text: str, texts: Sequence[str] = ()) -> tuple[Step, ...]:
+    """A planner's goal. Whatever its wording, each of `texts` is typed by one of the steps."""
+    steps = list(read_steps(text[:MAX_STEP])) if text.strip() else []
+    placed = {reading.value for step in steps for reading in (step, *step.readings)}
+    if unplaced := [each for each in texts if each not in placed]:
+        loose = (
+            i
+            for i, s in enumerate(steps)
+            if s.verb in ("type", "set", "search", "free") and s.value not in texts
+        )
+        if (at := next(loose, None)) is None:  # Type after opening something, and before submitting it.
+            at = len(steps) - bool(steps and steps[-1].verb in ("tap", "press"))
+            steps[at:at] = (Step("type", text, value=each) for each in unplaced)
+        else:
+            steps[at : at + 1] = (_typing(steps[at], each, unplaced) for each in unplaced)
+    return tuple(replace(step, author="model") for step in steps)
+
+
+def read_outcome(text: str) -> tuple[Condition, ...]:
+    """What must hold once a task is done, as far as its words leave no doubt."""
+    if not text.strip() or len(text) > LONGEST or grammar.UNCERTAIN.search(Quoted(text).hidden):
+        return ()
+    steps = read_steps(re.split(r"(?i)\b(?:then|after that|afterwards|finally),? (?=\S)", text)[-1])
+    orders = [step for step in steps if step.verb != "check"]
+    # Beside an order, a statement tells how things were before. A later step may undo an earlier one.
+    conditions = (c for step in orders or steps for c in step.expect if not isinstance(c, Free))
+    return tuple({stems(condition.target.text): condition for condition in conditions}.values())
+
+
+def read_step(clause: str) -> Step:
+    quoted = Quoted(clause.strip())
+    text = grammar.COURTESY.sub("", quoted.hidden)
+    said = quoted.show(text)
+    if grammar.STATEMENT.fullmatch(text):
+        return Step("check", said, expect=read_statement(said))
+    bare = grammar.SIGN_OFF.sub("", text)
+    for key, pattern in grammar.KEYS.items():
+        if pattern.fullmatch(bare):
+            return Step("press", said, value=key)
+    for forms, read in _READERS:
+        for verb, pattern in forms:
+            # Text to type keeps its last words, and a sentence its full stop.
+            if found := pattern.fullmatch(text if read is _entry else bare):
+                parts = {name.rstrip("0123456789"): part for name, part in found.groupdict().items() if part}
+                return read(Step(verb, said), parts, quoted)
+    if grammar.CLAIM.search(bare) or text.endswith(("?", "？")):
+        return Step("check", said, expect=read_statement(said))
+    return _free(said, bare, quoted)
+
+
+Parts = dict[str, str]
+
+
+def _touch(step: Step, parts: Parts, quoted: Quoted) -> Step:
+    words = " ".join(filter(None, (parts.get("target"), parts.get("row") and f"in {parts['row']}")))
+    target = read_target(quoted.show(words))
+    step = replace(step, target=replace(target, role="app") if "app" in parts else target)
+    if step.verb not in ("turn", "select"):
+        return replace(step, value=parts.get("back", "").strip().lower() or None)
+    step = _turned(step, "off" not in parts)
+    items = re.split(r",? and |, ", words)
+    listed = (
+        _turned(replace(step, target=read_target(quoted.show(item))), "off" not in parts) for item in items
+    )
+    return replace(step, parts=tuple(listed) if len(items) > 1 else ())
+
+
+def _turned(step: Step, on: bool) -> Step:
+    state = State(step.target, "on" if step.verb == "turn" else "selected", on, step.said)
+    return replace(step, value="on" if on else "off", expect=(state,))
+
+
+def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
+    """Unquoted text may end at any "in" or "to", so each is a reading."""
+    value, field = parts.get("value", ""), parts.get("field", "")
+    if "rest" not in parts:
+        return _entered(step, value, field, quoted) if "value" in parts or step.verb == "type" else step
+    rest = parts["rest"]
+    links = list(re.finditer(" into ", rest) if step.verb == "type" else ()) or list(
+        grammar.LINKS[step.verb].finditer(rest)
+    )
+    if quote := re.search(QUOTE, rest):
+        links = [link for link in links if link.start() >= quote.end()][:1] if step.verb != "set" else links
+    halves = [(rest[: link.start()], rest[link.end() :]) for link in links[-MAX_SPLITS:]]
+    if step.verb == "set":
+        readings = [
+            _entered(step, value, re.sub(r" from \S+$", "", field), quoted) for field, value in halves
+        ]
+    else:
+        readings = [_entered(step, value, field, quoted, ends=False) for value, field in reversed(halves)]
+    if not readings:
+        return _entered(step, rest, "", quoted)
+    return replace(readings[0], readings=tuple(readings[1:]))
+
+
+def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = True) -> Step:
+    """`ends`: the value is the end of the step, whose full stop only a sentence keeps."""
+    text: str | None = value
+    if around := grammar.AROUND_QUOTE.fullmatch(value):
+        text, called = (
+            quoted.unquote(around["quote"]),
+            grammar.TEXT_ITSELF.sub("", around["before"] + around["after"]),
+        )
+        field = called if called.strip() and (not field or field.endswith("fields")) else field
+    elif grammar.NO_VALUE.fullmatch(value):
+        text, field = None, field or value
+    else:
+        if ends and not (step.verb == "type" and " " in value):
+            value = re.sub(r"(?<=[^\s.])[.。]$", "", value)
+        if labelled := grammar.LABELLED.fullmatch(value):
+            value, field = (
+                labelled["value"],
+                field or grammar.TEXT_ITSELF.sub("", labelled["field"] or labelled["word"]),
+            )
+        text = quoted.show(value)
+    step = replace(step, target=read_target(quoted.show(grammar.SIGN_OFF.sub("", field.strip()))), value=text)
+    if step.verb != "set" or text is None:
+        return step
+    if text.lower() in ("on", "off") and not around:
+        return _turned(replace(step, verb="turn"), text.lower() == "on")
+    return replace(step, expect=(Value(step.target, text, said=step.said),))
+
+
+def _scroll(step: Step, parts: Parts, quoted: Quoted) -> Step:
+    rest, amount = parts.get("rest", ""), 1.0
+    if times := grammar.TIMES.search(rest):
+        rest, amount = rest.replace(times[0], ""), _count(times["count"])
+    rest = re.sub(
+        r"\bfrom (?:the )?(?:top|bottom|left|right) to (?:the )?(top|bottom|left|right)", r"\1", rest
+    )
+    sought = None if (end := grammar.END.search(rest)) else grammar.SOUGHT.search(rest)
+    way, wanted = (rest[: sought.start()], sought["target"]) if sought else (rest, "")
+    pane = grammar.PANE.search(way)
+    sides = (side for words in (way, wanted) for side, named in grammar.SIDES.items() if named.search(words))
+    direction = next(sides, None) if not wanted or grammar.VAGUE.search(wanted) or way.strip() else None
+    if direction and "finger" in parts and grammar.FINGER_WAY.search(way):
+        direction = OPPOSITE[direction]
+    elif "finger" in parts and not end and grammar.PAGING.search(rest):
+        direction = "left" if direction == "up" else "right"
+    if pane:
+        step = replace(step, value=row_name(quoted.show(pane["pane"])))
+    step = replace(step, direction=direction, amount=math.inf if end else amount)
+    if not wanted or grammar.VAGUE.search(wanted):
+        return step
+    return replace(step, target=(target := read_target(quoted.show(wanted))), expect=(Shown(target),))
+
+
+def _wait(step: Step, parts: Parts, quoted: Quoted) -> Step:
+    if "until" not in parts:
+        return replace(step, amount=float(parts.get("amount", 0)) * (60 if "minutes" in parts else 1))
+    conditions = read_statement(until := quoted.show(parts["until"]))
+    return replace(
+        step, expect=(Shown(read_target(until)),) if isinstance(conditions[0], Free) else conditions
+    )
+
+
+def _free(said: str, text: str, quoted: Quoted) -> Step:
+    """Code can still tell its verb, and which of its words an action must answer."""
+    verb, _, rest = grammar.PARTICLE.sub("", text).partition(" ")
+    stem = next(iter(stems(verb)), "")
+    idle = stem in stem_set("fillers", "widgets", "kinds", "sorts", "looks", "viewing") or is_unspaced(stem)
+    command = (
+        stem if stem in stem_set("on_items", "commits", "commands") or (stem.isalpha() and not idle) else ""
+    )
+    target = read_target(quoted.show(text))
+    if target.within and not re.search(" (?:next to|beside|near|above|below|under) ", text):
+        target = replace(
+            target.readings[0],
+            phrase=quoted.show(text),
+            nth=target.nth,
+            place=target.place,
+            readings=(*target.readings, target),
+        )
+    target = replace(target, named=False)
+    if command and rest:
+        row = Target(verb, within=(row_name(quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))),))
+        target = replace(target, readings=(*target.readings, row))
+    particulars = [
+        part for part in grammar.PARTICULAR.findall(text) if not set(stems(part)) <= stem_set("fillers")
+    ]
+    made = grammar.MADE.fullmatch(text)
+    what, amount = (made["what"] or made["what2"], made["amount"] or made["amount2"]) if made else ("", "")
+    expect = (Value(read_target(what), amount, said=said),) if made else ()
+    return Step(
+        "free",
+        said,
+        target,
+        None,
+        expect,
+        command=command,
+        particulars=tuple(map(quoted.unquote, particulars)),
+    )
+
+
+def _referring(step: Step, clause: str, earlier: list[Step]) -> Step:
+    """Spell out "it" and "its". After "find X", a tap is on X or in its row."""
+    before = earlier[-1]
+    subject, finds = before.target, before.verb == "scroll" and grammar.FIND.match(before.said)
+    if step.target.text.lower() == "it" and step.verb not in ("free", "type", "set"):
+        if finds:
+            earlier.pop()
+        return _like(step, subject if before.verb != "search" else read_target(f'"{before.value}"'))
+    if subject.text and (finds or re.search(r"(?i)\b(?:its|their) ", clause)) and not step.target.within:
+        if finds:
+            earlier.pop()
+        return _like(step, replace(step.target, within=subject.within or (subject.text,), readings=()))
+    return step
+
+
+def _like(step: Step, target: Target) -> Step:
+    expect = tuple(c if isinstance(c, Free) else replace(c, target=target) for c in step.expect)
+    return replace(step, target=target, expect=expect)
+
+
+def _typing(step: Step, text: str, texts: Sequence[str]) -> Step:
+    """Type a text that the wording does not mark out. The words beside it name its field."""
+    verb: Verb = "type" if step.verb == "free" else step.verb
+    pieces = re.split(r",\s|\sand\s", step.said if step.verb == "free" else step.target.phrase)
+    own = [piece for piece in pieces if text and text in piece]
+    words = own[0] if own else pieces[texts.index(text)] if len(pieces) == len(texts) else " ".join(pieces)
+    words = re.sub(r"^.*? as ", "", words.replace(text, " ") if text else words)
+    return Step(verb, step.said, replace(read_target(words), named=False), text)
+
+
+def _count(word: str) -> int:
+    return grammar.COUNTS.get(word.lower()) or int(word)
+
+
+_READERS: list[tuple[grammar.Forms, Callable[[Step, Parts, Quoted], Step]]] = [
+    (grammar.WAITS, _wait),
+    (grammar.SCROLLS, _scroll),
+    (grammar.ENTRIES, _entry),
+    (grammar.TOUCHES, _touch),
+]

@@ -1,0 +1,1 @@
+"""Where typed values meet a screen: one matcher and one judge."""

@@ -1,0 +1,304 @@
+"""The one judge: whether a screen shows a condition to be true or false, or does not tell."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from taploop.core.steps import Attribute, Condition, Free, Shown, State, Step, Target, Value
+from taploop.language.vocabulary import keywords, stem_set, word_set
+from taploop.language.words import same, segments, stems, words
+from taploop.screen.view import Control, View
+from taploop.verify import presence, rows, values
+from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
+from taploop.verify.match import anchors, match, match_partly, veto
+
+Similar = Callable[[str, Sequence[str]], Sequence[float]]
+"""How close in meaning a phrase is to each of some names, from 0 to 1."""
+CLOSE, LEAD = 0.8, 0.04
+"""A paraphrase must be this close to a name, and this much closer than to any other."""
+WORDS: dict[Attribute, tuple[str, str]] = {
+    "on": ("off", "on"),
+    "selected": ("unselected", "selected"),
+    "usable": ("greyed out", "usable"),
+    "focused": ("unfocused", "focused"),
+    "empty": ("filled", "empty"),
+    "invalid": ("valid", "invalid"),
+}
+_PLACES = "screen page view dialog menu app window panel section form popup"
+
+
+def judge(
+    conditions: Iterable[Condition], view: View, typed: Collection[str] = (), similar: Similar | None = None
+) -> Judgement:
+    """True or False only where this view leaves no doubt. `typed` are the texts that the run entered.
+
+    With `similar`, names may be paraphrased, and the verdict is likely rather than sure.
+    """
+    return all_of(map(_Judge(view, typed, similar).one, conditions))
+
+
+@dataclass(frozen=True, slots=True)
+class _Judge:
+    view: View
+    typed: Collection[str]
+    similar: Similar | None
+
+    def one(self, condition: Condition) -> Judgement:
+        match condition:
+            case Shown(target, present):
+                verdict, affirms = self._shown(target), present
+            case State(target, attribute, affirms):
+                verdict = self._open(target) if attribute == "open" else self._state(target, attribute)
+            case Value(holds=affirms):
+                verdict = self._value(condition)
+            case Free():
+                verdict, affirms = UNSURE, True
+        if verdict.holds is not None:
+            return verdict if affirms else verdict.denied()
+        if (
+            isinstance(condition, Value) and not affirms
+        ):  # In "Heart rate is Not done", the denial is the value.
+            verdict = self._value(replace(condition, value=f"not {condition.value}")) or verdict
+        return verdict or self._said(condition.said) or self._reworded(condition, verdict)
+
+    def _subjects(self, target: Target, among: Sequence[Control] | None = None) -> list[Control]:
+        view = self.view
+        found = match(target, view, among) or match_partly(target, view, among)
+        if found or target.exact or not self.similar:
+            return found
+        pool = [c for c in (view.controls if among is None else among) if c.name.isascii() and c.name]
+        allowed = [c for c in pool if not veto(Step("check", "", replace(target, named=False)), c, view)]
+        names = list(dict.fromkeys(control.name for control in allowed))
+        if not (names and target.text.isascii() and target.text):  # The encoder knows English alone.
+            return []
+        (best, name), *others = sorted(
+            zip(self.similar(target.text, names), names, strict=True), reverse=True
+        )
+        sure = best >= CLOSE and not (others and best - others[0][0] < LEAD)
+        return [control for control in allowed if sure and control.name == name]
+
+    def _shown(self, target: Target) -> Judgement:
+        if not target.exact and not target.role and values.stated_quantity(target.text):
+            figures = values.counted(Value(Target(), target.text), self.view)
+            if figures and all(fits is not None for _, fits in figures) and not target.within:
+                text, fits = max(figures, key=lambda figure: bool(figure[1]))
+                return Judgement(fits, (Evidence(text),), unseen=not fits)
+        if (
+            not target.exact
+            and stems(target.text)[-1:]
+            in [(stem,) for stem in stems(_PLACES)][: len(words(target.text)) > 1 and None]
+        ):
+            return self._open(target)
+        return presence.shown(target, self.view, self.typed)
+
+    def _open(self, target: Target) -> Judgement:
+        """A screen is open if its title says so. A row that leads to it does not."""
+        if target.role in ("keyboard", "dialog"):
+            return presence.shown(target, self.view, self.typed)
+        name = " ".join(
+            word for word in (target.readings or (target,))[-1].text.split() if word not in _PLACES.split()
+        )
+        wanted = [Target(text) for text in (name, target.text, *target.within[-1:])]
+        for title in rows.titles(self.view):
+            if any(match(each, self.view, [title]) for each in wanted if each.text):
+                return Judgement(True, (Evidence(title.name, "open"),))
+        tabs = [control for control in self.view.controls if control.role == "tab"]
+        if (named := match(wanted[0], self.view, tabs) if name else []) and any(tab.selected for tab in tabs):
+            return Judgement(False, (Evidence(named[0].name, "unselected"),))
+        return UNSURE
+
+    def _state(self, target: Target, attribute: Attribute) -> Judgement:
+        stateful = [
+            c
+            for c in self.view.controls
+            if c.checked is not None and attribute in ("on", "selected", "enabled")
+        ]
+        found = match(target, self.view, stateful) or self._subjects(target)
+        found = found + match_partly(target, self.view, stateful) * all(c.role == "text" for c in found)
+        verdict = agreed(self._state_of(control, target, attribute) for control in found)
+        if verdict.holds is None and attribute == "selected":
+            for control in self.view.controls:
+                if control.role == "picker" and same(control.value or "", target.text) and not target.within:
+                    return Judgement(True, (Evidence.of(control, value=target.text),))
+        return verdict if found else UNSEEN
+
+    def _state_of(self, control: Control, target: Target, attribute: Attribute) -> Judgement:
+        on, others, holds = values.is_on(control, self.view), self.view.controls, None
+        if attribute == "enabled" and on is not None:
+            attribute = "on" if control.enabled or not on else attribute
+        elif attribute == "enabled":
+            # "Save is enabled" speaks of the button. "Bluetooth is enabled" does not speak of its row.
+            commands = control.role == "button" and set(stems(control.name)[:1]) <= stem_set(
+                "commits", "commands", "steps"
+            )
+            usable = target.role or control.role == "field" or commands or not control.enabled
+            attribute = "usable" if usable else attribute
+        match attribute:
+            case "on":
+                holds = on
+            case "selected" if control.checked is not None:
+                holds = control.checked
+            # Many apps mark no selection at all, so only a marked neighbour tells against one.
+            case "selected" if any(
+                c.selected and c.role == control.role for c in (control, *rows.line_of(control, self.view))
+            ):
+                holds = control.selected
+            case "usable" if control.role != "text" or not control.enabled:
+                holds = control.enabled
+            case "focused" if control.role == "field" and any(c.focused for c in others):
+                holds = control.focused
+            case "empty" if control.role == "field" and control.value is not None:
+                holds = not control.value.strip()
+            case "invalid" if control.markup.invalid or self._message(control) is not None:
+                holds = (
+                    control.markup.invalid
+                    or bool(presence.error_in(c for c in others if c.name == self._message(control)))
+                    or None
+                )
+            case "invalid" if (
+                control.role == "field" and control.markup.ids and presence.error_in(others).holds is False
+            ):
+                holds = False
+        return UNSURE if holds is None else Judgement(holds, (Evidence.of(control, WORDS[attribute][holds]),))
+
+    def _message(self, field: Control) -> str | None:
+        """What the page ties to a field, or else the error that comes right after it."""
+        after = self.view.controls[self.view.controls.index(field) + 1 :][:1]
+        follows = (
+            field.role == "field"
+            and after
+            and after[0].role == "text"
+            and presence.error_in(after).holds is not False
+        )
+        return field.markup.message or (after[0].name if follows else None)
+
+    def _value(self, condition: Value) -> Judgement:
+        target, view = condition.target, self.view
+        if not (target.text or target.role or target.id):
+            figures = values.counted(condition, view)
+            return agreed(Judgement(fits, (Evidence(text),)) for text, fits in figures)
+        held = self._held(target)
+        if target.role == "url" and view.screen.url and not held:
+            return _compared(replace(condition, quoted=True), Evidence("URL"), view.screen.url, entered=True)
+        if (chosen := self._chosen(condition)).holds is not None:
+            return chosen
+        verdicts = []
+        for control, text in held:
+            entered = control.role in ("field", "picker") and text == control.value
+            message = (
+                self._message(control)
+                if condition.operator == "contains" and not condition.verbatim
+                else None
+            )
+            said = message if message and values.compare(condition, message) else text
+            verdicts.append(
+                _compared(condition, Evidence.of(control), said, entered=entered and said is text)
+            )
+        return agreed(verdicts) if held else self._of_screen(condition)
+
+    def _held(self, target: Target) -> list[tuple[Control, str]]:
+        """The texts that may be the target's value, each with its control."""
+        view = self.view
+        cells = [
+            replace(c, name=c.markup.column, detail="", guessed=False)
+            for c in view.controls
+            if c.markup.column
+        ]
+        for reading in (*target.readings, target) if cells else ():
+            column = [c for c in view.controls if same(c.markup.column, reading.text) and reading.text]
+            for row in reading.within:
+                column = [c for c in column if any(a.item == c.item for a in anchors(row, view))]
+            if column and (reading.within or len({c.item for c in column}) == 1):
+                return [
+                    (c, c.name if c.value is None else c.value)
+                    for c in column[:1] * (len({c.item for c in column}) == 1) or column
+                ]
+        found = self._subjects(target, view.inputs()) if not self.similar else []
+        found = (
+            [c for c in match(target, view) if c.role != "text" and not found]
+            or found
+            or self._subjects(target)
+        )
+        held = [(c, text) for c in found if (text := values.value_of(c, view)) is not None]
+        for reading in (*target.readings, target) if not held else ():
+            inline = {
+                c: text for c in view.controls if (text := values.after_label(reading.text, c.own_words))
+            }
+            for row in reading.within:
+                inline = {c: inline[c] for a in anchors(row, view) for c in rows.owned(a, list(inline), view)}
+            if inline:
+                return list(inline.items())
+        if not held and target.within and values.is_generic(target):
+            held = [(c, text) for c in anchors(target.within[0], view) if (text := values.value_of(c, view))]
+        if not held and target.role == "title":
+            held = [(title, title.name) for title in rows.titles(view)[:1]]
+        return held
+
+    def _chosen(self, condition: Value) -> Judgement:
+        """In "Theme is Dark", the subject is a heading and the value one of the radio buttons under it."""
+        radios = [control for control in self.view.controls if control.role == "radio"]
+        option = Target(condition.value, within=(condition.target.text, *condition.target.within))
+        found = match(option, self.view, radios) if condition.target.text else []
+        return agreed(
+            Judgement(c.checked, (Evidence.of(c, WORDS["selected"][bool(c.checked)]),)) for c in found
+        )
+
+    def _of_screen(self, condition: Value) -> Judgement:
+        """For "the timer shows 5 minutes", where the timer is the whole screen and shows one such figure."""
+        topic = {stem for title in rows.titles(self.view) for stem in stems(title.name)}
+        if not (set(keywords(condition.target.text)) <= topic and values.is_bare(condition.value)):
+            return UNSEEN
+        bare = tuple(c for c in self.view.controls if values.is_bare(c.name) and c.checked is not False)
+        figures = values.counted(condition, replace(self.view, controls=bare))
+        return (
+            Judgement(figures[0][1], (Evidence(figures[0][0]),))
+            if len(figures) == 1 and figures[0][1] is not None
+            else UNSEEN
+        )
+
+    def _said(self, said: str) -> Judgement:
+        """The screen says just this. A switch's label or a button says nothing of how things are."""
+        lines = (
+            text
+            for c in self.view.controls
+            if c.checked is None
+            for text in (c.detail, c.name * (c.role == "text"))
+        )
+        there = said and any(
+            same(part, said) and "?" not in line for line in lines for part in segments(line)
+        )
+        return Judgement(True, (Evidence(said),)) if there else UNSURE
+
+    def _reworded(self, condition: Condition, otherwise: Judgement) -> Judgement:
+        """One control holds all the words of the clause: "The week starts on Sunday". Likely, never sure."""
+        wanted = (
+            set(stems(condition.said)) - stem_set("fillers", "kinds") - set(stems("set shows says there"))
+        )
+        topic = {stem for title in rows.titles(self.view) for stem in stems(title.name)}
+        for control in self.view.controls if self.similar and isinstance(condition, Free) else ():
+            own = set(stems(control.own_words))
+            denied = (own ^ wanted) & (stem_set("negations") | word_set("hedges"))
+            if (
+                len(wanted & own) > 1
+                and wanted <= own | topic
+                and not denied
+                and "?" not in control.own_words
+            ):
+                if control.checked is not None and set(keywords(control.name)) <= wanted:
+                    return Judgement(control.checked, (Evidence.of(control, WORDS["on"][control.checked]),))
+                in_order = [s for s in stems(control.own_words) if s in wanted] == [
+                    s for s in stems(condition.said) if s in own & wanted
+                ]
+                if control.checked is None and in_order and (control.role == "text" or control.detail):
+                    return Judgement(True, (Evidence(control.name),))
+        return otherwise
+
+
+def _compared(condition: Value, subject: Evidence, text: str, *, entered: bool) -> Judgement:
+    holds = values.compare(condition, text, entered=entered)
+    if holds and condition.operator == "contains" and not same(text, condition.value):
+        return Judgement(True, (replace(subject, state="containing", value=condition.value),))
+    return (
+        UNSURE
+        if holds is None
+        else Judgement(holds, (replace(subject, state="" if text else "empty", value=text),))
+    )

@@ -1,0 +1,232 @@
+"""The one place where words meet controls: for acting, checking, evidence and replay."""
+
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+
+from taploop.core.steps import Step, Target
+from taploop.language.vocabulary import entry, keywords, says, stem_set, word_set
+from taploop.language.words import occurrences, same, segments, stems, words
+from taploop.screen.survey import survey
+from taploop.screen.text import id_name, id_words
+from taploop.screen.view import Control, View
+from taploop.verify import names, rows
+
+Test = Callable[[Target, Control, View], bool]
+_KINDS = ("fillers", "widgets", "kinds", "sorts", "nouns")
+
+
+def match(target: Target, view: View, among: Iterable[Control] | None = None) -> list[Control]:
+    """The controls that have the target's very name, in its row. Several mean that it is ambiguous."""
+    tests = [_named] if target.exact else [_named, _also_named, _named_with_row]
+    return _first(tests, target, view, among)
+
+
+def match_partly(target: Target, view: View, among: Iterable[Control] | None = None) -> list[Control]:
+    """Those whose name only adds words that do not matter. An exact name elsewhere comes first."""
+    return [] if target.exact else _first([_fits], target, view, among)
+
+
+def veto(step: Step, control: Control, view: View) -> str:
+    """Why a chooser's pick cannot be what `step` means. Empty if it may be."""
+    target, name = step.target, "" if control.guessed else control.name
+    if names.opposes(target.text, name) or _is_forbidden(target.text, control):
+        return f"{control} says something else"
+    if step.verb == "free":
+        if names.swaps_a_word(target.text, name):
+            return f"{control} says more than the step"
+        return "" if _is_about(step, control, view) else f"{control} is for something else"
+    around = " ".join([control.detail, control.context, id_words(control.resource_id), *_topic(view)])
+    if names.qualifies(target.text, name, around, described=not target.named):
+        return f"{control} has another name"
+    twins = _twins(control, view)
+    for row in target.within:
+        inside = control in _within(row, twins, view) or (target.side and anchors(row, view))
+        if not (
+            inside
+            or all(
+                says(f"{control.own_words} {id_words(control.resource_id)}", key, row)
+                for key in keywords(row, *_KINDS)
+            )
+        ):
+            return f'{control} does not belong to "{row[:60]}"'
+    return ""
+
+
+def anchors(row: str, view: View) -> list[Control]:
+    """The controls whose words name a row, a card or a section."""
+    spare = stem_set(*_KINDS) | set(stems(" ".join(_topic(view))))
+    parts = row.split()
+    while len(parts) > 1 and set(stems(parts[-1])) <= spare:
+        parts.pop()
+    while len(parts) > 1 and parts[0].islower() and set(stems(parts[0])) <= spare:
+        parts.pop(0)
+    texts = [
+        (c, [c.name, c.markup.lead, *c.detail.split(", "), c.value or ""])
+        for c in view.controls
+        if not c.guessed
+    ]
+    tests: list[Callable[[str, str], bool]] = [
+        same,
+        lambda wanted, text: any(same(wanted, part) for part in segments(text)),
+        lambda wanted, text: any(names.fits(wanted, part) for part in segments(text)),
+    ]
+    for test in tests:
+        for wanted in dict.fromkeys((row, " ".join(parts).removesuffix("'s").removesuffix("’s"))):
+            if found := [c for c, own in texts if any(text and test(wanted, text) for text in own)]:
+                return found
+    return []
+
+
+def _first(
+    tests: Sequence[Test], target: Target, view: View, among: Iterable[Control] | None
+) -> list[Control]:
+    pool = [c for c in (view.controls if among is None else among) if not target.id or _has_id(c, target.id)]
+    for test in tests:
+        for reading in (*target.readings, target):
+            roles = entry("roles").get(reading.role, {}).get("fits", "").split() or None
+            found = [c for c in pool if (not roles or c.role in roles) and test(reading, c, view)]
+            if found := _narrowed(reading, found, roles, view):
+                return found
+    return []
+
+
+def _has_id(control: Control, id: str) -> bool:
+    own = (control.resource_id, id_name(control.resource_id), *control.markup.ids.split())
+    return id in own or (not control.guessed and not control.markup.ids and id == control.name)
+
+
+def _named(target: Target, control: Control, view: View) -> bool:
+    if not target.text:
+        return bool(target.role or target.id or target.exact) and (control.role != "text" or bool(target.id))
+    return same(target.text, control.name) and (target.exact or not control.guessed or target.named)
+
+
+def _also_named(target: Target, control: Control, view: View) -> bool:
+    """By its second line or placeholder, or by a label that names its row too, such as "Delete Milk"."""
+    lines = [*control.detail.split(", "), control.markup.lead] if control.checked is None else []
+    in_full = (f"{target.text} {row}" for row in target.within)
+    return bool(target.text) and (
+        names.also_called(target.text, control.name)
+        or any(line and same(target.text, line) for line in lines)
+        or any(same(text, control.name) for text in in_full)
+    )
+
+
+def _named_with_row(target: Target, control: Control, view: View) -> bool:
+    """The other words name its row or its sort, as in "the Billing city" and "the Groceries note"."""
+    said = words(target.text)
+    if control.checked is not None and (
+        control.guessed or set(words(control.name)) <= word_set("unspecific")
+    ):
+        return bool(said) and control in _within(target.text, _twins(control, view), view)
+    for start, end in (
+        [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
+    ):
+        if rest := " ".join(said[:start] + said[end:]):
+            sorts = (
+                stem_set("fillers", "widgets")
+                if names.is_command(control.name) or start
+                else stem_set(*_KINDS)
+            )
+            if set(stems(rest)) <= sorts | set(stems(" ".join(_topic(view))) if not start else ()):
+                return True
+            twins = _twins(control, view)
+            headed = len(twins) > 1 or any(anchor.role != control.role for anchor in anchors(rest, view))
+            return headed and not (start and said[end:]) and control in _within(rest, twins, view)
+    return False
+
+
+def _fits(target: Target, control: Control, view: View) -> bool:
+    return not control.guessed and names.fits(target.text, control.name)
+
+
+def _narrowed(target: Target, found: list[Control], roles: list[str] | None, view: View) -> list[Control]:
+    """By row, kind, spelling, order and place, in turn."""
+    for row in target.within if found else ():
+        found = _beside(row, found, target, view) if target.side else _within(row, found, view)
+    if target.every:
+        return found
+    found = _prefer(found, lambda c: c.role != "text")
+    found = _prefer(found, lambda c: roles is not None and c.role == roles[0])
+    if target.nth:
+        return found[target.nth - (target.nth > 0) :][:1] if abs(target.nth) <= len(found) else []
+    found = _prefer(found, lambda c: c.name == target.text)
+    size = view.screen.size
+    for axis, side in enumerate(target.place):
+        if side is not None:
+            found = [
+                c
+                for c in found
+                if abs(c.bounds.centre[axis] / size[axis] - (side + 1) / 2) < 0.4
+                or (target.text and len(found) == 1)
+            ]
+    # A row and the one control in it that bears its name do the same.
+    return [
+        c for c in found if not any(o is not c and c.path and c.path == o.path[: len(c.path)] for o in found)
+    ]
+
+
+def _prefer(found: list[Control], test: Callable[[Control], bool]) -> list[Control]:
+    return [control for control in found if test(control)] or found
+
+
+def _within(row: str, twins: list[Control], view: View) -> list[Control]:
+    if set(words(row)) & {"dialog", "popup", "modal"} and not anchors(row, view):
+        box = survey(view.screen).dialog
+        return [c for c in twins if box and box.holds(c.bounds.centre)]
+    inside = {c for anchor in anchors(row, view) for c in rows.owned(anchor, twins, view)}
+    return [
+        c for c in twins if c in inside or (names.is_command(c.name) and same(row, c.name.partition(" ")[2]))
+    ]
+
+
+def _beside(row: str, twins: list[Control], target: Target, view: View) -> list[Control]:
+    """The nearest on the side that was named."""
+    axis, sign = target.side in ("up", "down"), 1 if target.side in ("down", "right") else -1
+    pairs = [(a, c) for a in anchors(row, view) for c in twins if axis or rows.level(a, c)]
+    gaps = {c: gap for a, c in pairs if (gap := sign * (c.bounds.centre[axis] - a.bounds.centre[axis])) > 0}
+    nearest = [c for c, gap in gaps.items() if gap == min(gaps.values())]
+    return [c for c in nearest if target.side != "down" or c in _within(row, twins, view)]
+
+
+def _twins(control: Control, view: View) -> list[Control]:
+    return [c for c in view.controls if (c.role, c.name) == (control.role, control.name)] or [control]
+
+
+def _topic(view: View) -> list[str]:
+    return [title.name for title in rows.titles(view)]
+
+
+def _is_forbidden(wanted: str, control: Control) -> bool:
+    """Of "Don't save" and "Do not tap Save", the first is a button and the second no order to tap one."""
+    forbids = words(wanted)[:1] in (("dont",), ("never",)) or words(wanted)[:2] in (
+        ("do", "not"),
+        ("不", "要"),
+    )
+    shares = not set(keywords(wanted)).isdisjoint(stems(control.name))
+    return forbids and shares and control.checked is None and not names.polarity(control.name)
+
+
+def _is_about(step: Step, control: Control, view: View) -> bool:
+    """For "Delete Ann": a button that only says Delete must be Ann's, or on a page about her."""
+    row = next((reading.within[0] for reading in step.target.readings[-1:] if reading.within), "")
+    if not (
+        step.command
+        and row
+        and len(keywords(control.name)) == 1
+        and says(control.name, step.command, step.said)
+    ):
+        return True
+    keys = [key for key in stems(row) if key not in stem_set(*_KINDS)]
+    if not keys or not (step.particulars or control.position or step.command in stem_set("on_items")):
+        return True
+    labelled = any(other.role == "text" for other in rows.line_of(control, view)) and control.item is not None
+    if control.position or labelled:
+        return step.target.located or control in _within(row, _twins(control, view), view)
+    return bool(anchors(row, view)) or not (step.particulars and names.is_command(control.name))
+
+
+def nearest(target: Target, among: Iterable[Control]) -> list[Control]:
+    """The few controls whose names are most like the target's, for a refusal to mention."""
+    named = {control.name[:80].casefold(): control for control in among if control.name}
+    return [named[name] for name in get_close_matches(target.text[:80].casefold(), named, 3, 0.4)]

@@ -1,0 +1,116 @@
+"""Whether two names mean one thing, and how a look-alike differs from what was asked for."""
+
+import re
+from functools import cache
+
+from taploop.language.vocabulary import entry, is_common, keywords, says, stem_set, word_set
+from taploop.language.words import is_unspaced, occurrences, same, segments, stems, words
+
+_COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
+_ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
+_PRICE = re.compile(r"[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹]|\d{1,3}")
+_LONG = 4
+"""A name of more words than this is a sentence, which people call by a part."""
+
+
+def also_called(wanted: str, name: str) -> bool:
+    """Whether `name` is `wanted` with a count, or with a state or a second line after a comma or colon."""
+    first = next(iter(segments(name)[1:]), "")
+    return same(wanted, _COUNT.sub("", name)) or (same(wanted, first) and not is_command(first))
+
+
+def fits(wanted: str, name: str) -> bool:
+    """Whether `name` only adds words that leave the meaning as it is: "Save changes", "Pay $20", "Ann Lee"."""
+    if not words(wanted):
+        return False
+    if same(wanted, _ASIDE.sub("", name)) or same(wanted, re.sub(r"\.\w{2,4}$", "", name)):
+        return not polarity(name) - polarity(wanted)
+    if not is_command(name) and any(same(wanted, part) for part in re.split(" (?:and|&) ", name)):
+        return True
+    have, creates = words(name), set(words(wanted)) <= word_set("creating")
+    for start, end in occurrences(wanted, name):
+        before, after = set(have[:start]), have[end:]
+        numbered = any(map(str.isdigit, wanted))
+        sorts = stem_set("nouns") if creates or numbered else frozenset()
+        harmless = set(after) <= word_set("endings") or (creates and set(stems(" ".join(after))) <= sorts)
+        counted = _PRICE.fullmatch(" ".join(after)) and not numbered
+        opened = before <= word_set("openings") or (numbered and set(stems(" ".join(before))) <= sorts)
+        if opened and (harmless or counted or (not before and _is_person(name))):
+            return True
+    return False
+
+
+def opposes(wanted: str, name: str) -> bool:
+    """Whether `name` negates `wanted`, says the opposite, or has another number."""
+    own, other = set(stems(wanted)) - set(stems(name)), set(stems(name)) - set(stems(wanted))
+    shares = not set(keywords(wanted)).isdisjoint(stems(name))
+    negated = bool(polarity(name)) and not polarity(wanted) and shares
+    contrasts = any(own & group and other & group for group in _contrasts())
+    reversed_ = any(
+        prefix + a == b or prefix + b == a
+        for a in own
+        for b in other
+        for prefix in ("un", "de", "dis", "non")
+    )
+    renumbered = _numbers(wanted) - _numbers(name) and _numbers(name) - _numbers(wanted)
+    return bool(negated or contrasts or reversed_ or renumbered)
+
+
+def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
+    """Whether the two share a word and differ in another that matters, as Save and Save draft do.
+
+    `around` holds words that the control's surroundings lend it. `described`: `wanted` is no name.
+    """
+    if fits(wanted, name) or set(keywords(wanted, "widgets")).isdisjoint(stems(name)):
+        return False
+    idle = stem_set("fillers", "widgets", "kinds", "sorts", "openings", "endings")
+    added = [stem for stem in stems(name) if stem not in idle and not says(wanted, stem, name)]
+    lacking = [
+        stem for stem in stems(wanted) if stem not in idle and not says(f"{name} {around}", stem, wanted)
+    ]
+    lacking = [stem for stem in lacking if stem not in stem_set("nouns") or is_command(name)]
+    if described:
+        lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
+    inflected = any(
+        a != b and stems(a) == stems(b) and b.endswith(("ed", "ing"))
+        for a in words(wanted)
+        for b in words(name)
+    )
+    in_part = len(words(name)) > _LONG and not is_command(name) and (described or len(words(wanted)) > 2)
+    return bool(lacking or (added and not in_part) or (inflected and not described))
+
+
+def swaps_a_word(wanted: str, name: str) -> bool:
+    """For a free goal, which may say much that no label does: "Dark red" for "pick dark blue"."""
+    said, own = keywords(wanted), keywords(name)
+    added = [stem for stem in own if not says(wanted, stem, name)]
+    if not added or is_unspaced(own[0]):
+        return False
+    if set(said) <= set(own) or (stem_set("sweeping").intersection(added) and is_command(name)):
+        return not fits(wanted, name)
+    return False
+
+
+def polarity(text: str) -> set[str]:
+    return set(stems(text)) & stem_set("negations", "reversals")
+
+
+def _numbers(text: str) -> set[str]:
+    return {stem.lstrip("0") for stem in stems(text) if stem[-1].isdigit()}
+
+
+def is_command(name: str) -> bool:
+    return not stem_set("on_items", "commits", "commands").isdisjoint(stems(name)[:1])
+
+
+def _is_person(name: str) -> bool:
+    return (
+        re.fullmatch(r"[^\W\d_]+ [^\W\d_]+", name) is not None
+        and name.istitle()
+        and not any(map(is_common, stems(name)))
+    )
+
+
+@cache
+def _contrasts() -> list[frozenset[str]]:
+    return [frozenset(stem for word in group.split() for stem in stems(word)) for group in entry("contrasts")]

@@ -1,0 +1,144 @@
+"""Whether a text, an error or work in progress shows."""
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import pairwise
+
+from taploop.core.steps import Target
+from taploop.language.vocabulary import fold, keywords, listed, stem_set, word_set
+from taploop.language.words import occurrences, same, segments, stems, words
+from taploop.screen.survey import survey
+from taploop.screen.view import Control, View
+from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement
+from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.rows import level, owned, titles
+
+_WRAPPED = re.compile(
+    r"(?:(?:text|words?|message|label|heading|title) )?(.+?)(?: (?:text|message|label|heading|title|option|item|row))?"
+)
+
+
+def texts(control: Control, typed: Collection[str] = ()) -> list[str]:
+    """What the app shows in it: no guessed name, no placeholder, and nothing that the run typed."""
+    own = ["" if control.guessed else control.name, control.detail]
+    if control.role == "field":
+        own = [text for text in (own[0], *control.detail.split(", ")) if text != control.markup.placeholder]
+    echoes = control.password or (
+        control.role == "field" and any(same(t, control.value or "") for t in typed)
+    )
+    return [text for text in (*own, "" if echoes else control.value) if text]
+
+
+def affirms(text: str, phrase: str) -> bool:
+    """`text` holds `phrase`, and is not "Not saved" or "Partly saved" to its "Saved"."""
+    denials = word_set("negations", "hedges")
+    parts = [part for part in segments(text)[1:] if occurrences(phrase, part)] or [text]
+    befores = (
+        words(part)[max(0, start - 3) : start] for part in parts for start, _ in occurrences(phrase, part)
+    )
+    return any(denials.isdisjoint(before) and before[-2:] != ("failed", "to") for before in befores)
+
+
+def working(view: View) -> bool:
+    """Whether the screen is blank or shows work in progress, so that what is absent may yet come."""
+
+    def busy(control: Control) -> bool:
+        said = fold(control.name)
+        trails = control.name.endswith(("…", "...")) and control.role != "field"
+        spins = control.role == "progress" and control.value is None
+        verb = listed("screen.working").at(said) or (trails and said and said[0].endswith("ing"))
+        return spins or bool(
+            verb and (trails or (listed("screen.working").spans(said) and control.role == "text"))
+        )
+
+    screen = view.screen
+    blank = not any(control.own_words for control in view.controls) and not view.offered("scroll")
+    return screen.busy or bool(screen.unreadable) or blank or any(map(busy, view.controls))
+
+
+def error_in(controls: Iterable[Control]) -> Judgement:
+    """True with the error's words; None where words only may be one."""
+    verdict = Judgement(False, (Evidence("error", "absent"),), unseen=True)
+    for control in controls:
+        if control.markup.invalid:
+            return Judgement(True, (Evidence(control.markup.message or control.name),))
+        line = control.name if control.role == "text" else control.detail if control.role != "field" else ""
+        said = fold(line)
+        found = [
+            f for f in listed("screen.errors").scan(said) if said[: f.start][-1:] not in (("no",), ("0",))
+        ]
+        troubled = listed("screen.troubles").first(said) is not None
+        marked = control.markup.alert or "error" in stems(control.resource_id)
+        pleased = (
+            listed("screen.successes").first(said) and not troubled and word_set("negations").isdisjoint(said)
+        )
+        if line and (found or (marked and not pleased)):
+            return Judgement(True, (Evidence(line),))
+        verdict = UNSURE if troubled else verdict
+    return verdict
+
+
+def shown(target: Target, view: View, typed: Collection[str]) -> Judgement:
+    if target.role == "keyboard":
+        there = any(window.kind == "keyboard" for window in view.screen.windows)
+        return Judgement(there, (Evidence("keyboard", "open" if there else "closed"),))
+    if target.role == "dialog" and survey(view.screen).dialog:
+        return Judgement(True, (Evidence("dialog", "open"),))
+    verdict = error_in(view.controls) if target.role == "error" else _text(target, view, typed)
+    return UNSURE if verdict.holds is False and verdict.unseen and working(view) else verdict
+
+
+def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
+    lines = _lines(view.controls, typed)
+    wrapped = _WRAPPED.fullmatch(target.text)
+    phrases = [reading.text for reading in target.readings if not (reading.within or reading.role)]
+    if not (target.role or target.within):
+        phrases += [target.text, wrapped[1] if wrapped and not (target.exact and not target.readings) else ""]
+    for phrase in filter(None, phrases):
+        if any(affirms(line, phrase) for line in lines):
+            return Judgement(True, (Evidence(phrase),))
+    visible = [c for c in view.controls if c.role != "field" or target.role]
+    if target.text and not (target.exact and not target.role):
+        if found := match(target, view, visible) or match_partly(target, view, visible):
+            return Judgement(True, (Evidence.of(found[0]),))
+        holders = [
+            c for c in visible if not target.role and any(affirms(t, target.text) for t in texts(c, typed))
+        ]
+        if any(owned(anchor, holders, view) for row in target.within[:1] for anchor in anchors(row, view)):
+            return Judgement(True, (Evidence(target.text, row=target.within[0]),))
+    name = next(reversed(list(filter(None, phrases))), target.text) if not target.role else target.text
+    if any(occurrences(f"no {name}", line) for line in lines):
+        return Judgement(False, (Evidence(f"no {name}"),))
+    if not target.role and not target.within and any(occurrences(name, line) for line in lines):
+        return UNSURE
+    if not name or not (target.exact or (target.named and not _nearly(target, name, lines, view))):
+        return UNSEEN
+    return Judgement(False, (Evidence(name, "absent"),), unseen=True)
+
+
+def _lines(controls: Iterable[Control], typed: Collection[str]) -> list[str]:
+    """Each control's texts, then each line's, then each pair that reads as a caption and its value."""
+    own = [(control, found) for control in controls if (found := texts(control, typed))]
+    lines = [text for _, found in own for text in found]
+    runs: list[str] = []
+    for (before, _), (control, found) in pairwise([*own[:1], *own]):
+        if before is not control and level(before, control):
+            runs[-1] += (
+                " | " * control.role.startswith("b") * before.role.startswith("b") + " " + " ".join(found)
+            )
+        else:
+            runs.append(" ".join(found))
+    return lines + [run for run in runs if run not in lines]
+
+
+def _nearly(target: Target, name: str, lines: list[str], view: View) -> bool:
+    """Words that are not quoted may be a loose description of something that is there, or a count."""
+    wanted = set(keywords(name, "widgets")) - {stem for title in titles(view) for stem in stems(title.name)}
+    logic = not {"or", "all", "only", "both"}.isdisjoint(words(name)) or re.match(r"\d+ [a-z]", name)
+    described = any(word.islower() for word in name.split()[1:]) and not any(map(str.isdigit, name))
+    close = (
+        described
+        and not target.role
+        and any(len(wanted & set(stems(line))) * 2 >= len(wanted) > 0 for line in lines)
+    )
+    return bool(logic or close) or not stem_set("sweeping").isdisjoint(wanted)

@@ -1,0 +1,120 @@
+"""Which controls belong to the row, card or section that some words name. Structure decides before place."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from taploop.screen.view import Control, View
+
+_TITLE_BAND = 0.08
+_HEADING_BAR = 3
+"""The most controls in a group that only heads what follows it."""
+
+
+def owned(anchor: Control, twins: Sequence[Control], view: View) -> list[Control]:
+    """Those of `twins` that lie in the row or card of `anchor`, or in the section that it heads."""
+    if anchor in twins:
+        return [anchor]
+    inside = [control for control in twins if not _in_other_item(anchor, control, view)]
+    depth = max((_shared(anchor, control) for control in inside), default=0)
+    closest = [control for control in inside if _shared(anchor, control) == depth]
+    if beside := [c for c in closest if level(anchor, c) and c.item in (None, c.path[-1:], *anchor.path)]:
+        return _in_line(anchor, beside, view)
+    alone = len(closest) == 1 < len(twins)
+    return [c for c in closest if not _has_own_label(anchor, c, view) and _covers(anchor, c, view, alone)]
+
+
+def level(a: Control, b: Control) -> bool:
+    return (
+        a.bounds.top <= b.bounds.centre[1] < a.bounds.bottom
+        or b.bounds.top <= a.bounds.centre[1] < b.bounds.bottom
+    )
+
+
+def line_of(control: Control, view: View) -> list[Control]:
+    """The other controls on its line, in the smallest group that has any, from left to right."""
+    line = [other for other in view.controls if other is not control and level(control, other)]
+    depth = max((_shared(control, other) for other in line), default=0)
+    line = [
+        o
+        for o in line
+        if _shared(control, o) == depth and control.item in (None, *control.path[-1:], *o.path)
+    ]
+    return sorted(line, key=lambda other: other.bounds.left)
+
+
+def value_beside(caption: Control, view: View) -> Control | None:
+    """What a bare caption stands for: the next thing on its line, else the one that hugs it below."""
+    box = caption.bounds
+    if after := [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]:
+        return after[0]
+    at = view.controls.index(caption)
+    before, after = view.controls[:at][-1:], view.controls[at + 1 : at + 2]
+    if not after or after[0].bounds.centre[1] < box.bottom or _in_other_item(after[0], caption, view):
+        return None
+    gap, above = after[0].bounds.top - box.bottom, box.top - before[0].bounds.bottom if before else box.height
+    grouped = not before or _shared(caption, after[0]) > _shared(caption, before[0])
+    marked = caption.name.endswith(":") or after[0].bounds.left > box.left + box.height
+    return after[0] if gap < box.height * 1.5 and (grouped or marked or gap < above) else None
+
+
+def titles(view: View) -> list[Control]:
+    """The controls that say which screen this is: its heading and its selected tabs."""
+    top = min((control.bounds.top for control in view.controls), default=0)  # A dialog starts lower down.
+    texts = [c for c in view.controls if c.role == "text" and any(map(str.isalpha, c.name))]
+    first = [c for c in texts if c.bounds.centre[1] < top + view.screen.size[1] * _TITLE_BAND][:1]
+    largest = sorted((c for c in texts if c.markup.heading), key=lambda c: -c.bounds.height)[:1]
+    return [*dict.fromkeys(largest + first), *(c for c in view.controls if c.selected and c.role == "tab")]
+
+
+def _shared(a: Control, b: Control) -> int:
+    """How deep the smallest group that holds both lies."""
+    return len(commonprefix([a.path, b.path]))
+
+
+def _in_other_item(anchor: Control, control: Control, view: View) -> bool:
+    """An Android list keeps a section's heading in a row of its own, which a page does not."""
+    if anchor.item is None or anchor.item in control.path:
+        return False
+    shares_it = sum(other.item == anchor.item for other in view.controls) > 1
+    return shares_it or anchor.role != "text" or anchor.markup.item
+
+
+def _in_line(anchor: Control, twins: list[Control], view: View) -> list[Control]:
+    """Of several on one line, each follows its words, unless the line begins with one."""
+    if len(twins) == 1 and not any(_alike(o, anchor) for o in line_of(twins[0], view) if o is not anchor):
+        return twins
+    line = sorted([anchor, *line_of(anchor, view)], key=lambda control: control.bounds.left)
+    if len(twins) == 1 and twins[0].item is not None:
+        return twins
+    line = line[::-1] if line[0] in twins else line
+    return [control for control in line[line.index(anchor) :] if control in twins][:1]
+
+
+def _alike(a: Control, b: Control) -> bool:
+    """Whether two texts are set in one style, as the names of two rows are."""
+    if a.resource_id and b.resource_id and a.role == b.role == "text":
+        return a.resource_id == b.resource_id
+    same_size = abs(a.bounds.height - b.bounds.height) <= 1
+    return a.role == b.role and same_size and a.markup.heading == b.markup.heading
+
+
+def _has_own_label(anchor: Control, control: Control, view: View) -> bool:
+    """Whether the control's line has words like the anchor's in their place, which makes it another row."""
+    line = [other for other in line_of(control, view) if other.name and other.role == anchor.role]
+    return any(_alike(other, anchor) and abs(other.bounds.left - anchor.bounds.left) < 48 for other in line)
+
+
+def _covers(anchor: Control, control: Control, view: View, alone: bool) -> bool:
+    """`alone`: the smallest group that holds both has no twin of the control, and others do."""
+    if control not in view.controls:
+        return False
+    start, end, depth = view.controls.index(anchor), view.controls.index(control), _shared(anchor, control)
+    branch = sum(_shared(anchor, other) > depth for other in view.controls)
+    rivals = [other for other in view.controls[start + 1 : end] if other.name and _alike(other, anchor)]
+    nearer = [other for other in rivals if _shared(other, control) > depth]
+    if alone or (control.item is not None and control.item == anchor.item):
+        return not (nearer and (branch > 1 or anchor.markup.heading)) and (
+            alone or not rivals or not anchor.markup.heading
+        )
+    above = start < end and anchor.bounds.top < control.bounds.top
+    return above and not rivals and branch <= _HEADING_BAR
