@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.devices.android import launcher, open_practice
-from taploop.devices.android.names import COMMON, name_apps, packages_named
+from taploop.devices.android import AndroidDevice, open_practice
+from taploop.devices.android.apps import name_apps, packages_named
+from taploop.devices.androidworld.device import WorldDevice
 from taploop.errors import NotSent
 from taploop.screen.view import App
 from tests.rig.android import CONTACTS, NOTES, SETTINGS, action, go
@@ -11,7 +12,7 @@ from tests.rig.android import CONTACTS, NOTES, SETTINGS, action, go
 
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
-    monkeypatch.setattr(launcher, "PAGE_SECONDS", 0.1)
+    monkeypatch.setattr("taploop.devices.android.apps.PAGE_SECONDS", 0.1)
 
 
 def install(phone, package, like=NOTES):
@@ -42,27 +43,25 @@ def home(*labels):
 )
 def test_everyday_names_resolve_exactly(name, meant):
     packages = "com.android.vending com.twitter.android com.acme.todo_list.android com.android.chrome"
-    apps = name_apps([*packages.split(), "org.mozilla.firefox", SETTINGS, "com.vendor.sim.settings"])
+    others = "org.mozilla.firefox", SETTINGS, "com.vendor.sim.settings"
+    apps = name_apps([*packages.split(), *others], AndroidDevice.app_names)
     assert packages_named(name, apps) == meant
 
 
-def test_a_nickname_gives_way_to_an_app_that_bears_the_name():
+def test_an_alias_gives_way_to_an_app_that_bears_the_name():
     google, simple = "com.google.android.calendar", "com.simplemobiletools.calendar.pro"
-    assert packages_named("Calendar", name_apps([google, simple])) == [google]
-    assert packages_named("Calendar", name_apps([simple])) == [simple]
-
-
-KNOWN = [package for packages in COMMON.values() for package in packages.split()]
+    assert packages_named("Calendar", name_apps([google, simple], WorldDevice.app_names)) == [google]
+    assert packages_named("Calendar", name_apps([simple], WorldDevice.app_names)) == [simple]
 
 
 @given(
     st.sets(
-        st.sampled_from(KNOWN)
+        st.sampled_from(list(WorldDevice.app_names))
         | st.from_regex(r"[a-z]{2,3}(\.(app|android|[a-zA-Z_]{1,6})){1,3}", fullmatch=True)
     )
 )
 def test_every_package_has_a_name_that_leads_to_it(packages):
-    apps = name_apps(packages)
+    apps = name_apps(packages, WorldDevice.app_names)
     assert {app.id for app in apps} == packages
     assert all(app.id in packages_named(app.name, apps) for app in apps)
 

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from taploop.devices.android.names import name_apps, packages_named
+from taploop.devices.android.apps import name_apps, packages_named
 from taploop.devices.androidworld import device as device_module
 from taploop.devices.androidworld.device import WorldDevice
 from taploop.errors import DeviceError, NotSent, ReadFailed
@@ -156,6 +156,6 @@ def test_each_app_name_that_a_task_declares_opens_that_app():
         "com.google.android.calendar", "com.google.android.apps.messaging", "com.google.android.apps.photos",
         "com.google.android.googlequicksearchbox", "com.example.androidworld",
     }  # fmt: skip
-    apps = name_apps({*package_of.values(), *preinstalled})
+    apps = name_apps({*package_of.values(), *preinstalled}, WorldDevice.app_names)
     assert len(declared) > 20
     assert {name: packages_named(name, apps) for name in declared} == {n: [p] for n, p in package_of.items()}

@@ -10,9 +10,9 @@ from typing import Literal, Self
 
 from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
+from taploop.devices.android.apps import load_names, name_apps, open_by_label, packages_named
 from taploop.devices.android.capture import capture
 from taploop.devices.android.fields import Field
-from taploop.devices.android.launcher import open_by_label
 from taploop.devices.android.link import (
     Link,
     LinkError,
@@ -23,7 +23,6 @@ from taploop.devices.android.link import (
     ask,
     attempts,
 )
-from taploop.devices.android.names import name_apps, packages_named
 from taploop.devices.android.reader import Reader
 from taploop.devices.android.routes import BACK, ENTER, HOME, Route, ServerRoute, ShellRoute, has_keys
 from taploop.errors import DeviceError, NotSent, ReadFailed
@@ -37,6 +36,8 @@ KEYBOARD_SECONDS = 1.5
 
 
 class AndroidDevice:
+    app_names = load_names("taploop.devices.android")
+
     def __init__(self, link: Link, *, server: bool = True) -> None:
         """Takes the link over, and closes it even if the phone turns out to be unusable."""
         self._link = link
@@ -47,14 +48,13 @@ class AndroidDevice:
             with _reading("be opened", DeviceError), ThreadPoolExecutor() as pool:
                 awake = pool.submit(system.wake, link)
                 keyboard = pool.submit(system.keyboard_package, link)
-                activities = pool.submit(system.launch_activities, link)
+                listed = pool.submit(self._list_apps)
                 services = pool.submit(system.has_accessibility_services, link)
                 if server and link.start_server():
                     self._use_server(keep_services=services.result())
                 awake.result()
                 self._reader = Reader(link, keyboard.result())
-                self._activities = activities.result()
-                self._apps = name_apps(self._activities)
+                listed.result()
         except BaseException:
             link.close()
             raise
@@ -221,13 +221,15 @@ class AndroidDevice:
         with _reading("be read"):
             return system.keyboard_shown(self._link)
 
+    def _list_apps(self) -> None:
+        self._activities = system.launch_activities(self._link)
+        self._apps = name_apps(self._activities, self.app_names)
+
     def _open(self, package: str, name: str) -> Outcome:
-        packages = self._packages(package or name)
-        if not packages:  # It may have been installed during this run.
+        if not packages_named(package or name, self._apps):  # It may have been installed during this run.
             with _reading("list its apps"):
-                self._activities = system.launch_activities(self._link)
-            self._apps = name_apps(self._activities)
-            packages = self._packages(package or name)
+                self._list_apps()
+        packages = packages_named(package or name, self._apps)
         if len(packages) > 1:
             raise NotSent(f'"{name}" could mean {" or ".join(packages)}: name one of these packages.')
         if packages:
@@ -240,9 +242,6 @@ class AndroidDevice:
             return open_by_label(name, self._route, self._watch, before)
         except DeviceError as error:
             return _unknown(error)
-
-    def _packages(self, name: str) -> list[str]:
-        return packages_named(name, self._apps)
 
     def _launch(self, package: str) -> Outcome:
         """As its icon would: the app resumes where it was left. Returns once it has drawn itself."""

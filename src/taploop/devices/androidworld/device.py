@@ -8,6 +8,7 @@ from PIL import Image
 from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
 from taploop.devices.android.adb import AdbLink
+from taploop.devices.android.apps import load_names, packages_named
 from taploop.devices.android.device import FOCUS_SECONDS, AndroidDevice
 from taploop.devices.android.fields import Field
 from taploop.devices.android.link import Link, LinkError, ask
@@ -40,6 +41,8 @@ class KeyRoute(ShellRoute):
 
 
 class WorldDevice(AndroidDevice):
+    app_names = AndroidDevice.app_names | load_names("taploop.devices.androidworld")
+
     def __init__(self, controller: Any) -> None:
         """`controller` is an AndroidWorld environment's. Closing the device leaves it open."""
         # android_env answers a failed adb call by restarting adb's server and sending the call again.
@@ -114,7 +117,7 @@ class WorldDevice(AndroidDevice):
 
     def _open(self, package: str, name: str) -> Outcome:
         """Searching the launcher for a label would be many gestures in one step."""
-        if not self._packages(package or name):
+        if not packages_named(package or name, self._apps):
             raise NotSent(f'No app is called "{name or package}": use one of the listed names.')
         return super()._open(package, name)
 
