@@ -1,7 +1,5 @@
 """Old and cut-down phones, which lack methods and commands that others have."""
 
-from datetime import datetime
-
 import pytest
 
 from taploop.errors import NotSent
@@ -11,7 +9,7 @@ from tests.rig.android import NOTES, Phone, action, go, nodes, tap, typing
 from tests.rig.runs import driven
 from tests.rig.services import delegate, finish, goal
 
-ESSENTIAL = ("uiautomator", "cat", "input", "screencap")
+ESSENTIAL = ("echo", "uiautomator", "cat", "input", "screencap")
 
 
 def lacking(phone, *methods):
@@ -37,8 +35,8 @@ def only_commands(monkeypatch, *known):
     monkeypatch.setattr(Shell, "_execute", answer)
 
 
-@pytest.mark.parametrize("missing", [("swipePoints",), ("swipePoints", "swipe", "click", "pressKeyCode")])
-def test_a_gesture_that_the_server_lacks_is_made_once_in_another_way(connect, missing):
+@pytest.mark.parametrize("missing", [("swipePoints",), ("swipePoints", "click", "pressKeyCode")])
+def test_a_gesture_that_the_server_lacks_is_made_once_by_the_shell(connect, missing):
     device = connect(phone := lacking(Phone(), *missing))
     outcomes = [
         tap(device, "Settings"),
@@ -68,12 +66,8 @@ def test_a_missing_input_command_sent_nothing(connect, monkeypatch):
 
 
 @pytest.mark.parametrize("server", [True, False], ids=["server", "plain adb"])
-@pytest.mark.parametrize("lists", [True, False], ids=["", "one command at a time"])
-def test_a_task_needs_none_of_the_optional_queries(adb, monkeypatch, server, lists):
-    only_commands(monkeypatch, *ESSENTIAL, *["echo"] * lists)
-    if not lists:
-        run = Shell.run
-        monkeypatch.setattr(Shell, "run", lambda sh, line: (b"", 0) if ";" in line else run(sh, line))
+def test_a_task_needs_none_of_the_optional_queries(adb, monkeypatch, server):
+    only_commands(monkeypatch, *ESSENTIAL)
     practice = Phone()
     if not server:
         practice.fail("server_cannot_start", times=None)
@@ -82,10 +76,3 @@ def test_a_task_needs_none_of_the_optional_queries(adb, monkeypatch, server, lis
         result = phone.run("Start a note")
         assert "a b" in [node.text for node in nodes(phone.device.read())]
     assert result.ok, result.reason
-
-
-def test_a_date_that_ignores_its_format_is_understood(connect, monkeypatch):
-    device, execute = connect(Phone()), Shell._execute
-    plain = "Sun Oct 15 15:34:00 UTC 2023"
-    monkeypatch.setattr(Shell, "_execute", lambda sh, w: plain if w[0] == "date" else execute(sh, w))
-    assert device.now().replace(tzinfo=None) == datetime(2023, 10, 15, 15, 34)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -23,10 +22,10 @@ from uiautomator2.core import DEFAULT_SERVER_PORT, launch_uiautomator
 from taploop.devices.android.link import (
     SLOT_TAKEN,
     Attached,
+    Link,
     LinkError,
     NoReply,
     Unreached,
-    ask,
     attempts,
     rpc_error,
 )
@@ -44,10 +43,8 @@ def find_adb() -> str | None:
     sdks = [Path(os.environ[name]) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT") if os.environ.get(name)]
     sdks += [Path.home() / folder for folder in SDK_FOLDERS]
     folders = [*(sdk / "platform-tools" for sdk in sdks), Path("/opt/homebrew/bin"), Path("/usr/local/bin")]
-    found = (
-        str(folder / name) for folder in folders for name in ("adb", "adb.exe") if (folder / name).is_file()
-    )
-    return shutil.which("adb") or next(found, None)
+    paths = (folder / name for folder in folders for name in ("adb", "adb.exe"))
+    return shutil.which("adb") or next((str(path) for path in paths if path.is_file()), None)
 
 
 def attached() -> list[Attached]:
@@ -55,7 +52,7 @@ def attached() -> list[Attached]:
     if adb := find_adb():
         os.environ.setdefault("ADBUTILS_ADB_PATH", adb)
     try:
-        listed = _client().list(extended=True)
+        listed = AdbClient(socket_timeout=REPLY_SECONDS).list(extended=True)
     except (AdbError, OSError, subprocess.SubprocessError) as error:
         raise DeviceError(
             f"adb is missing or did not start ({error}): install Android's platform-tools, "
@@ -88,23 +85,20 @@ def choose(serial: str | None) -> str:
     return usable[0]
 
 
-class AdbLink:
+class AdbLink(Link):
     """Has the phone to itself until it is closed. The server and the lock both end with this process."""
 
     def __init__(self, serial: str, port: int | None = None) -> None:
         """`port` is that of adb's server, where it is not the one that the environment names."""
         self.name = serial
-        self._client = _client(port)
+        self._client = AdbClient(port=port, socket_timeout=REPLY_SECONDS)
         self._server: Any = None
-        self._marks_ends: bool | None = None
-        self._lock = _claim(serial)
+        self._lock = _lock_phone(serial)
 
     def shell(self, command: str) -> bytes:
-        if self._marks_ends is None:  # A cut-down shell may take only one command at a time.
-            self._marks_ends = bool(re.search(rf"{END}\d".encode(), self._exec(f"echo; echo {END}$?")))
-        if not self._marks_ends:
-            return self._exec(command)
-        output, ended, _ = self._exec(f"{command}; echo {END}$?").rpartition(END.encode())
+        # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
+        with self._stream(f"exec:{command}; echo {END}$?") as stream, stream.makefile("rb") as reply:
+            output, ended, _ = reply.read().rpartition(END.encode())
         if not ended:
             raise NoReply("the connection to it dropped")
         return output
@@ -125,7 +119,7 @@ class AdbLink:
             return True
         self.stop_server()
         jar = (files("uiautomator2") / "assets" / "u2.jar").read_bytes()
-        current = hashlib.md5(jar, usedforsecurity=False).hexdigest() in ask(self, f"toybox md5sum {JAR}")
+        current = hashlib.md5(jar, usedforsecurity=False).hexdigest() in self.output(f"toybox md5sum {JAR}")
         try:
             phone = self._client.device(self.name)
             if not current:
@@ -148,7 +142,7 @@ class AdbLink:
         server, self._server = self._server, None
         if server:
             server.kill()
-            for _ in attempts(2):  # Or the next start would adopt a dying server.
+            for _ in attempts(2):  # Or the next start would use a server that is exiting.
                 if not self._server_answers():
                     break
 
@@ -157,11 +151,6 @@ class AdbLink:
             self.stop_server()
         finally:
             self._lock.release()
-
-    def _exec(self, command: str) -> bytes:
-        # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
-        with self._stream(f"exec:{command}") as stream, stream.makefile("rb") as reply:
-            return reply.read()
 
     def _server_answers(self) -> bool:
         with suppress(LinkError):
@@ -206,14 +195,9 @@ class AdbLink:
                 raise failure("the connection to it dropped") from None
 
 
-def _client(port: int | None = None) -> Any:
-    return AdbClient(port=port, socket_timeout=REPLY_SECONDS)
-
-
-def _claim(serial: str) -> FileLock:
-    lock = FileLock(
-        user_cache_path("taploop") / "locks" / f"{quote(serial, safe='')}.lock", thread_local=False
-    )
+def _lock_phone(serial: str) -> FileLock:
+    path = user_cache_path("taploop") / "locks" / f"{quote(serial, safe='')}.lock"
+    lock = FileLock(path, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
@@ -221,7 +205,5 @@ def _claim(serial: str) -> FileLock:
             f"Another taploop run is driving {serial}: wait for it to end, or stop it."
         ) from None
     except OSError as error:
-        raise DeviceError(
-            f"Cannot write {lock.lock_file} ({error.strerror}): make its folder writable."
-        ) from error
+        raise DeviceError(f"Cannot write {path} ({error.strerror}): make its folder writable.") from error
     return lock

@@ -4,14 +4,13 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Literal, Self
 
 from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
 from taploop.devices.android.apps import load_names, name_apps, open_by_label, packages_named
-from taploop.devices.android.capture import capture
 from taploop.devices.android.fields import Field
 from taploop.devices.android.link import (
     Link,
@@ -20,18 +19,17 @@ from taploop.devices.android.link import (
     ServerError,
     Unreached,
     Unsupported,
-    ask,
     attempts,
 )
-from taploop.devices.android.reader import Reader
-from taploop.devices.android.routes import BACK, ENTER, HOME, Route, ServerRoute, ShellRoute, has_keys
+from taploop.devices.android.reader import Reader, capture
+from taploop.devices.android.routes import BACK, ENTER, HOME, Route, has_keys
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import App, Candidate
 
 KEYS = {"back": BACK, "home": HOME, "enter": ENTER}
 FOCUS_SECONDS = 1.5
-ECHO_SECONDS = 0.5  # Compose, Flutter and web pages show a new value a frame or more later.
+READ_BACK_SECONDS = 0.5  # Compose, Flutter and web pages show a new value a frame or more later.
 KEYBOARD_SECONDS = 1.5
 
 
@@ -40,12 +38,13 @@ class AndroidDevice:
 
     def __init__(self, link: Link, *, server: bool = True) -> None:
         """Takes the link over, and closes it even if the phone turns out to be unusable."""
+        self.name = link.name
         self._link = link
-        self._route: Route = ShellRoute(link)
+        self._route = Route(link)
         self._seen: Screen | None = None  # The last read, unless an action has been sent since.
         self._failed_reads = 0
         try:
-            with _reading("be opened", DeviceError), ThreadPoolExecutor() as pool:
+            with _failing_to("be opened", DeviceError), ThreadPoolExecutor() as pool:
                 awake = pool.submit(system.wake, link)
                 keyboard = pool.submit(system.keyboard_package, link)
                 listed = pool.submit(self._list_apps)
@@ -60,31 +59,28 @@ class AndroidDevice:
             raise
 
     @property
-    def name(self) -> str:
-        return self._link.name
-
-    @property
     def route(self) -> Literal["server", "shell"]:
         """`shell` means slow reads and ASCII typing, since the automation server is not running."""
-        return "server" if isinstance(self._route, ServerRoute) else "shell"
+        return "server" if self._route.server else "shell"
 
     def read(self) -> Screen:
         self._seen = None
-        with _reading("be read"):
+        with _failing_to("be read"):
             try:
                 self._seen = self._reader.read(self._route)
             except Unsupported:
                 self._link.stop_server()  # It would keep the stock dump from working.
-                self._route = ShellRoute(self._link)
+                self._route.server = False
                 raise
             except LinkError:
-                self._revive_server()
+                if self._route.server:
+                    self._restart_server()
                 raise
         self._failed_reads = 0
         return self._seen
 
     def screenshot(self) -> Screenshot:
-        return capture(self._link, self._route)
+        return capture(self._link, server=self._route.server)
 
     def send(self, action: Candidate) -> Outcome:
         try:
@@ -101,18 +97,18 @@ class AndroidDevice:
         return self._apps
 
     def now(self) -> datetime:
-        with _reading("tell its date"):
+        with _failing_to("tell its date"):
             return system.clock(self._link)
 
     def stop(self, package: str) -> None:
         """So that the app starts on its first page. Its data stays."""
-        with _reading(f"restart {package}", DeviceError):
-            ask(self._link, f"am force-stop {shlex.quote(package)}")
+        with _failing_to(f"restart {package}", DeviceError):
+            self._link.output(f"am force-stop {shlex.quote(package)}")
 
     def check_input(self) -> None:
         """Raise if the phone refuses injected input. Presses a key that means nothing."""
-        with _reading("be reached"):
-            ShellRoute(self._link).press(0)
+        with _failing_to("be reached"):
+            Route(self._link).press(0)
 
     def close(self) -> None:
         self._link.close()
@@ -124,21 +120,21 @@ class AndroidDevice:
         self.close()
 
     def _use_server(self, *, keep_services: bool) -> None:
-        self._route = ServerRoute(self._link)
-        if keep_services:
-            self._route.keep_accessibility_services()
+        self._route.server = True
+        if keep_services:  # Android suspends them while the server runs, unless it reconnects with this flag.
+            with suppress(Unsupported, ServerError):
+                settings = self._link.rpc("getConfigurator", [])
+                self._link.rpc("setConfigurator", [settings | {"uiAutomationFlags": 1}])
 
-    def _revive_server(self) -> None:
+    def _restart_server(self) -> None:
         """Start a server that has died, or replace one that keeps failing, so that the next read works."""
-        if self.route == "shell":
-            return
         self._failed_reads += 1
         if self._failed_reads > 1:
             self._link.stop_server()
         if self._link.start_server():
             self._use_server(keep_services=system.has_accessibility_services(self._link))
         else:
-            self._route = ShellRoute(self._link)
+            self._route.server = False
 
     def _perform(self, action: Candidate) -> Outcome | None:
         match action:
@@ -166,15 +162,14 @@ class AndroidDevice:
 
     def _type(self, action: Candidate, text: str) -> Outcome:
         self._route.check_typable(text)
-        remembered = self._seen
-        field = Field.aimed_at(action, remembered or self.read())
+        cached = self._seen
+        field = Field.aimed_at(action, before := cached or self.read())
         if field is None:
             raise NotSent("Nothing was typed: there is no text field at that place.")
         node: Node | None = field.node
-        if remembered and field.node.focused:
-            # The server itself checks that such a field has the focus. Key presses go anywhere.
-            unmistakable = self.route == "server" and len(field.twins) == 1
-            if unmistakable and self._route.fill(field.app, field.node, text):
+        if cached and field.node.focused:
+            # The server itself checks that a field with no twin has the focus. Key presses go anywhere.
+            if len(field.twins) == 1 and self._route.set_text(field.app, field.node, text):
                 return self._read_back(field, text)
             node = field.on(self.read())
         if node is None:
@@ -183,43 +178,45 @@ class AndroidDevice:
             return self._fill(field, node, text)
         point = action.point if action.point and node.bounds.holds(action.point) else node.bounds.centre
         self._route.tap(point)
-        for screen in self._watch(FOCUS_SECONDS):
-            if (node := field.on(screen)) and node.focused:
+        for screen in self._poll(FOCUS_SECONDS):
+            if (node := field.on(screen)) and self._took_focus(node, before, screen):
                 try:
                     return self._fill(field, node, text)
                 except DeviceError as error:  # The tap has been sent.
                     return _unknown(error)
         return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
+    def _took_focus(self, tapped: Node, before: Screen, after: Screen) -> bool:
+        return tapped.focused
+
     def _fill(self, field: Field, node: Node, text: str) -> Outcome:
-        if not self._route.fill(field.app, node, text):
+        if not self._route.server:
+            self._route.type_keys(node, text)
+        elif not self._route.set_text(field.app, node, text):
             # Some custom fields take only key presses.
             again = field.on(self.read())
             if not (again and again.focused and has_keys(text)):
                 return Outcome("mismatch", "nothing was typed: the field lost the focus or refused it")
-            ShellRoute(self._link).fill(field.app, again, text)
+            self._route.type_keys(again, text)
         return self._read_back(field, text)
 
     def _read_back(self, field: Field, text: str) -> Outcome:
         outcome = Outcome("unverifiable", "the screen could not be read back")
-        for screen in self._watch(ECHO_SECONDS):
+        for screen in self._poll(READ_BACK_SECONDS):
             outcome = field.read_back(text, screen)
             if outcome.status != "mismatch":
                 break
         return outcome
 
     def _hide_keyboard(self) -> None:
-        # The tree lags as the keyboard leaves, and the input service runs ahead as it comes.
-        if not (_has_keyboard(self.read()) and self._keyboard_shown() is not False):
-            raise NotSent("Back was not pressed, since no keyboard shows.")
+        with _failing_to("be read"):
+            # The tree lags as the keyboard leaves, and the input service runs ahead as it comes.
+            if not has_keyboard(self.read()) or system.keyboard_shown(self._link) is False:
+                raise NotSent("Back was not pressed, since no keyboard shows.")
         self._route.press(BACK)
-        for screen in self._watch(KEYBOARD_SECONDS):
-            if not _has_keyboard(screen):
+        for screen in self._poll(KEYBOARD_SECONDS):
+            if not has_keyboard(screen):
                 break
-
-    def _keyboard_shown(self) -> bool | None:
-        with _reading("be read"):
-            return system.keyboard_shown(self._link)
 
     def _list_apps(self) -> None:
         self._activities = system.launch_activities(self._link)
@@ -227,7 +224,7 @@ class AndroidDevice:
 
     def _open(self, package: str, name: str) -> Outcome:
         if not packages_named(package or name, self._apps):  # It may have been installed during this run.
-            with _reading("list its apps"):
+            with _failing_to("list its apps"):
                 self._list_apps()
         packages = packages_named(package or name, self._apps)
         if len(packages) > 1:
@@ -239,20 +236,20 @@ class AndroidDevice:
         before = self._seen or self.read()
         self._route.press(HOME)
         try:
-            return open_by_label(name, self._route, self._watch, before)
+            return open_by_label(name, self._route, self._poll, before)
         except DeviceError as error:
             return _unknown(error)
 
     def _launch(self, package: str) -> Outcome:
         """As its icon would: the app resumes where it was left. Returns once it has drawn itself."""
         intent = "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER -f 0x10200000"
-        output = ask(self._link, f"am start -W {intent} -n {shlex.quote(self._activities[package])}")
+        output = self._link.output(f"am start -W {intent} -n {shlex.quote(self._activities[package])}")
         if re.search(r"^(Error|Exception|Security exception)|am: .*not found", output, re.MULTILINE):
             raise NotSent(f"Android refused to open {package}: check that it is installed and enabled.")
         self._reader.expect(package)
         return Outcome()
 
-    def _watch(self, seconds: float) -> Iterator[Screen]:
+    def _poll(self, seconds: float) -> Iterator[Screen]:
         """Reads that follow a gesture, and so must not raise as if nothing had been sent."""
         for _ in attempts(seconds):
             try:
@@ -263,7 +260,7 @@ class AndroidDevice:
                 return  # The caller's next read meets the same error.
 
 
-def _has_keyboard(screen: Screen) -> bool:
+def has_keyboard(screen: Screen) -> bool:
     return any(window.kind == "keyboard" for window in screen.windows)
 
 
@@ -272,7 +269,7 @@ def _unknown(error: DeviceError) -> Outcome:
 
 
 @contextmanager
-def _reading(what: str, failure: type[DeviceError] = ReadFailed) -> Iterator[None]:
+def _failing_to(what: str, failure: type[DeviceError] = ReadFailed) -> Iterator[None]:
     try:
         yield
     except LinkError as error:

@@ -52,18 +52,11 @@ class Field:
     def _resembles(self, other: Node) -> bool:
         """It lies where this field did, or has only moved up or down."""
         node = self.node
-        marks = (other.hint, other.description, other.bounds.left) == (
-            node.hint,
-            node.description,
-            node.bounds.left,
-        )
-        return other.password == node.password and (
-            marks or other.bounds == node.bounds or self._only_one(other)
-        )
-
-    def _only_one(self, other: Node) -> bool:
-        """With no twin to mistake it for, a field may also grow or change its hint when focused."""
-        return len(self.twins) == 1 and bool(other.resource_id or other.bounds.clip(self.node.bounds).area)
+        same_name = other.hint == node.hint and other.description == node.description
+        same_place = other.bounds == node.bounds or (same_name and other.bounds.left == node.bounds.left)
+        # With no twin to mistake it for, a field may also grow or change its hint when focused.
+        alone = len(self.twins) == 1 and bool(other.resource_id or other.bounds.clip(node.bounds).area)
+        return other.password == node.password and (same_place or alone)
 
 
 def _fields(screen: Screen) -> list[tuple[str, Node]]:

@@ -1,4 +1,4 @@
-"""The seam under the device: a shell, and uiautomator2's server. No call is ever repeated."""
+"""The connection to a phone: its shell, and uiautomator2's server. No call is ever repeated."""
 
 import time
 from collections.abc import Iterator
@@ -28,14 +28,14 @@ class Attached:
             case "device":
                 return ""
             case "unauthorized" | "authorizing":
-                cure = 'has not authorised this computer: unlock it and accept "Allow USB debugging?"'
+                advice = 'has not authorised this computer: unlock it and accept "Allow USB debugging?"'
             case "offline" | "connecting":
-                cure = "is offline: plug it in again, or run `adb reconnect offline`"
+                advice = "is offline: plug it in again, or run `adb reconnect offline`"
             case "no":  # "no permissions", followed by advice
-                cure = "may not be opened by this user: add a udev rule for it and join the plugdev group"
+                advice = "may not be opened by this user: add a udev rule for it and join the plugdev group"
             case _:
-                cure = f"is in {self.state} mode: start Android on it"
-        return f"The phone {self.serial} {cure}."
+                advice = f"is in {self.state} mode: start Android on it"
+        return f"The phone {self.serial} {advice}."
 
 
 class LinkError(DeviceError):
@@ -59,9 +59,8 @@ class ServerError(LinkError):
 
     def __init__(self, report: str) -> None:
         # The rest of the report may echo the call's arguments.
-        self.kind = next(
-            (w for w in report.replace(":", " ").split() if w.endswith(("Exception", "Error"))), ""
-        )
+        words = report.replace(":", " ").split()
+        self.kind = next((word for word in words if word.endswith(("Exception", "Error"))), "")
         super().__init__(f"its automation server failed with {self.kind or 'an error'}")
 
 
@@ -73,10 +72,12 @@ def rpc_error(code: object, message: object, data: object) -> LinkError:
 
 
 class Link(Protocol):
-    @property
-    def name(self) -> str: ...
+    name: str
 
     def shell(self, command: str) -> bytes: ...
+
+    def output(self, command: str) -> str:
+        return self.shell(command).decode(errors="replace")
 
     def rpc(self, method: str, params: list[Any]) -> Any: ...
 
@@ -86,11 +87,8 @@ class Link(Protocol):
     def stop_server(self) -> None:
         """Stop it, if this link started it."""
 
-    def close(self) -> None: ...
-
-
-def ask(link: Link, command: str) -> str:
-    return link.shell(command).decode(errors="replace")
+    def close(self) -> None:
+        self.stop_server()
 
 
 def attempts(seconds: float, *, at_least: int = 2, every: float = 0.03) -> Iterator[None]:

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from taploop.devices.android.link import SLOT_TAKEN, NoReply, Unreached, rpc_error
+from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, Unreached, rpc_error
 from taploop.errors import DeviceError
 from taploop.practice import PracticePhone, RpcError
 
 
-class PracticeLink:
-    name = "practice"
-
+class PracticeLink(Link):
     def __init__(self, phone: PracticePhone | None) -> None:
+        self.name = "practice"
         self._phone = phone or PracticePhone()
 
     def shell(self, command: str) -> bytes:
@@ -30,9 +29,6 @@ class PracticeLink:
         return not obstacle
 
     def stop_server(self) -> None:
-        pass
-
-    def close(self) -> None:
         pass
 
 

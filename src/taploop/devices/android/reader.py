@@ -1,20 +1,25 @@
-"""Reading the screen: one round trip, and more only where there is a reason to doubt the tree."""
+"""The screen's tree and its image. A read is one call, and more only if the tree may be stale."""
 
+import base64
 import re
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from taploop.core.actions import Screenshot
 from taploop.devices.android import system
-from taploop.devices.android.link import Link
-from taploop.devices.android.routes import NeverIdle, Route, ShellRoute
+from taploop.devices.android.link import Link, LinkError, ServerError, Unreached
+from taploop.devices.android.routes import NeverIdle, Route
 from taploop.errors import InputError, ReadFailed
 from taploop.screen.parse import parse_xml
 from taploop.screen.tree import Node, Screen, Window
 
 Size = tuple[int, int]
 
-REACTION_SECONDS = 1.0  # For this long after an action, a tree that lags is no surprise.
-MOST_DISPUTES = 2
+REACTION_SECONDS = 1.0  # For this long after an action, a stale tree is only marked busy.
+MOST_STALE_READS = 2
+BLACK_BYTES = 100_000  # A black image packs smaller than this, so a larger one needs no decoding.
 SYSTEM_UI = "com.android.systemui"
 
 
@@ -27,10 +32,10 @@ class Reader:
         self._size: Size | None = None
         self._sizes: dict[tuple[bool, int], Size | None] = {}
         self._trusted = ""
-        """The package whose tree needs no second opinion."""
+        """The package that is known to be in front, so that the window manager need not be asked."""
         self._reacts_by = 0.0
         self._awaits_change = False
-        self._disputes = 0
+        self._stale_reads = 0
 
     def read(self, route: Route) -> Screen:
         try:
@@ -44,7 +49,7 @@ class Reader:
             self._screen, self._xml, self._awaits_change = self._parse(xml), xml, False
         elif self._awaits_change and time.monotonic() > self._reacts_by:
             self._trusted, self._awaits_change = "", False
-        if isinstance(route, ShellRoute):
+        if not route.server:
             self._screen = self._with_keyboard(self._screen)
         return self._screen if self._screen.app == self._trusted != "" else self._confirmed(self._screen)
 
@@ -81,15 +86,15 @@ class Reader:
         focused = system.focused_packages(self._link)
         if not focused or any(window.app in focused for window in screen.windows):
             # The notification shade can turn into the lock screen, so System UI is never trusted.
-            self._trusted, self._disputes = "" if screen.app == SYSTEM_UI else screen.app, 0
+            self._trusted, self._stale_reads = "" if screen.app == SYSTEM_UI else screen.app, 0
             return screen
         if time.monotonic() < self._reacts_by:
             return replace(screen, busy=True)
-        self._disputes += 1
-        dispute = f"The phone's tree shows {screen.app} while {min(focused)} is in front"
-        if self._disputes > MOST_DISPUTES:
-            return self._unreadable(f"{dispute}.")
-        raise ReadFailed(f"{dispute}: try again.")
+        self._stale_reads += 1
+        why = f"The phone's tree shows {screen.app} while {min(focused)} is in front"
+        if self._stale_reads > MOST_STALE_READS:
+            return self._unreadable(f"{why}.")
+        raise ReadFailed(f"{why}: try again.")
 
     def _unreadable(self, why: str) -> Screen:
         size = self._size or system.upright_size(self._link) or self._screen.size
@@ -102,3 +107,36 @@ class Reader:
             parts = system.keyboard_parts(self._link, screen.size)
             windows += tuple(Window(Node(part), self._keyboard, "keyboard") for part in parts)
         return screen if windows == screen.windows else replace(screen, windows=windows)
+
+
+def capture(link: Link, *, server: bool) -> Screenshot:
+    try:
+        for data in _images(link, server):
+            if len(data) > BLACK_BYTES or (data and Screenshot(data).image().convert("L").getbbox()):
+                return Screenshot(data)
+    except LinkError as error:
+        raise ReadFailed(f"The phone gave no screenshot ({error}): try again.") from None
+    except OSError:
+        raise ReadFailed("The phone's screenshot is damaged: try again.") from None
+    raise ReadFailed(
+        "The phone gave a black screenshot or none, as for a protected screen: work from its text."
+    )
+
+
+def _images(link: Link, server: bool) -> Iterator[bytes]:
+    """Each way to get an image, quickest first. A protected screen gives no bytes."""
+    if server:
+        with suppress(Unreached, ServerError, ValueError):
+            yield base64.b64decode(link.rpc("takeScreenshot", [1, 80]) or "")
+    yield _screencap(link, "")
+    displays = re.findall(r"^Display (\d+)", link.output("dumpsys SurfaceFlinger --display-id"), re.MULTILINE)
+    if len(displays) > 1:  # A folded phone's default display may be the dark one.
+        yield from (_screencap(link, f" -d {display}") for display in displays)
+
+
+def _screencap(link: Link, options: str) -> bytes:
+    # Some phones print a warning first.
+    _, signature, rest = link.shell(f"screencap -p{options}").partition(b"\x89PNG\r\n\x1a\n")
+    if signature and b"IEND" not in rest:
+        raise ReadFailed("The phone's screenshot was cut short: try again.")
+    return signature + rest

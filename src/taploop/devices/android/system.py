@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from taploop.devices.android.link import Link, ask, attempts
-from taploop.devices.android.routes import WAKE, ShellRoute
+from taploop.devices.android.link import Link, attempts
+from taploop.devices.android.routes import WAKE, Route
 from taploop.errors import DeviceError
 from taploop.screen.tree import Rect
 
@@ -13,38 +13,38 @@ _COMPONENT = r"([A-Za-z]\w*(?:\.\w+)+)/([\w.$]+)"
 
 
 def keyboard_package(link: Link) -> str:
-    found = re.search(_COMPONENT, ask(link, "settings get secure default_input_method"))
+    found = re.search(_COMPONENT, link.output("settings get secure default_input_method"))
     return found[1] if found else ""
 
 
 def has_accessibility_services(link: Link) -> bool:
-    return bool(re.search(_COMPONENT, ask(link, "settings get secure enabled_accessibility_services")))
+    return bool(re.search(_COMPONENT, link.output("settings get secure enabled_accessibility_services")))
 
 
 def launch_activities(link: Link) -> dict[str, str]:
     """The component that opens each package with a launcher icon."""
     query = "query-activities --brief -a android.intent.action.MAIN -c android.intent.category.LAUNCHER"
-    found = re.findall(_COMPONENT, ask(link, f"cmd package {query}"))
+    found = re.findall(_COMPONENT, link.output(f"cmd package {query}"))
     # The first icon wins, but for the one that LeakCanary adds to debug builds.
     return {package: f"{package}/{name}" for package, name in reversed(found) if "leakcanary." not in name}
 
 
 def upright_size(link: Link) -> tuple[int, int] | None:
     """The display's size before rotation. An override, listed last, wins."""
-    sizes = re.findall(r"size: (\d+)x(\d+)", ask(link, "wm size"))
+    sizes = re.findall(r"size: (\d+)x(\d+)", link.output("wm size"))
     return (int(sizes[-1][0]), int(sizes[-1][1])) if sizes else None
 
 
 def focused_packages(link: Link) -> set[str]:
     """One for each display on which an activity has the focus."""
-    lines = ask(link, "dumpsys window | grep mCurrentFocus")
+    lines = link.output("dumpsys window | grep mCurrentFocus")
     return {package for package, _ in re.findall(f"mCurrentFocus=.*?{_COMPONENT}", lines)}
 
 
 def keyboard_shown(link: Link) -> bool | None:
     """None if Android does not say."""
     # Beside a hardware keyboard, as on many emulators, input is "shown" with no keys on the screen.
-    state = ask(link, "dumpsys input_method | grep -E 'mInputShown|mIsInputViewShown'")
+    state = link.output("dumpsys input_method | grep -E 'mInputShown|mIsInputViewShown'")
     if "mInputShown=" not in state:
         return None
     return "mInputShown=true" in state and "mIsInputViewShown=false" not in state
@@ -52,18 +52,16 @@ def keyboard_shown(link: Link) -> bool | None:
 
 def keyboard_parts(link: Link, size: tuple[int, int]) -> list[Rect]:
     """Where a keyboard that shows takes touches; the lower half of the screen if Android does not say."""
-    region = re.search(r"touchable region=SkRegion\((.+)\)", ask(link, "dumpsys window InputMethod"))
+    region = re.search(r"touchable region=SkRegion\((.+)\)", link.output("dumpsys window InputMethod"))
     parts = re.findall(r"\((\d+),(\d+),(\d+),(\d+)\)", region[1] if region else "")
     return [Rect(*map(int, part)) for part in parts] or [Rect(0, size[1] // 2, *size)]
 
 
 def clock(link: Link) -> datetime:
     """This computer's, if the phone has no `date` that can be understood."""
-    words = ask(link, "date +%Y-%m-%dT%H:%M:%S%z").split()
+    words = link.output("date +%Y-%m-%dT%H:%M:%S%z").split()
     with suppress(ValueError, IndexError):
         return datetime.fromisoformat(words[-1])
-    with suppress(ValueError):  # A `date` that ignores the format: Sun Oct 15 15:34:00 UTC 2023.
-        return datetime.strptime(" ".join(words[1:4] + words[-1:]), "%b %d %H:%M:%S %Y").astimezone()
     return datetime.now().astimezone()
 
 
@@ -73,7 +71,7 @@ def wake(link: Link) -> bool:
     if not (asleep or locked):
         return False
     if asleep:
-        ShellRoute(link).press(WAKE)
+        Route(link).press(WAKE)
     for _ in attempts(3, every=0.1):
         asleep, locked, secure = _lock_state(link)
         if not (asleep or locked):
@@ -88,7 +86,7 @@ def wake(link: Link) -> bool:
 
 
 def _lock_state(link: Link) -> tuple[bool, bool, bool]:
-    policy = ask(link, "dumpsys window policy")
+    policy = link.output("dumpsys window policy")
     asleep = re.search(r"\bscreenState=(SCREEN_STATE_OFF|0)|INTERACTIVE_STATE_SLEEP|\bmAwake=false", policy)
     # A call or an alarm "occludes" the lock screen, and can be used without unlocking.
     locked = re.search(r"\bshowing=true", policy) and not re.search(r"\boccluded=true", policy)

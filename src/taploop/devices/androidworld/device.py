@@ -1,5 +1,8 @@
 """An Android phone whose screen is read through the forwarder, and never through uiautomator."""
 
+import math
+import time
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
@@ -9,22 +12,52 @@ from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
 from taploop.devices.android.adb import AdbLink
 from taploop.devices.android.apps import load_names, packages_named
-from taploop.devices.android.device import FOCUS_SECONDS, AndroidDevice
-from taploop.devices.android.fields import Field
-from taploop.devices.android.link import Link, LinkError, ask
-from taploop.devices.android.routes import ENTER, MOST_KEYS, Input, ShellRoute, has_keys
+from taploop.devices.android.device import AndroidDevice, has_keyboard
+from taploop.devices.android.link import LinkError, attempts
+from taploop.devices.android.routes import ENTER, MOST_KEYS, Input, Route, has_keys
 from taploop.devices.androidworld.forest import Forest, to_screen
-from taploop.devices.androidworld.forwarder import Forwarder
 from taploop.errors import DeviceError, NotSent, ReadFailed
-from taploop.screen.tree import Screen
-from taploop.screen.view import Candidate
+from taploop.screen.tree import Node, Screen
 
 FOREST_SECONDS = 5.0  # Two rounds of a forwarder that is walking a large web page.
-MOST_SILENCES = 3
+PAUSE = 0.1  # The forwarder takes a forest, sends it, waits for the reply, then sleeps this long.
+MOST_TIMEOUTS = 3
 SHIFT = 59
 
 
-class KeyRoute(ShellRoute):
+class Forwarder:
+    """Fresh forests from AndroidWorld's forwarder, whose own getter repeats the last one for ever."""
+
+    def __init__(self, controller: Any) -> None:
+        self._controller = controller
+        self._polled = -math.inf
+        self._next_taken_after = -math.inf
+
+    def fresh(self, seconds: float) -> Iterator[Forest]:
+        """Forests that were taken after this call began, until the time is up.
+
+        One that arrives later may still have been taken earlier. It carries no time, but it was taken at
+        least a pause after the one before it arrived.
+        """
+        began = time.monotonic()
+        self._arrival()
+        for _ in attempts(seconds, every=0.004):
+            taken_after = self._next_taken_after
+            if (forest := self._arrival()) is not None and taken_after >= began:
+                yield forest
+
+    def _arrival(self) -> Forest | None:
+        """The newest forest since the last call. It stays in the cache, where the evaluators look."""
+        absent_at, self._polled = self._polled, time.monotonic()
+        self._controller.task_extras()  # So that the next call replaces the cache, and does not add to it.
+        forests = self._controller.accumulate_new_extras().get("accessibility_tree", ())
+        if not len(forests):
+            return None
+        self._next_taken_after = absent_at + PAUSE
+        return forests[-1]
+
+
+class KeyRoute(Route):
     """Notes need line breaks. Shift+Enter types one, where Enter could send or submit."""
 
     def check_typable(self, text: str) -> None:
@@ -54,17 +87,17 @@ class WorldDevice(AndroidDevice):
         self._route = KeyRoute(self._link)
         self._upright: tuple[int, int] | None = None
         self._last: tuple[Forest, Screen] | None = None
-        self._silences = 0
+        self._timeouts = 0
 
     def read(self) -> Screen:
-        self._seen, heard = None, False
+        self._seen, received = None, False
         try:
             for forest in self._forwarder.fresh(FOREST_SECONDS):
-                self._silences, heard = 0, True
+                self._timeouts, received = 0, True
                 if screen := self._convert(forest):
                     self._seen = screen
                     return screen
-            raise ReadFailed("The emulator shows no window: try again.") if heard else self._silence()
+            raise ReadFailed("The emulator shows no window: try again.") if received else self._timed_out()
         except LinkError as error:
             raise DeviceError(f"{self.name} cannot be reached ({error}): restart the emulator.") from None
 
@@ -89,31 +122,22 @@ class WorldDevice(AndroidDevice):
             self._last = forest, screen
         return screen
 
-    def _silence(self) -> DeviceError:
-        self._silences += 1
-        if self._silences >= MOST_SILENCES:  # Not `ReadFailed`, or the run would go on from pixels alone.
+    def _timed_out(self) -> DeviceError:
+        self._timeouts += 1
+        if self._timeouts >= MOST_TIMEOUTS:  # Not `ReadFailed`, or the run would go on from pixels alone.
             return DeviceError(
                 f"AndroidWorld's accessibility forwarder on {self.name} has stopped: restart the emulator."
             )
-        if _in_airplane_mode(self._link):  # The forwarder needs the network. AndroidWorld does the same.
+        # The forwarder needs the network. AndroidWorld does the same.
+        if self._link.output("settings get global airplane_mode_on").strip() == "1":
             self._controller.attempt_enable_networking()
         return ReadFailed(f"The accessibility forwarder sent no screen for {FOREST_SECONDS:g} s: try again.")
 
-    def _type(self, action: Candidate, text: str) -> Outcome:
-        self._route.check_typable(text)
-        field = Field.aimed_at(action, before := self._seen or self.read())
-        if field is None or _shows_focus(before):
-            return super()._type(action, text)
-        # Where the tree never shows the focus, a keyboard has to stand for it.
-        self._route.tap(field.node.bounds.centre if action.point is None else action.point)
-        for screen in self._watch(FOCUS_SECONDS):
-            keyboard = any(window.kind == "keyboard" for window in screen.windows)
-            if (node := field.on(screen)) and (node.focused or (keyboard and not _shows_focus(screen))):
-                try:
-                    return self._fill(field, node, text)
-                except DeviceError:
-                    return Outcome("unknown", "the field was tapped, and may or may not have been typed into")
-        return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
+    def _took_focus(self, tapped: Node, before: Screen, after: Screen) -> bool:
+        """Where the tree never shows the focus, a keyboard has to stand for it."""
+        return tapped.focused or (
+            has_keyboard(after) and not _shows_focus(before) and not _shows_focus(after)
+        )
 
     def _open(self, package: str, name: str) -> Outcome:
         """Searching the launcher for a label would be many gestures in one step."""
@@ -124,7 +148,3 @@ class WorldDevice(AndroidDevice):
 
 def _shows_focus(screen: Screen) -> bool:
     return any(node.focused for window in screen.windows for node in window.root.walk())
-
-
-def _in_airplane_mode(link: Link) -> bool:
-    return ask(link, "settings get global airplane_mode_on").strip() == "1"
