@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.devices.browser.formats import FORMATTED, input_value
+from taploop.devices.browser.fields import FORMATTED, input_value
 from taploop.errors import NotSent
 
 

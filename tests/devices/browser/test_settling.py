@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from taploop.devices.browser.traffic import Traffic
+from taploop.devices.browser.tab import Traffic
 from tests.rig.browser import act, read_until, shows, words
 
 

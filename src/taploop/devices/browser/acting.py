@@ -1,4 +1,4 @@
-"""From a candidate to the deed that carries it out. Making a deed touches nothing, and may refuse."""
+"""Preparing actions. These functions only look at the page, so an error in one means nothing was sent."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,16 +6,16 @@ from time import monotonic
 from typing import Any
 
 from taploop.core.actions import Outcome
-from taploop.devices.browser.dialog import OpenDialog
-from taploop.devices.browser.fields import Field, slide_by_hand
+from taploop.devices.browser.fields import Field, drag_slider
 from taploop.devices.browser.keyboard import hide_key, split_keyboard
 from taploop.devices.browser.reading import Area, Place, Reading
-from taploop.devices.browser.tab import Tab
+from taploop.devices.browser.tab import OpenDialog, Tab
 from taploop.errors import NotSent
 from taploop.screen.tree import Point, Rect
 from taploop.screen.view import Candidate
 
-Deed = Callable[[], Outcome | None]
+Prepared = Callable[[], Outcome | None]
+"""An action that has passed its checks. Calling it sends it."""
 
 _TOWARDS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _EDGE_STRIP = 40
@@ -23,7 +23,7 @@ _REVEAL_DEADLINE = 1.0
 _SCROLL_SHARE = 0.7  # Of the area: what was at its edge stays in sight, also under a sticky bar.
 
 
-def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
+def on_page(tab: Tab, reading: Reading, action: Candidate) -> Prepared:
     pointer = tab.pointer
     if action.kind == "enter":
         return lambda: tab.page.keyboard.press("Enter")
@@ -45,13 +45,13 @@ def on_page(tab: Tab, reading: Reading, action: Candidate) -> Deed:
         end = _on_screen(action.end, reading.root.bounds)
         return lambda: pointer.drag(point, end, needs_mouse=aimed["needs_mouse"])
     if aimed["track"] and action.text is not None:
-        return slide_by_hand(tab, place, aimed, action.text)
+        return drag_slider(tab, place, aimed, action.text)
     if not aimed["field"] or action.text is None:
         raise NotSent("Nothing was typed: no field is there now. Read the page again.")
     return Field(tab, place, point, aimed["field"]).prepare(action.text)
 
 
-def back_in_page(tab: Tab, reading: Reading) -> Deed:
+def back_in_page(tab: Tab, reading: Reading) -> Prepared:
     """Back with no history: the swipe that a page keeps a strip for, or the way out of its dialog."""
     screen, pointer = reading.root.bounds, tab.pointer
     for node in reading.root.walk():
@@ -65,7 +65,7 @@ def back_in_page(tab: Tab, reading: Reading) -> Deed:
     raise NotSent("Nothing was sent: there is no earlier page. Use the page's own controls.")
 
 
-def home_in_page(tab: Tab, reading: Reading) -> Deed | None:
+def home_in_page(tab: Tab, reading: Reading) -> Prepared | None:
     """The swipe up from a page's own gesture bar. Unlike a reload, it keeps what the page holds in memory."""
     if not (bar := _touch_of(reading, "gesture_bar")):
         return None
@@ -74,23 +74,24 @@ def home_in_page(tab: Tab, reading: Reading) -> Deed | None:
     return partial(tab.pointer.drag, bar, end, needs_mouse=needs_mouse, flick=True)
 
 
-def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[int, int]) -> Deed:
-    def close(how: Callable[[], None]) -> None:
+def answer_dialog(tab: Tab, dialog: OpenDialog, action: Candidate, size: tuple[int, int]) -> Prepared:
+    def close(*, accept: bool) -> None:
         tab.dialog = None
-        how()
+        dialog.source.accept(dialog.text) if accept else dialog.source.dismiss()
 
     def fill() -> Outcome:
         dialog.text = action.text or ""
         return Outcome("verified")
 
-    part = dialog.part_at(action.point, size) if action.point else None
+    parts = dialog.tree(size).children
+    part = next((part for part in parts if action.point and part.bounds.holds(action.point)), None)
     if part and part.editable and action.kind in ("type", "tap"):
         return fill if action.kind == "type" else lambda: None
     button = part.text if part and part.clickable and action.kind == "tap" else ""
     if action.kind == "back" or button == "Cancel":
-        return lambda: close(dialog.dismiss)
-    if button == "OK" or (action.kind == "enter" and dialog.asks_for_text):
-        return lambda: close(dialog.accept)
+        return partial(close, accept=False)
+    if button == "OK" or (action.kind == "enter" and dialog.source.type == "prompt"):
+        return partial(close, accept=True)
     raise NotSent("Nothing was sent: the page is showing a dialog. Answer it first.")
 
 
@@ -98,8 +99,8 @@ def _touch_of(reading: Reading, resource_id: str) -> Point | None:
     return next((node.touch for node in reading.root.walk() if node.resource_id == resource_id), None)
 
 
-def _hover_and_tap(tab: Tab, place: Place, slot: Point) -> Outcome:
-    tab.page.mouse.move(*slot)
+def _hover_and_tap(tab: Tab, place: Place, hidden_at: Point) -> Outcome:
+    tab.page.mouse.move(*hidden_at)
     deadline = monotonic() + _REVEAL_DEADLINE
     while not (point := place.document.ask("revealed")):
         if monotonic() > deadline:
@@ -121,7 +122,7 @@ def _aim(tab: Tab, place: Place, point: Point) -> tuple[Place, dict[str, Any]]:
     return _aim(tab, inner, point) if inner else (place, aimed)
 
 
-def _scroll(tab: Tab, reading: Reading, action: Candidate) -> Deed:
+def _scroll(tab: Tab, reading: Reading, action: Candidate) -> Prepared:
     area = _area_for(action, reading)
     bounds, (across, down) = area.node.bounds, _TOWARDS[action.direction or "down"]
     distance = across * bounds.width * _SCROLL_SHARE, down * bounds.height * _SCROLL_SHARE

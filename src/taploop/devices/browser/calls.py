@@ -1,8 +1,8 @@
 """Playwright calls that cannot hang.
 
-A page that shows a JavaScript dialog, or spins in a loop, answers nothing, and most of Playwright's
-calls have no timeout. Its sync API waits by switching to a greenlet that runs an event loop, so a
-callback on that loop can end the wait by throwing into the caller, as Playwright does for Ctrl-C.
+A page that shows a JavaScript dialog, or spins in a loop, answers nothing. Mouse, keyboard and touch
+calls take no timeout, no call ends when a dialog opens, and a borrowed page must stay open. So a
+callback on Playwright's event loop throws into the waiting greenlet, as Playwright does for Ctrl-C.
 """
 
 import asyncio
@@ -17,17 +17,17 @@ class NoReply(Exception):
 
 
 class DialogOpened(NoReply):
-    """The page stopped to ask something."""
+    """The page opened a JavaScript dialog, which blocks every call."""
 
 
-class Line:
-    """The way to the browser. All calls are made inside `with line.open():`."""
+class Timeout:
+    """Every call to the browser is made inside `with timeout.after():`."""
 
     def __init__(self) -> None:
         self._give_up: Callable[[NoReply], None] | None = None
 
     @contextmanager
-    def open(self, seconds: float | None = None) -> Iterator[None]:
+    def after(self, seconds: float | None = None) -> Iterator[None]:
         """Raises `NoReply` for any failure of Playwright's, and after `seconds`."""
         from greenlet import getcurrent
         from playwright.sync_api import Error

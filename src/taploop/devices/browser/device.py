@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from taploop.core.actions import Outcome, Screenshot
-from taploop.devices.browser.acting import Deed, answer_dialog, back_in_page, home_in_page, on_page
-from taploop.devices.browser.calls import DialogOpened, Line, NoReply
+from taploop.devices.browser.acting import Prepared, answer_dialog, back_in_page, home_in_page, on_page
+from taploop.devices.browser.calls import DialogOpened, NoReply, Timeout
 from taploop.devices.browser.keyboard import split_keyboard
 from taploop.devices.browser.launch import launch, new_page
 from taploop.devices.browser.reading import Reading
@@ -57,7 +57,7 @@ class BrowserDevice:
         self.owned: ExitStack | None = None
         """What closes with the device. None for a borrowed page."""
         self._home = home
-        self._line = Line()
+        self._timeout = Timeout()
         self._tabs: list[Tab] = []
         self._reading: Reading | None = None
         viewport = page.viewport_size or {"width": 1280, "height": 800}
@@ -78,7 +78,7 @@ class BrowserDevice:
     def load(self) -> None:
         """Go to the start address and wait for its document."""
         try:
-            with suppress(DialogOpened), self._line.open(_OPEN_DEADLINE):
+            with suppress(DialogOpened), self._timeout.after(_OPEN_DEADLINE):
                 self._front().documents.top.ask("hasTouch")  # Attach now: a dialog at load would prevent it.
                 self.page.goto(self._home, wait_until="domcontentloaded", timeout=0)
         except NoReply as error:
@@ -87,12 +87,12 @@ class BrowserDevice:
 
     def read(self) -> Screen:
         try:
-            with self._line.open():
+            with self._timeout.after():
                 return self._read()
         except DialogOpened:
             return self.read()
         except NoReply as error:
-            self._front()  # A browser that is gone is no passing failure.
+            self._front()  # Raises if the browser is gone, since reading again would not help.
             raise ReadFailed(f"The page could not be read ({error}). It may still be loading.") from None
 
     def screenshot(self) -> Screenshot:
@@ -100,7 +100,7 @@ class BrowserDevice:
         try:
             if tab.dialog:
                 raise DialogOpened("a JavaScript dialog is open")
-            with self._line.open():
+            with self._timeout.after():
                 return Screenshot(tab.page.screenshot(type="jpeg", quality=80, caret="initial"))
         except NoReply as error:
             raise ReadFailed(f"The page gave no screenshot ({error}).") from None
@@ -108,14 +108,14 @@ class BrowserDevice:
     def send(self, action: Candidate) -> Outcome:
         tab = self._front()
         try:
-            with self._line.open():
-                deed = self._prepare(tab, action)
+            with self._timeout.after():
+                prepared = self._prepare(tab, action)
         except NoReply as error:
             raise NotSent(f"Nothing was sent: the page was not ready ({error}). Read it again.") from None
         tab.traffic.acted(monotonic())
         try:
-            with self._line.open():
-                return deed() or Outcome()
+            with self._timeout.after():
+                return prepared() or Outcome()
         except DialogOpened:
             return Outcome()
         except NoReply as error:
@@ -129,7 +129,7 @@ class BrowserDevice:
     def now(self) -> datetime:
         """The page's own clock and time zone, which a test may have set."""
         if not (tab := self._front()).dialog:
-            with suppress(NoReply, ValueError), self._line.open():
+            with suppress(NoReply, ValueError), self._timeout.after():
                 return datetime.fromisoformat(tab.documents.top.ask("now"))
         return datetime.now().astimezone()
 
@@ -139,11 +139,11 @@ class BrowserDevice:
             self.owned.close()
             return
         for tab in tabs:
-            with suppress(NoReply), self._line.open(_LEAVE_DEADLINE):
+            with suppress(NoReply), self._timeout.after(_LEAVE_DEADLINE):
                 tab.leave()
 
     def _follow(self, page: "Page") -> None:
-        self._tabs.append(Tab(page, self._line, self._follow))
+        self._tabs.append(Tab(page, self._timeout, self._follow))
 
     def _front(self) -> Tab:
         self._tabs = [tab for tab in self._tabs if not tab.page.is_closed()]
@@ -166,7 +166,7 @@ class BrowserDevice:
         windows = (Window(root, origin), *([Window(keyboard, origin, "keyboard")] if keyboard else []))
         return Screen(self._size, windows, origin, was_busy or reading.busy or tab.traffic.busy(monotonic()))
 
-    def _prepare(self, tab: Tab, action: Candidate) -> Deed:
+    def _prepare(self, tab: Tab, action: Candidate) -> Prepared:
         """Check all that can be checked without touching the page."""
         if action.kind == "wait":
             return lambda: None
@@ -185,12 +185,15 @@ class BrowserDevice:
             self._reading = Reading(tab.documents, monotonic() - tab.traffic.acted_at)
         return self._reading
 
-    def _back(self, tab: Tab) -> Deed:
-        def travel() -> None:
-            tab.documents.top.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
+    def _back(self, tab: Tab) -> Prepared:
+        def navigate() -> None:
+            session.send("Page.navigateToHistoryEntry", {"entryId": earlier[-1]["id"]})
 
-        if (entry := tab.previous_entry()) is not None:
-            return travel
+        session = tab.documents.top.session
+        history = session.send("Page.getNavigationHistory")
+        earlier = history["entries"][: history["currentIndex"]]
+        if earlier and earlier[-1]["url"] != "about:blank":  # Every tab starts on the blank page.
+            return navigate
         if len(self._tabs) > 1:
             return tab.page.close
         return back_in_page(tab, self._latest(tab))

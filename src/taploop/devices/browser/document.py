@@ -67,8 +67,8 @@ class Documents:
 
     def __init__(self, page: "Page") -> None:
         self._page = page
-        self._framed: dict[str, Document] = {}
-        self._apart: dict[Frame, CDPSession] = {}
+        self._by_frame_id: dict[str, Document] = {}
+        self._own_sessions: dict[Frame, CDPSession] = {}
         self._following = False
         self.top = Document(page.context.new_cdp_session(page))
 
@@ -78,17 +78,17 @@ class Documents:
             self._following = True
             self._follow(self.top.session)
         frame_id = parent.frame_id(index)
-        if frame_id not in self._framed:
+        if frame_id not in self._by_frame_id:
             self._attach_frames()
-        return self._framed.get(frame_id)
+        return self._by_frame_id.get(frame_id)
 
     def close(self) -> None:
         from playwright.sync_api import Error
 
-        for document in (self.top, *self._framed.values()):
+        for document in (self.top, *self._by_frame_id.values()):
             with suppress(Error):
                 document.leave()
-        for session in (*self._apart.values(), self.top.session):
+        for session in (*self._own_sessions.values(), self.top.session):
             with suppress(Error):
                 session.detach()
 
@@ -96,15 +96,15 @@ class Documents:
         from playwright.sync_api import Error
 
         for frame in self._page.frames:
-            if frame.parent_frame and frame not in self._apart:
+            if frame.parent_frame and frame not in self._own_sessions:
                 with suppress(Error):  # Refused for a frame that shares its parent's process.
                     self._attach(frame)
 
     def _attach(self, frame: "Frame") -> None:
         def closed(_: object) -> None:
-            self._apart.pop(frame, None)
+            self._own_sessions.pop(frame, None)
 
-        session = self._apart[frame] = self._page.context.new_cdp_session(frame)
+        session = self._own_sessions[frame] = self._page.context.new_cdp_session(frame)
         session.on("close", closed)
         self._follow(session)
 
@@ -112,12 +112,12 @@ class Documents:
         def created(event: dict[str, Any]) -> None:
             about = event["context"].get("auxData", {})
             if about.get("isDefault"):
-                self._framed[about["frameId"]] = Document(session, event["context"]["id"])
+                self._by_frame_id[about["frameId"]] = Document(session, event["context"]["id"])
 
         def forget(context: int | None = None) -> None:
-            self._framed = {
+            self._by_frame_id = {
                 frame_id: document
-                for frame_id, document in self._framed.items()
+                for frame_id, document in self._by_frame_id.items()
                 if document.session is not session or context not in (None, document.context)
             }
 

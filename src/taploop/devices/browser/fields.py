@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from time import monotonic
 from typing import Any
 
 from taploop.core.actions import Outcome
 from taploop.devices.browser.calls import DialogOpened
-from taploop.devices.browser.formats import FORMATTED, input_value
 from taploop.devices.browser.reading import Place
 from taploop.devices.browser.tab import Tab
 from taploop.devices.readback import read_back
@@ -19,6 +20,27 @@ from taploop.screen.values import fraction
 _MOST_KEYS = 40  # Input masks and one-letter boxes, which need every key, hold less than this.
 _MOST_ARROWS = 200
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_DATES = ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y")
+_TIMES = ("%H:%M", "%H:%M:%S", "%H %M", "%I:%M %p", "%I:%M:%S %p", "%I %M %p", "%I %p")
+_DATES_AND_TIMES = tuple(f"{date} {time}" for date in _DATES for time in _TIMES)
+_INPUTS = {  # The spellings, the input's own form, and an example.
+    "date": (_DATES, "%Y-%m-%d", "2031-12-25"),
+    "time": (_TIMES, "%H:%M:%S", "19:30"),
+    "datetime-local": (_DATES_AND_TIMES, "%Y-%m-%dT%H:%M:%S", "2031-12-25 19:30"),
+    "month": (("%Y %m", "%m %Y", "%B %Y", "%b %Y"), "%Y-%m", "2031-12"),
+}
+_PATTERNS = {"week": (r"\d{4}-W\d\d", "2031-W52"), "color": ("#[0-9a-fA-F]{6}", "#3366ff")}
+_PLAIN = (
+    (r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b", " "),
+    (r"\b(at|of|the)\b|(?<=\d)(st|nd|rd|th)\b", " "),
+    (r"\bsept\b", "sep"),
+    (r"\bnoon\b", "12:00"),
+    (r"\bmidnight\b", "0:00"),
+    (r"(?<=\d) ?([ap])\.?m\b", r" \1m"),
+    (r"[-/.,年月日]|(?<=\d)t(?=\d)", " "),
+)
+FORMATTED = frozenset(_INPUTS | _PATTERNS)
+"""The types of input that take a whole value, not keys."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +53,7 @@ class Field:
     about: dict[str, Any]
 
     def prepare(self, text: str) -> Callable[[], Outcome]:
-        """The way to make the field hold `text`. Raises `NotSent` if it cannot."""
+        """Returns the call that makes the field hold `text`. Raises `NotSent` if it cannot."""
         widget, kind = self.about["widget"], self.about["type"]
         if widget == "Spinner":
             index = _option(self.about["options"], text)
@@ -69,7 +91,7 @@ class Field:
         return read_back(wanted if exact else nearest or wanted, self._value())
 
     def _step_to(self, wanted: float) -> str | None:
-        """A slider that the page draws promises only to follow the arrow keys. None if it did not."""
+        """A slider that the page draws is moved with the arrow keys. None if it did not follow them."""
         self.place.document.ask("focus")
         seen: list[float] = []
         while len(seen) < _MOST_ARROWS and _NUMBER.fullmatch(found := self._value() or ""):
@@ -108,8 +130,8 @@ class Field:
             keyboard.type(key)
 
 
-def slide_by_hand(tab: Tab, place: Place, aimed: dict[str, Any], text: str) -> Callable[[], Outcome]:
-    """The way to set a slider that states no scale and takes no keys: a drag along its track."""
+def drag_slider(tab: Tab, place: Place, aimed: dict[str, Any], text: str) -> Callable[[], Outcome]:
+    """Returns the call that sets a slider that states no scale and takes no keys: a drag along its track."""
     if (share := fraction(text)) is None:
         raise NotSent("Nothing was set: this slider shows no scale. Give a percentage.")
     track = place.rect(aimed["track"]["box"])
@@ -131,3 +153,31 @@ def _option(options: list[str], text: str) -> int:
         if plain(text) in (names := [plain(option) for option in options]):
             return names.index(plain(text))
     raise NotSent("Nothing was set: the list has no such option. Use one of its own values.")
+
+
+def input_value(kind: str, text: str) -> str:
+    """A date or time in the one form that its input takes. Raises `NotSent` unless it has one meaning."""
+    text = text.strip()
+    if not text:
+        return ""
+    if kind in _PATTERNS:
+        pattern, example = _PATTERNS[kind]
+        values = {text.lower() if kind == "color" else text} if re.fullmatch(pattern, text) else set()
+    else:
+        spellings, form, example = _INPUTS[kind]
+        values = {moment.strftime(form).removesuffix(":00") for moment in _parse_dates(text, spellings)}
+    if len(values) != 1:
+        fault = "could be day first or month first" if values else f"is not a {kind.removesuffix('-local')}"
+        raise NotSent(f"Nothing was typed: the text {fault}. Write it like {example}.")
+    return values.pop()
+
+
+def _parse_dates(text: str, spellings: tuple[str, ...]) -> list[datetime]:
+    text = text.lower()
+    for pattern, plain in _PLAIN:
+        text = re.sub(pattern, plain, text)
+    moments = []
+    for spelling in spellings:
+        with suppress(ValueError):
+            moments.append(datetime.strptime(" ".join(text.split()), spelling))
+    return moments

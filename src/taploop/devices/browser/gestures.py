@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from playwright.sync_api import CDPSession, Page
 
-Spot = tuple[float, float]
+Position = tuple[float, float]
 
 _HOLD_MS = 800  # Pages count a press as long after 500 to 750 ms.
 _REST_MS = 100  # A finger that rests before it lifts starts no fling.
@@ -20,32 +20,32 @@ class Pointer:
         self._touch = touch
         self._lift: Callable[[], None] | None = None
 
-    def tap(self, spot: Spot, *, clicks: int = 1) -> None:
+    def tap(self, position: Position, *, clicks: int = 1) -> None:
         """Two `clicks` are for what answers only to a double click."""
         self._release()
         if self._touch and clicks == 1:
-            self._page.touchscreen.tap(*spot)
+            self._page.touchscreen.tap(*position)
         else:
-            self._page.mouse.click(*spot, click_count=clicks)
+            self._page.mouse.click(*position, click_count=clicks)
 
-    def long_press(self, spot: Spot, *, menu: bool) -> None:
+    def long_press(self, position: Position, *, menu: bool) -> None:
         """With a mouse, the way to a context `menu` is the right button."""
         if menu:
             self._release()
-            self._page.mouse.click(*spot, button="right")
+            self._page.mouse.click(*position, button="right")
         else:
-            self._stroke([spot], _HOLD_MS, touch=self._touch)
+            self._stroke([position], _HOLD_MS, touch=self._touch)
 
-    def drag(self, start: Spot, end: Spot, *, needs_mouse: bool = False, flick: bool = False) -> None:
+    def drag(self, start: Position, end: Position, *, needs_mouse: bool = False, flick: bool = False) -> None:
         shares = (step / _STROKE_STEPS for step in range(_STROKE_STEPS + 1))
         path = [(start[0] + (end[0] - start[0]) * s, start[1] + (end[1] - start[1]) * s) for s in shares]
         self._stroke([*path, end], 0 if flick else _REST_MS, touch=self._touch and not needs_mouse)
 
-    def wheel(self, spot: Spot, distance: Spot) -> None:
-        self._page.mouse.move(*spot)
+    def wheel(self, position: Position, distance: Position) -> None:
+        self._page.mouse.move(*position)
         self._page.mouse.wheel(*distance)
 
-    def _stroke(self, path: list[Spot], rest_ms: int, *, touch: bool) -> None:
+    def _stroke(self, path: list[Position], rest_ms: int, *, touch: bool) -> None:
         self._release()
         mouse = self._page.mouse
         self._lift = (lambda: self._finger("touchEnd")) if touch else mouse.up
@@ -54,8 +54,8 @@ class Pointer:
         else:
             mouse.move(*path[0])
             mouse.down()
-        for spot in path[1:]:
-            self._finger("touchMove", spot) if touch else mouse.move(*spot)
+        for position in path[1:]:
+            self._finger("touchMove", position) if touch else mouse.move(*position)
         self._page.wait_for_timeout(rest_ms)  # The length of the gesture, not a wait for the page.
         self._release()
 
@@ -65,6 +65,6 @@ class Pointer:
         if lift:
             lift()
 
-    def _finger(self, phase: Literal["touchStart", "touchMove", "touchEnd"], *spots: Spot) -> None:
-        points = [{"x": x, "y": y} for x, y in spots]
+    def _finger(self, phase: Literal["touchStart", "touchMove", "touchEnd"], *positions: Position) -> None:
+        points = [{"x": x, "y": y} for x, y in positions]
         self._session.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": points})
