@@ -4,7 +4,6 @@ import base64
 import threading
 from typing import TYPE_CHECKING, Any
 
-from taploop.practice.data import MODEL
 from taploop.practice.inputs import key_name
 from taploop.practice.widgets import Widget, to_xml
 
@@ -153,7 +152,7 @@ class Server:
             "displayHeight": system.size[1],
             "displayRotation": system.rotation,
             "naturalOrientation": not system.rotation,
-            "productName": MODEL,
+            "productName": self._phone.properties["ro.product.model"],
             "screenOn": system.awake,
             "sdkInt": 34,
         }
