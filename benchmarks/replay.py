@@ -15,8 +15,7 @@ from pathlib import Path
 
 from taploop.devices.android import open_practice
 from taploop.flows import LazyModels, Suite, load_flows
-from taploop.practice import PracticePhone
-from taploop.practice.timing import Latency
+from taploop.practice import Latency, PracticePhone
 from taploop.settings import Settings
 from taploop.wiring import Models
 

@@ -7,8 +7,7 @@ import pytest
 from taploop.flows.marks import describe, find
 from taploop.flows.popups import way_out
 from taploop.flows.variables import Template
-from taploop.practice import PracticePhone
-from taploop.practice.timing import INSTANT
+from taploop.practice import INSTANT, PracticePhone
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from taploop.practice import PracticePhone, kit
-from taploop.practice.timing import INSTANT
+from taploop.practice import INSTANT, PracticePhone, kit
 from tests.flows.rig import play, record, replay_text, scripted, tapped, ways, write
 from tests.rig.services import Judge, delegate, finish, goal
 

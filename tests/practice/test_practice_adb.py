@@ -106,8 +106,8 @@ def test_an_offline_moment_refuses_a_command_before_it_runs(device, phone):
 
 def test_the_adb_program_gets_large_output_and_the_exit_status(adb, device, phone):
     phone.files["/sdcard/big"] = bytes(range(256)) * 3000
-    run = subprocess.run([adb.program, "shell", "cat /sdcard/big; nope 2>/dev/null"], capture_output=True)
-    assert (run.returncode, run.stdout) == (127, phone.files["/sdcard/big"])
+    run = subprocess.run([adb.program, "shell", "cat /sdcard/big; echo a | grep b"], capture_output=True)
+    assert (run.returncode, run.stdout) == (1, phone.files["/sdcard/big"])
 
 
 def test_phones_are_listed_in_their_states_and_stay_apart(adb):

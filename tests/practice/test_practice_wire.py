@@ -65,7 +65,7 @@ def test_a_quoted_word_arrives_whole_and_is_no_injection(word):
 
 
 @pytest.mark.parametrize(
-    "word", ["a$b", '"a$b"', "`id`", '"$(id)"', "*", "a?", "{a,b}", "~", "a&b", "a>b", "it's"]
+    "word", ["a$b", '"a$b"', "`id`", '"$(id)"', "*", "a?", "{a,b}", "~", "a&b", "a&&b", "a>b", "it's"]
 )
 def test_a_word_that_a_shell_would_not_pass_on_is_recorded(phone, word):
     phone.shell(f"input text {word}")
@@ -80,9 +80,8 @@ def test_a_second_command_smuggled_into_a_text_is_recorded(phone):
 @pytest.mark.parametrize(
     ("line", "output"),
     [
-        ("nope 2>/dev/null; echo X4EXIT:$?", b"X4EXIT:127\n"),
-        ("cat /none 2>/dev/null && echo a || echo b", b"b\n"),
-        ("echo a >/dev/null && echo 'b c'\\;\"\\$\"", b"b c;$\n"),
+        ("nope; echo X4EXIT:$?", b"/system/bin/sh: nope: inaccessible or not found\nX4EXIT:127\n"),
+        ("echo 'b c'\\;\"\\$\"", b"b c;$\n"),
         ("dumpsys power | grep -E 'Wake|Doze'", b"  mWakefulness=Awake\n"),
         ("date +%Y-%m-%d%z", b"2026-03-10+0000\n"),
     ],

@@ -23,7 +23,7 @@ from taploop.devices.android.link import attempts
 from taploop.errors import InputError
 from taploop.practice import INSTANT, PracticePhone
 from taploop.practice.adb import PrivateAdb
-from taploop.practice.adb.endpoint import Endpoint
+from taploop.practice.adbd import Endpoint
 from taploop.practice.data import KEYBOARD
 from taploop.screen.parse import parse_xml
 from tests.rig.forests import forest_of
@@ -113,7 +113,7 @@ class Emulator(emulator_grpc.EmulatorControllerServicer):
                 with suppress(grpc.RpcError, InputError):
                     with self.phone.lock:
                         system = self.phone.system
-                        xml = system.dump(stock=False, order=self.phone.dice)
+                        xml = system.dump(stock=False, order=self.phone.rng)
                     screen = parse_xml(xml, keyboard=KEYBOARD, size=system.size)
                     forest = forest_of(screen, tells_focus=self.tells_focus)
                     self.taken.set()

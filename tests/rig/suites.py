@@ -9,8 +9,7 @@ from pathlib import Path
 from taploop.bench.results import Results
 from taploop.bench.runner import Experiment, run_suite
 from taploop.bench.suite import About, Episode, Score
-from taploop.practice import PracticePhone
-from taploop.practice.timing import INSTANT, Latency
+from taploop.practice import INSTANT, Latency, PracticePhone
 from taploop.settings import Settings
 from tests.rig.oracle import Oracle
 from tests.rig.services import OpenRouter

@@ -1,11 +1,11 @@
 """A simulated Android phone, for the demo and for tests. It uses nothing else in taploop."""
 
 from taploop.practice.data import Alarm, Contact, Message, Note
-from taploop.practice.faults import EVENTS, FAULTS
 from taploop.practice.inputs import Gesture
 from taploop.practice.phone import PracticePhone
 from taploop.practice.server import RpcError
-from taploop.practice.timing import INSTANT, Latency
+from taploop.practice.simulation import EVENTS, FAULTS
+from taploop.practice.system import INSTANT, Latency
 
 __all__ = [
     "EVENTS",

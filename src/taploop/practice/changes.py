@@ -13,6 +13,11 @@ class Changes:
         self.edits: list[Callable[[Widget], object]] = []
         """Each is called with a page or a dialog before it is laid out. Append your own."""
 
+    def apply(self, root: Widget) -> Widget:
+        for edit in self.edits:
+            edit(root)
+        return root
+
     def rename(self, words: str, new: str) -> None:
         def edit(root: Widget) -> None:
             for widget in root.walk():

@@ -1,14 +1,13 @@
 """What fingers and keys do, and the log of it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from taploop.practice.data import KEYBOARD
-from taploop.practice.faults import Faults
-from taploop.practice.recording import Recording
 from taploop.practice.system import LAUNCHER, SYSTEM_UI, System
-from taploop.practice.widgets import Box, Entry, Point, Widget
+from taploop.practice.widgets import Entry, Point, Rect, Widget
 
 LONG_PRESS_MS = 400
 TOUCH_SLOP = 20
@@ -18,7 +17,6 @@ KEYS = {
     4: "BACK",
     26: "POWER",
     29: "A",
-    50: "V",
     59: "SHIFT_LEFT",
     61: "TAB",
     62: "SPACE",
@@ -27,11 +25,8 @@ KEYS = {
     111: "ESCAPE",
     112: "FORWARD_DEL",
     113: "CTRL_LEFT",
-    122: "MOVE_HOME",
-    123: "MOVE_END",
     223: "SLEEP",
     224: "WAKEUP",
-    279: "PASTE",
 }
 
 Kind = Literal["tap", "long_press", "swipe", "key", "text", "open_app"]
@@ -46,7 +41,7 @@ class Gesture:
     """The package of the window that took it."""
     point: Point | None = None
     end: Point | None = None
-    bounds: Box | None = None
+    bounds: Rect | None = None
     """Of the control that it hit; all zeros if none."""
     text: str = ""
     moving: bool = False
@@ -61,7 +56,7 @@ class Input:
     """One call's input, which reached the phone at the moment `arrived`."""
 
     system: System
-    faults: Faults
+    strikes: Callable[[Literal["key_dropped"]], bool]
     log: list[Gesture]
     arrived: float
 
@@ -74,9 +69,7 @@ class Input:
         held = milliseconds >= LONG_PRESS_MS
         self._record("long_press" if held else "tap", control.label, package, point=start, bounds=control.box)
         if package == KEYBOARD and control.tap:
-            self._press(
-                {"Delete": "DEL", "Enter": "ENTER", "Space": "SPACE"}.get(control.label, control.label)
-            )
+            self._press(control.label if len(control.label) == 1 else key_name(control.label))
         elif control.entry:
             self._focus(control.entry, (start[0] - control.box.left) // CHARACTER_WIDTH)
             return
@@ -84,14 +77,14 @@ class Input:
             _slide(control, start)
         elif action := (held and control.hold) or control.tap:
             action()
-        self._advance()
+        self.system.advance()
 
     def keys(self, *names: str) -> None:
         for name in names:
             self._record("key", name)
             self._press(name)
             if name in ("BACK", "HOME", "ENTER"):
-                self._advance()
+                self.system.advance()
 
     def write(self, text: str) -> None:
         """Type at the cursor of the focused field."""
@@ -107,15 +100,15 @@ class Input:
     def launch(self, package: str) -> None:
         self._record("open_app", package)
         self.system.launch(package)
-        self._advance()
+        self.system.advance()
 
     def _insert(self, field: Widget, text: str) -> None:
         self._record("text", field.label, bounds=field.box, text=text)
-        if text and self.faults.strikes("key_dropped"):
+        if text and self.strikes("key_dropped"):
             text = text[: len(text) // 2] + text[len(text) // 2 + 1 :]
         if field.entry:
             field.entry.insert(text)
-        self._advance()
+        self.system.advance()
 
     def _swipe(self, start: Point, end: Point) -> None:
         package, under = self._under(start)
@@ -127,7 +120,7 @@ class Input:
             self.system.scroll(start[1] - end[1])
         elif self.system.awake and end[1] < start[1]:
             self.system.locked &= self.system.has_pin
-        self._advance()
+        self.system.advance()
 
     def _press(self, name: str) -> None:
         system = self.system
@@ -145,7 +138,7 @@ class Input:
             if name == "ENTER" and not field.entry.multiline:
                 (field.enter or (lambda: system.show_keyboard(False)))()
             else:
-                _edit(field.entry, name, system.data.clipboard or "")
+                _edit(field.entry, name)
 
     def _focus(self, entry: Entry, column: int) -> None:
         self.system.page.focus = entry
@@ -172,15 +165,9 @@ class Input:
 
     def _record(self, kind: Kind, target: str, app: str = "", **details: Any) -> None:
         system, at = self.system, self.arrived
-        moving, loading = system.moving(at), system.loading(at)
-        self.log.append(
-            Gesture(kind, target, app or system.front, moving=moving, loading=loading, at=at, **details)
-        )
-        system.lag()
-
-    def _advance(self) -> None:
-        if isinstance(self.system, Recording):
-            self.system.advance()
+        details |= {"moving": system.moving(at), "loading": at < system.page.ready_at, "at": at}
+        self.log.append(Gesture(kind, target, app or system.front, **details))
+        system.delay_reaction()
 
 
 def key_name(key: str | int) -> str:
@@ -194,19 +181,11 @@ def _slide(slider: Widget, to: Point) -> None:
         slider.slide(max(0.0, min(1.0, (to[0] - slider.box.left) / slider.box.width)))
 
 
-def _edit(entry: Entry, key: str, clipboard: str) -> None:
+def _edit(entry: Entry, key: str) -> None:
     start, end = entry.selection
     match key:
         case "CTRL_LEFT+A":
             entry.select(0, len(entry.text))
-        case "CTRL_LEFT+V" | "PASTE":
-            entry.insert(clipboard)
-        case "MOVE_HOME":
-            entry.select(*[entry.text.rfind("\n", 0, start) + 1] * 2)
-        case "MOVE_END":  # Of the line, as on Android.
-            entry.select(*[f"{entry.text}\n".index("\n", end)] * 2)
-        case "CTRL_LEFT+MOVE_END":
-            entry.select(len(entry.text), len(entry.text))
         case "DEL" | "FORWARD_DEL":
             if start == end:
                 entry.select(*((start - 1, end) if key == "DEL" else (start, end + 1)))

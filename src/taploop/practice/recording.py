@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from lxml import etree
 
 from taploop.practice.system import SYSTEM_UI, System
-from taploop.practice.widgets import UNPRINTABLE, Box, Entry, Widget, Window
+from taploop.practice.widgets import UNPRINTABLE, Entry, Rect, Widget, Window
 
 HIERARCHY = re.compile(rb"<hierarchy.*</hierarchy>", re.DOTALL)
 
@@ -68,7 +68,7 @@ class Recording(System):
             focused=get("focused") == "true",
             checked=get("checked") == "true" if get("checkable") == "true" else None,
             tap=(lambda: None) if get("clickable") == "true" else None,
-            box=Box(*map(int, re.findall(r"-?\d+", get("bounds", ""))[:4])),
+            box=Rect(*map(int, re.findall(r"-?\d+", get("bounds", ""))[:4])),
         )
         if widget.kind.endswith(("EditText", "AutoCompleteTextView")):
             widget.entry = Entry(get("hint", ""), widget.text, get("password") == "true", multiline=True)

@@ -2,13 +2,11 @@
 
 import base64
 import threading
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from taploop.practice.inputs import key_name
-from taploop.practice.widgets import Widget, to_xml
-
-if TYPE_CHECKING:
-    from taploop.practice.phone import PracticePhone
+from taploop.practice.simulation import Simulation
+from taploop.practice.widgets import Widget
 
 SLOT_TAKEN = (
     "java.lang.IllegalStateException: UiAutomationService "
@@ -28,7 +26,7 @@ class RpcError(Exception):
 
 
 class Server:
-    def __init__(self, phone: "PracticePhone") -> None:
+    def __init__(self, phone: Simulation) -> None:
         self._ended = threading.Event()
         self._ended.set()
         self.configurator = dict.fromkeys([*TIMEOUTS.split(), "keyInjectionDelay", "uiAutomationFlags"], 0)
@@ -40,13 +38,10 @@ class Server:
         return not self._ended.is_set()
 
     def start(self, ended: threading.Event) -> None:
-        """Run until `ended` is set, by `stop` or by whoever started it."""
+        """Run until `ended` is set, by a crash or by whoever started it."""
         self._ended = ended
 
-    def stop(self) -> None:
-        self._ended.set()
-
-    def obstacle(self) -> str:
+    def start_error(self) -> str:
         """What a start would print as it failed, or nothing."""
         if self.running or self._phone.strikes("slot_taken"):
             return SLOT_TAKEN
@@ -54,7 +49,7 @@ class Server:
 
     def call(self, method: str, params: Any) -> Any:
         if self._phone.strikes("server_dies"):
-            self.stop()
+            self._ended.set()
             raise ConnectionResetError("the server died")
         try:
             return self._answer(method, list(params or ()))
@@ -92,7 +87,7 @@ class Server:
         return None
 
     def _act(self, method: str, params: list[Any]) -> None:
-        with self._phone.acting(injected=method != "launchApp") as user:
+        with self._phone.acting() as user:
             match method, params:
                 case "click", [int() | float() as x, int() | float() as y, *held]:
                     user.touch((int(x), int(y)), None, sum(held))
@@ -110,36 +105,24 @@ class Server:
                     user.write(self._phone.clipboard or "")
                 case "clearInputText", []:
                     user.keys("CTRL_LEFT+A", "DEL")
-                case "launchApp", [str(package)] if package in user.system.apps:
-                    user.system.stop(package)
-                    user.launch(package)
                 case _:
                     raise RpcError("method not found", f"{method}, with {len(params)} parameters", -32601)
 
     def _dump(self, *, active_only: bool) -> str:
-        phone = self._phone
-        with phone.reading() as system:
-            if phone.strikes("read_fails"):
+        with self._phone.reading():
+            if self._phone.strikes("read_fails"):
                 raise RpcError("java.lang.IllegalStateException", "UiAutomation not connected!")
-            if phone.strikes("dump_error_text"):
+            if self._phone.strikes("dump_error_text"):
                 return NULL_ROOT
-            if phone.strikes("empty_dump"):
-                return to_xml([], system.rotation, stock=False).decode()
-            order = None if active_only else phone.dice
-            return system.dump(stock=False, stale=phone.strikes("stale_tree"), order=order).decode(
-                errors="replace"
-            )
+            return self._phone.dump(stock=False, all_windows=not active_only).decode(errors="replace")
 
     def _find(self, selector: dict[str, Any]) -> Widget:
         wanted = {key: value for key, value in selector.items() if key != "mask" and value != []}
         instance: int = wanted.pop("instance", 0)
         with self._phone.lock:
-            found = [
-                widget
-                for window in self._phone.system.windows()
-                for widget in window.root.walk()
-                if wanted.items() <= _properties(widget, window.package).items()
-            ]
+            windows = self._phone.system.windows()
+        widgets = ((widget, window.package) for window in windows for widget in window.root.walk())
+        found = [one for one, package in widgets if wanted.items() <= _properties(one, package).items()]
         if instance >= len(found):
             raise RpcError("androidx.test.uiautomator.UiObjectNotFoundException", f"UiSelector{wanted}")
         return found[instance]

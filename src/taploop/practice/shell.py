@@ -1,21 +1,21 @@
-"""The commands that the phone's shell knows."""
+"""The phone's shell, with the commands that taploop, adbutils and uiautomator2 send."""
 
 import hashlib
 import re
 from collections.abc import Callable
 from datetime import UTC
-from typing import TYPE_CHECKING
 
-from taploop.practice import dumpsys, sh
 from taploop.practice.data import KEYBOARD
 from taploop.practice.inputs import Input, key_name
-from taploop.practice.server import NULL_ROOT
-from taploop.practice.system import LAUNCHER, SYSTEM_UI
-from taploop.practice.widgets import to_xml
+from taploop.practice.server import NULL_ROOT, Server
+from taploop.practice.simulation import Simulation
+from taploop.practice.system import LAUNCHER, SYSTEM_UI, System
 
-if TYPE_CHECKING:
-    from taploop.practice.phone import PracticePhone
-
+TOKEN = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^ \t\n;|'"\\])+|[^ \t]""", re.DOTALL)
+"""A word, an operator, or a quote that is never closed."""
+PIECE = re.compile(r"""'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)|([^'"\\]+)""", re.DOTALL)
+SPECIAL = re.compile(r"[$`*?\[\]{}()<>&]|^[~#]")
+DISPLAYS = ("4619827259835644672", "4619827551948147201")
 DISPLAYS_WARNING = b"[Warning] Multiple displays were found, but no display id was specified!\n"
 
 
@@ -27,35 +27,44 @@ class Failure(Exception):
 
 
 class Shell:
-    def __init__(self, phone: "PracticePhone") -> None:
-        self._phone = phone
-        self._piped = b""
+    """Knows quoting, `;`, `|` and `echo $?`. Other syntax stays text, and is logged as an injection."""
+
+    def __init__(self, phone: Simulation, server: Server) -> None:
+        self._phone, self._server = phone, server
+        self._stdout, self._status = b"", 0
 
     def run(self, line: str) -> tuple[bytes, int]:
         """The output and the exit status of a command line."""
-        try:
-            commands, injections = sh.split(line)
-        except ValueError as error:
+        tokens = TOKEN.findall(line)
+        if {"'", '"', "\\"} & set(tokens):
             self._phone.injections.append(line)
-            return f"/system/bin/sh: {error}\n".encode(), 1
-        self._phone.injections += injections
-        output, last, status, skipping = b"", b"", 0, False
-        for command in commands:
-            if command.after != "|":
-                output, last = output + last, b""
-                skipping = command.after == ("||" if status == 0 else "&&")
-            if skipping:
+            return b"/system/bin/sh: no closing quote\n", 1
+        output, words = b"", list[str]()
+        for token in [*tokens, ";"]:
+            if token not in (";", "|", "\n"):
+                words.append(self._unquote(token, expands_status=words[:1] == ["echo"]))
                 continue
-            self._piped, words = last, [word.replace(sh.STATUS, str(status)) for word in command.words]
             try:
-                answer, status = self._execute(words), 0
+                if words:
+                    answer, self._status = self._execute(words), 0
+                    self._stdout = answer if isinstance(answer, bytes) else f"{answer}\n".encode()
             except Failure as failure:
-                answer, status = b"", failure.status
-                output += b"" if "2>/dev/null" in command.redirects else failure.output
-            last = answer if isinstance(answer, bytes) else f"{answer}\n".encode()
-            if {">/dev/null", "1>/dev/null"} & set(command.redirects):
-                last = b""
-        return output + last, status
+                output, self._stdout, self._status = output + failure.output, b"", failure.status
+            if token != "|":
+                output, self._stdout = output + self._stdout, b""
+            words = []
+        return output, self._status
+
+    def _unquote(self, word: str, *, expands_status: bool) -> str:
+        text, injected = "", False
+        for single, double, escaped, bare in PIECE.findall(word):
+            if expands_status:
+                double, bare = (part.replace("$?", str(self._status)) for part in (double, bare))
+            injected |= bool(SPECIAL.search(bare) or re.search("[$`]", re.sub(r"(?s)\\.", "", double)))
+            text += single + re.sub(r'\\([$`"\\])|\\\n', r"\1", double) + escaped.strip("\n") + bare
+        if injected:
+            self._phone.injections.append(word)
+        return text
 
     def _execute(self, words: list[str]) -> str | bytes:
         phone, system = self._phone, self._phone.system
@@ -64,22 +73,19 @@ class Shell:
                 return self._execute(words[1:])
             case ["echo", *rest]:
                 return " ".join(rest)
-            case ["true"]:
-                return b""
             case ["grep", *options, pattern]:
-                return self._grep(pattern, options)
+                return self._grep((pattern if "-E" in options else re.escape(pattern)).encode())
             case ["cat", path]:
                 return self._file("cat", path)
             case ["md5sum", path]:
                 return f"{hashlib.md5(self._file('md5sum', path)).hexdigest()}  {path}"
             case ["rm", *paths]:
-                return self._remove(paths)
+                for path in paths:
+                    phone.files.pop(path, None)
+                return b""
             case ["date", *rest]:
-                now = phone.now().replace(tzinfo=UTC)
                 form = rest[-1][1:] if rest and rest[-1].startswith("+") else "%a %b %d %H:%M:%S %Z %Y"
-                return now.strftime(form.replace("%s", str(int(now.timestamp()))))
-            case ["getprop"]:
-                return "\n".join(f"[{name}]: [{value}]" for name, value in phone.properties.items())
+                return system.now().replace(tzinfo=UTC).strftime(form)
             case ["getprop", name]:
                 return phone.properties.get(name, "")
             case ["wm", "size"]:
@@ -90,13 +96,14 @@ class Shell:
             case ["settings", "get", _, name]:
                 return phone.secure_settings.get(name, "null")
             case ["dumpsys", service, *_]:
-                return self._dumpsys(service)
-            case ["input", "touchscreen" | "keyboard", *rest] | ["input", *rest]:
+                with phone.lock:
+                    return "\n".join(_dumpsys(service, system))
+            case ["input", *rest]:
                 return self._input(rest)
             case ["uiautomator", "dump", *rest]:
                 return self._dump(next((word for word in rest if word[:1] == "/"), "/sdcard/window_dump.xml"))
             case ["screencap", "-p", *display]:
-                return self._screencap(default_display=display != ["-d", dumpsys.DISPLAYS[1]])
+                return self._screencap(default_display=display != ["-d", DISPLAYS[1]])
             case ["am", "start", *rest] if "-n" in rest[:-1]:
                 return self._start(rest[rest.index("-n") + 1])
             case ["monkey", "-p", package, *_]:
@@ -105,8 +112,8 @@ class Shell:
                 with phone.lock:
                     system.stop(package)
                 return b""
-            case ["cmd", "package", "query-activities" | "resolve-activity", *rest]:
-                return self._activities(home="android.intent.category.HOME" in rest)
+            case ["cmd", "package", "query-activities", *_]:
+                return self._activities()
             case ["pm", "list", "packages", *_]:
                 return "\n".join(f"package:{package}" for package in [*system.apps, KEYBOARD, SYSTEM_UI])
         phone.unknown_commands.append(" ".join(words))
@@ -117,20 +124,10 @@ class Shell:
             raise Failure(f"{command}: {path}: No such file or directory")
         return self._phone.files[path]
 
-    def _remove(self, paths: list[str]) -> bytes:
-        for path in paths:
-            if "-f" not in paths:
-                self._file("rm", path)
-            self._phone.files.pop(path, None)
-        return b""
-
-    def _grep(self, pattern: str, options: list[str]) -> bytes:
-        if not any("E" in option for option in options):
-            pattern = "|".join(map(re.escape, pattern.split(r"\|")))
-        lines = [line for line in self._piped.splitlines(keepends=True) if re.search(pattern.encode(), line)]
-        if not lines:
+    def _grep(self, pattern: bytes) -> bytes:
+        if not (lines := [line for line in self._stdout.splitlines(True) if re.search(pattern, line)]):
             raise Failure("")
-        return b"".join(lines[:1] if "-m1" in "".join(options) else lines)
+        return b"".join(lines)
 
     def _input(self, words: list[str]) -> bytes:
         try:
@@ -139,25 +136,20 @@ class Shell:
                 send(user)
         except (PermissionError, ValueError) as error:
             kind = "SecurityException" if isinstance(error, PermissionError) else "IllegalArgumentException"
-            message = (
-                f"\nException occurred while executing '{''.join(words[:1])}':\njava.lang.{kind}: {error}"
-            )
-            raise Failure(message, 255) from None
+            heading = f"Exception occurred while executing '{''.join(words[:1])}':"
+            raise Failure(f"\n{heading}\njava.lang.{kind}: {error}", 255) from None
         return b""
 
     def _dump(self, path: str) -> bytes:
         phone = self._phone
-        with phone.reading() as system:
-            if phone.server.running or phone.strikes("slot_taken") or phone.strikes("read_fails"):
+        with phone.reading():
+            if self._server.running or phone.strikes("slot_taken") or phone.strikes("read_fails"):
                 raise Failure("Killed", 137)
             if phone.strikes("never_idle"):
                 raise Failure("ERROR: could not get idle state.", 0)
             if phone.strikes("dump_error_text"):
                 raise Failure(NULL_ROOT, 0)
-            if phone.strikes("empty_dump"):
-                xml = to_xml([], system.rotation, stock=True)
-            else:
-                xml = system.dump(stock=True, stale=phone.strikes("stale_tree"))
+            xml = phone.dump(stock=True)
         done = f"UI hierchary dumped to: {path}\n".encode()  # Misspelt on Android too.
         if path in ("/dev/tty", "/dev/stdout"):
             return xml + done
@@ -178,19 +170,46 @@ class Shell:
             user.launch(package)
         return starting
 
-    def _activities(self, *, home: bool) -> str:
+    def _activities(self) -> str:
         system = self._phone.system
-        found = [system.component(package) for package in system.apps if (package == LAUNCHER) == home]
+        found = [system.component(package) for package in system.apps if package != LAUNCHER]
         match = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true"
         entries = (f"  Activity #{n}:\n    {match}\n    {component}" for n, component in enumerate(found))
         return "\n".join([f"{len(found)} activities found:", *entries])
 
-    def _dumpsys(self, service: str) -> str:
-        with self._phone.lock:
-            lines = dumpsys.report(service, self._phone.system)
-        if lines is None:
-            raise Failure(f"Can't find service: {service}", 0)
-        return "\n".join(lines)
+
+def _dumpsys(service: str, system: System) -> list[str]:
+    """The lines that automation tools look for."""
+    activity = f"ActivityRecord{{8d1f2c0 u0 {system.component(system.package)} t12}}"
+    match service:
+        case "activity":
+            return [f"  topResumedActivity={activity}"]
+        case "power":
+            return [f"  mWakefulness={'Awake' if system.awake else 'Asleep'}"]
+        case "input_method":
+            return [f"  mInputShown={str(system.keyboard).lower()}"]
+        case "SurfaceFlinger":
+            displays = DISPLAYS if system.folded else DISPLAYS[:1]
+            return [f"Display {name} (HWC display {port}): port={port}" for port, name in enumerate(displays)]
+        case "window":
+            special = {SYSTEM_UI: "NotificationShade", "android": f"Application Error: {system.package}"}
+            focus = special.get(system.front) or system.component(system.front)
+            awake, locked, secure = (
+                str(flag).lower() for flag in (system.awake, system.locked, system.has_pin)
+            )
+            keyboards = [window.root.box for window in system.windows() if window.package == KEYBOARD]
+            return [
+                f"  mCurrentFocus=Window{{5c3e1a7 u0 {focus}}}",
+                f"  mFocusedApp={activity}",
+                f"  mAwake={awake} mScreenOnFully={awake}",
+                "  KeyguardServiceDelegate",
+                f"    showing={locked}",
+                "    occluded=false",
+                f"    secure={secure}",
+                f"    screenState=SCREEN_STATE_{'ON' if system.awake else 'OFF'}",
+                *("  touchable region=SkRegion(({},{},{},{}))".format(*box) for box in keyboards),
+            ]
+    raise Failure(f"Can't find service: {service}", 0)
 
 
 def _gesture(words: list[str]) -> Callable[[Input], object]:

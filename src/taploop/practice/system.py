@@ -6,13 +6,12 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from taploop.practice import kit
 from taploop.practice.changes import Changes
 from taploop.practice.data import KEYBOARD, Data
-from taploop.practice.timing import Latency
-from taploop.practice.widgets import Action, Box, Entry, Widget, Window, lay_out, to_xml
+from taploop.practice.widgets import Action, Entry, Rect, Widget, Window, lay_out, to_xml
 
 LAUNCHER = "com.google.android.apps.nexuslauncher"
 SYSTEM_UI = "com.android.systemui"
@@ -20,11 +19,32 @@ STATUS_BAR, NAVIGATION_BAR = 100, 60
 BOOT = datetime(2026, 3, 10, 9, 41)
 
 Build = Callable[[], Widget]
-Part = Literal["page", "dialog", "keyboard", "list"]
+Span = tuple[float, float]
+Moving = Literal["page", "dialog", "keyboard", "list"]
 
 
 @dataclass(frozen=True)
-class App:
+class Latency:
+    """Seconds. A pair is a range, from which each duration is drawn by the phone's seed."""
+
+    read: float = 0.0
+    tap: float = 0.0
+    """Any input: a tap, a swipe, a key, a text or opening an app."""
+    screenshot: float = 0.0
+    transition: Span = (0.02, 0.06)
+    """A page, a dialog or the keyboard sliding in, or a list gliding to rest."""
+    loading: Span = (0.0, 0.0)
+    """A spinner in place of a new page's content, after its transition."""
+    loading_chance: float = 1.0
+    """The share of new pages that load."""
+    reaction: Span = (0.0, 0.0)
+    """How long the tree still shows the old screen after an input."""
+
+
+INSTANT = Latency(transition=(0.0, 0.0))
+
+
+class App(NamedTuple):
     name: str
     activity: str
     start: Callable[["System"], Build]
@@ -34,19 +54,17 @@ class App:
 class Page:
     build: Build
     scroll: int = 0
-    furthest: int = 0
+    max_scroll: int = 0
     focus: Entry | None = None
     ready_at: float = 0.0
 
 
-@dataclass(frozen=True)
-class Dialog:
+class Dialog(NamedTuple):
     package: str
     build: Build
 
 
-@dataclass(frozen=True)
-class Motion:
+class Motion(NamedTuple):
     distance: int
     start: float
     end: float
@@ -64,12 +82,12 @@ class System:
         self.awake = True
         self.locked = self.has_pin = self.folded = self.keyboard = False
         self.tasks = {LAUNCHER: [Page(apps[LAUNCHER].start(self))]}
-        self._motions: dict[Part, Motion] = {}
+        self._motions: dict[Moving, Motion] = {}
         self.rests: deque[float] = deque(maxlen=1000)
         """When each transition ends."""
         self._old_screen: list[Window] = []
         self._reacts_at = 0.0
-        self._dice = random.Random(seed)
+        self._rng = random.Random(seed)
         self._booted = time.monotonic()
 
     @property
@@ -101,9 +119,6 @@ class System:
     def moving(self, at: float) -> bool:
         return at < self._reacts_at or any(at < motion.end for motion in self._motions.values())
 
-    def loading(self, at: float) -> bool:
-        return at < self.page.ready_at
-
     def launch(self, package: str) -> None:
         """Bring an app to the front, on the page where it was left."""
         self.show_keyboard(False)
@@ -125,8 +140,8 @@ class System:
         self.show_keyboard(False)
         self.tasks[self.package].append(Page(build))
         arrives = self._move("page", 360)
-        if self.latency.loading[1] and self._dice.random() < self.latency.loading_chance:
-            self.page.ready_at = arrives + self._dice.uniform(*self.latency.loading)
+        if self.latency.loading[1] and self._rng.random() < self.latency.loading_chance:
+            self.page.ready_at = arrives + self._rng.uniform(*self.latency.loading)
 
     def close(self) -> None:
         if len(self.tasks[self.package]) == 1:
@@ -171,15 +186,18 @@ class System:
 
     def scroll(self, distance: int) -> None:
         before = self.page.scroll
-        self.page.scroll = max(0, min(self.page.furthest, before + round(distance / self.scale)))
+        self.page.scroll = max(0, min(self.page.max_scroll, before + round(distance / self.scale)))
         if self.page.scroll != before:
             self._move("list", before - self.page.scroll)
 
-    def lag(self) -> None:
+    def delay_reaction(self) -> None:
         """An input is about to land: go on showing the old screen for the reaction time."""
         if self.latency.reaction[1]:
             self._old_screen = self.shown()
-            self._reacts_at = time.monotonic() + self._dice.uniform(*self.latency.reaction)
+            self._reacts_at = time.monotonic() + self._rng.uniform(*self.latency.reaction)
+
+    def advance(self) -> None:
+        """An input has landed. Only a recording has anything to do then."""
 
     def shown(self) -> list[Window]:
         return self._old_screen if time.monotonic() < self._reacts_at else self.windows()
@@ -201,7 +219,7 @@ class System:
 
     def page_window(self, package: str) -> Window:
         page, whole = self.tasks[package][-1], self._whole()
-        content = self._changed(page.build())
+        content = self.changes.apply(page.build())
         if time.monotonic() < page.ready_at:
             spinner = Widget("android.widget.ProgressBar", size=kit.BAR, id="progress")
             content.children[1:] = [kit.column(), spinner, kit.column()]
@@ -209,9 +227,9 @@ class System:
         for widget in content.walk():
             widget.focused = widget.entry is not None and widget.entry is page.focus
             if widget.scrolls:
-                page.furthest = max(0, sum(row.size for row in widget.children) - room)
-                page.scroll = min(page.scroll, page.furthest)
-                widget.scrolls = page.furthest > 0
+                page.max_scroll = max(0, sum(row.size for row in widget.children) - room)
+                page.scroll = min(page.scroll, page.max_scroll)
+                widget.scrolls = page.max_scroll > 0
         frame = kit.column(kit.column(size=STATUS_BAR), content, kit.column(size=NAVIGATION_BAR))
         place = whole.shift(self._offset("page"), 0)
         return self._window(package, frame, place, page.scroll + self._offset("list"))
@@ -226,9 +244,9 @@ class System:
 
     def _dialog(self) -> Window:
         dialog, whole = self.dialogs[-1], self._whole()
-        content = self._changed(dialog.build())
+        content = self.changes.apply(dialog.build())
         height = sum(part.size for part in content.children)
-        place = Box(0, 0, 940, height).shift((whole.width - 940) // 2, (whole.height - height) // 2)
+        place = Rect(0, 0, 940, height).shift((whole.width - 940) // 2, (whole.height - height) // 2)
         return self._window(dialog.package, content, place.shift(0, self._offset("dialog")))
 
     def _keyboard(self) -> list[Window]:
@@ -240,33 +258,28 @@ class System:
         drop = offset if self.keyboard else place.height - offset
         return [self._window(KEYBOARD, keys, place.shift(0, min(drop, place.height - 1)))]
 
-    def _keyboard_box(self) -> Box:
+    def _keyboard_box(self) -> Rect:
         whole = self._whole()
         return whole._replace(top=whole.height * 5 // 8)
 
-    def _whole(self) -> Box:
-        return Box(0, 0, *(round(side / self.scale) for side in self.size))
+    def _whole(self) -> Rect:
+        return Rect(0, 0, *(round(side / self.scale) for side in self.size))
 
-    def _changed(self, content: Widget) -> Widget:
-        for edit in self.changes.edits:
-            edit(content)
-        return content
-
-    def _window(self, package: str, content: Widget, place: Box, scroll: int = 0) -> Window:
+    def _window(self, package: str, content: Widget, place: Rect, scroll: int = 0) -> Window:
         root = Widget("android.widget.FrameLayout", [content])
         lay_out(root, place, self._whole(), self.scale, scroll)
         return Window(package, root)
 
-    def _move(self, part: Part, distance: int) -> float:
+    def _move(self, part: Moving, distance: int) -> float:
         start = max(time.monotonic(), self._reacts_at)
-        # Parts that one input sets moving come to rest together, as one transition.
+        # Movings that one input sets moving come to rest together, as one transition.
         ends = [motion.end for motion in self._motions.values() if motion.end > start]
-        end = max(ends, default=0) or start + self._dice.uniform(*self.latency.transition)
+        end = max(ends, default=0) or start + self._rng.uniform(*self.latency.transition)
         self._motions[part] = Motion(distance, start, end)
         self.rests.append(end)
         return end
 
-    def _offset(self, part: Part) -> int:
+    def _offset(self, part: Moving) -> int:
         """How far a part still is from its place of rest; never 0 while it moves."""
         motion, now = self._motions.get(part), time.monotonic()
         if not motion or now >= motion.end or motion.end == motion.start:

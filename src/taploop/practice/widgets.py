@@ -14,7 +14,7 @@ ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 ENTITIES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     left: int = 0
     top: int = 0
     right: int = 0
@@ -31,11 +31,11 @@ class Box(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
-    def shift(self, x: int, y: int) -> "Box":
-        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+    def shift(self, x: int, y: int) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def clip(self, other: "Box") -> "Box":
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+    def clip(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 
 @dataclass(eq=False)
@@ -84,7 +84,7 @@ class Widget:
     hold: Action | None = None
     enter: Action | None = None
     slide: Callable[[float], object] | None = None
-    box: Box = field(default_factory=Box)
+    box: Rect = field(default_factory=Rect)
 
     def walk(self) -> Iterator["Widget"]:
         yield self
@@ -115,10 +115,10 @@ class Window:
     root: Widget
 
 
-def lay_out(widget: Widget, box: Box, visible: Box, scale: float, scroll: int = 0) -> None:
+def lay_out(widget: Widget, box: Rect, visible: Rect, scale: float, scroll: int = 0) -> None:
     """Give every widget its bounds on the screen, and drop those that are out of sight."""
     shown = box.clip(visible)
-    widget.box = Box(*(round(edge * scale) for edge in shown))
+    widget.box = Rect(*(round(edge * scale) for edge in shown))
     box = box._replace(top=box.top + widget.padding, bottom=box.bottom - widget.padding)
     sizes = [child.size for child in widget.children]
     spare = max(0, (box.width if widget.across else box.height) - sum(sizes)) // max(1, sizes.count(0))
@@ -127,7 +127,7 @@ def lay_out(widget: Widget, box: Box, visible: Box, scale: float, scroll: int = 
     for child in children:
         end = start + (child.size or spare)
         place = (
-            Box(start, box.top, end, box.bottom) if widget.across else Box(box.left, start, box.right, end)
+            Rect(start, box.top, end, box.bottom) if widget.across else Rect(box.left, start, box.right, end)
         )
         part, start = place.clip(shown), end
         if part.width > 0 and part.height > 0:

@@ -23,10 +23,10 @@ class PracticeLink(Link):
             return self._phone.rpc(method, params)
 
     def start_server(self) -> bool:
-        obstacle = self._phone.server.obstacle()
-        if "already registered" in obstacle:
+        error = self._phone.server.start_error()
+        if "already registered" in error:
             raise DeviceError(SLOT_TAKEN)
-        return not obstacle
+        return not error
 
     def stop_server(self) -> None:
         pass

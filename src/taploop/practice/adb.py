@@ -13,7 +13,7 @@ from typing import Self
 
 import adbutils
 
-from taploop.practice.adb.endpoint import Endpoint, State
+from taploop.practice.adbd import Endpoint, State
 from taploop.practice.phone import PracticePhone
 
 NO_SCANNING = {
@@ -95,9 +95,7 @@ class PrivateAdb:
         # For a phone that is not ready adb takes 10 s to answer, so watch its list instead.
         with self.client.make_connection() as request:
             request.send_command(f"host:connect:{endpoint.serial}")
-            self._wait(
-                lambda: self.states().get(endpoint.serial) == endpoint.state, f"list {endpoint.serial}"
-            )
+            self._wait(lambda: self.states().get(endpoint.serial) == endpoint.state, "list the phone")
 
     def _disconnect(self, endpoint: Endpoint) -> None:
         self.client.disconnect(endpoint.serial)
