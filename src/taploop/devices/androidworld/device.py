@@ -13,7 +13,7 @@ from taploop.devices.android import system
 from taploop.devices.android.adb import AdbLink
 from taploop.devices.android.apps import load_names, packages_named
 from taploop.devices.android.device import AndroidDevice, has_keyboard
-from taploop.devices.android.link import LinkError, attempts
+from taploop.devices.android.link import Link, LinkError, attempts
 from taploop.devices.android.routes import ENTER, MOST_KEYS, Input, Route, has_keys
 from taploop.devices.androidworld.forest import Forest, to_screen
 from taploop.errors import DeviceError, NotSent, ReadFailed
@@ -128,8 +128,7 @@ class WorldDevice(AndroidDevice):
             return DeviceError(
                 f"AndroidWorld's accessibility forwarder on {self.name} has stopped: restart the emulator."
             )
-        # The forwarder needs the network. AndroidWorld does the same.
-        if self._link.output("settings get global airplane_mode_on").strip() == "1":
+        if _in_airplane_mode(self._link):  # The forwarder needs the network. AndroidWorld does the same.
             self._controller.attempt_enable_networking()
         return ReadFailed(f"The accessibility forwarder sent no screen for {FOREST_SECONDS:g} s: try again.")
 
@@ -148,3 +147,7 @@ class WorldDevice(AndroidDevice):
 
 def _shows_focus(screen: Screen) -> bool:
     return any(node.focused for window in screen.windows for node in window.root.walk())
+
+
+def _in_airplane_mode(link: Link) -> bool:
+    return link.output("settings get global airplane_mode_on").strip() == "1"
