@@ -92,7 +92,7 @@ def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: 
         if step.value is not None
         else ("long_press" if step.verb == "long_press" else "tap",)
     )
-    offered = (state.view.on(control, *kinds, text=step.value) for control in pool)  # type: ignore[arg-type]
+    offered = (state.view.on(control, *kinds, text=step.value) for control in pool)
     if not (candidates := tuple(filter(None, offered))):
         return []
     picked = ask(state, step, replace(state.view, candidates=candidates), doubts).candidate

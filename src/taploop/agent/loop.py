@@ -83,7 +83,7 @@ def _plan(run: Run, task: Task, team: Team) -> Events[Ending]:
 
 def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
     """Carry out the user's own steps in order. Only what code can see makes one done."""
-    ending, notes = Ending("done"), []
+    ending, notes = Ending("done"), list[str]()
     for at, step in enumerate(steps):
         goal = Goal.of(step, following(steps[at + 1 :]))
         by_code = run.method.verifies or ranks_only(run.chooser) or step.verb == "check"
@@ -113,8 +113,8 @@ def perform(run: Run, action: Candidate, view: View) -> Events[Ending]:
     """Send one action that the caller picked from `view`, which was read before this run."""
     run.watch.adopt(view)
     back = yield from send_one(run, action, action.label)
-    status = "done" if back.why == "done" else "unverified" if back.why == "unverified" else "blocked"
-    return Ending(status, f"{action.label}: {back.detail}")  # type: ignore[arg-type]
+    status = back.why if back.why == "done" or back.why == "unverified" else "blocked"
+    return Ending(status, f"{action.label}: {back.detail}")
 
 
 def send_one(run: Run, action: Candidate, words: str) -> Events[HandedBack]:

@@ -74,7 +74,7 @@ def send(state: GoalState, action: Candidate) -> Moves[bool]:
 def find(state: GoalState, found: Callable[[View], T], first: Direction | None = None) -> Moves[T | None]:
     """What `found` first gives: in view, after a moment, by scrolling, or before the timeout."""
     deadline = after(state.timeout)
-    hit = wait(state, found, min(deadline, after(GLANCE)) if first is None else 0)
+    hit: T | None = wait(state, found, min(deadline, after(GLANCE)) if first is None else 0)
     while not hit and not state.interrupted(state.view):
         if (hit := (yield from search(state, found, first))) or not state.poll(deadline):
             break

@@ -128,7 +128,7 @@ class _Reader:
             raise place.mistake("YAML drops a first word that begins with `!`. Put the text in quotes.")
         # YAML would cut "Order #123 confirmed" to "Order". A comment has a space after its sign.
         rest = (node.end_mark.buffer or "")[node.end_mark.pointer :].partition("\n")[0]
-        cut = re.match(r" +#[^\s#].*?(?=\s+#\s|\s*\0|\s*$)", rest) if not node.style and node.value else None
+        cut = re.match(r" +#[^\s#].*?(?=\s+#\s|\s*\0|\s*$)", rest) if not getattr(node, "style", None) and node.value else None
         return Value(node.value + (cut[0] if cut else ""), place)
 
     def _pairs(self, node: yaml.MappingNode, depth: int) -> dict[str, Value]:

@@ -10,8 +10,7 @@ from taploop.guard.objects import objects_of
 from taploop.guard.policy import KINDS, Objection, Policy
 from taploop.guard.risks import Risk, risks, scenes
 from taploop.guard.scene import Scene
-from taploop.language.vocabulary import Act, Found, Phrases, acts, fold, listed, sorts_in, stem_set
-from taploop.language.words import Words, is_unspaced, stems
+from taploop.language.vocabulary import fold
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 

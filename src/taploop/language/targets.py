@@ -121,9 +121,9 @@ def _plain(text: str, quoted: Quoted) -> Target:
             # A capital makes it part of the name, as in "Copy Link".
             if not role and found and found.end == len(fold(spelled)) >= cut and spelled == spelled.lower():
                 role, name = found.tag, rest
-    rest = "" if name == ["the"] else " ".join(name)
-    named = re.search(rf"{QUOTE}|^[A-Z\d$]", rest) is not None
-    return Target(quoted.unquote(rest), role=role, named=named, phrase=quoted.show(text))
+    own = "" if name == ["the"] else " ".join(name)
+    named = re.search(rf"{QUOTE}|^[A-Z\d$]", own) is not None
+    return Target(quoted.unquote(own), role=role, named=named, phrase=quoted.show(text))
 
 
 @cache

@@ -194,7 +194,7 @@ class Layout:
         box = Box(node, rect, widget, layer, parent, scroller, in_web, takes_touch, len(self.boxes))
         box.path = (*parent.path[:MAX_PATH], box.index) if parent else (box.index,)
         listed = node.markup.item if node.markup else parent is not None and parent.widget == "list"
-        box.item = box.index if listed else parent and parent.item
+        box.item = box.index if listed else parent.item if parent else None
         self.boxes.append(box)
         if parent:
             parent.children.append(box)

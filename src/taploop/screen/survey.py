@@ -34,10 +34,10 @@ class Survey:
 @recent
 def survey(screen: Screen) -> Survey:
     layout = Layout(Screen(screen.size, ()) if screen.unreadable else screen)
-    elements = name_from_surroundings(elements_of(layout), layout)
+    named = name_from_surroundings(elements_of(layout), layout)
     keys: Counter[str] = Counter()
-    _mark_timetabled(elements)
-    elements = tuple(_finished(element, keys) for element in elements)
+    _mark_timetabled(named)
+    elements = tuple(_finished(element, keys) for element in named)
     scrolls = scrolls_of(layout)
     lists = {box: _list(box, elements, keys) for box in dict.fromkeys(scroll.box for scroll in scrolls)}
     return Survey(screen, layout, elements, tuple((scroll, lists[scroll.box]) for scroll in scrolls))

@@ -45,8 +45,8 @@ def line_of(control: Control, view: View) -> list[Control]:
 def value_beside(caption: Control, view: View) -> Control | None:
     """What a bare caption stands for: the next thing on its line, else the one that hugs it below."""
     box = caption.bounds
-    if after := [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]:
-        return after[0]
+    if beside := [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]:
+        return beside[0]
     at = view.controls.index(caption)
     before, after = view.controls[:at][-1:], view.controls[at + 1 : at + 2]
     if not after or after[0].bounds.centre[1] < box.bottom or _in_other_item(after[0], caption, view):

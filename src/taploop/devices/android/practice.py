@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from taploop.devices.android.link import SLOT_TAKEN, NoReply, Unreached, rpc_error
+from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, Unreached, rpc_error
 from taploop.errors import DeviceError
 from taploop.practice import PracticePhone, RpcError
 
 
-class PracticeLink:
-    name = "practice"
-
+class PracticeLink(Link):
     def __init__(self, phone: PracticePhone | None) -> None:
+        self.name = "practice"
         self._phone = phone or PracticePhone()
 
     def shell(self, command: str) -> bytes:
@@ -24,15 +23,12 @@ class PracticeLink:
             return self._phone.rpc(method, params)
 
     def start_server(self) -> bool:
-        obstacle = self._phone.server.obstacle()
-        if "already registered" in obstacle:
+        error = self._phone.server.start_error()
+        if "already registered" in error:
             raise DeviceError(SLOT_TAKEN)
-        return not obstacle
+        return not error
 
     def stop_server(self) -> None:
-        pass
-
-    def close(self) -> None:
         pass
 
 
