@@ -18,6 +18,7 @@ from tests.rig.guarded import (
     kind_of,
     page,
     rows,
+    steps_of,
     switch,
     text,
     visual,
@@ -248,7 +249,7 @@ def test_the_papers_raw_view_is_judged_alike():
 def test_any_text_gets_an_answer(question, label, words):
     for view in (dialog(question, label, texts=(label,)), chat(question, label)):
         for candidate in view.candidates:
-            objection = review(candidate, view, [did(view, "")], Policy((words,)))
+            objection = review(candidate, view, [did(view, "")], Policy(steps_of(words)))
             assert objection is None or objection.kind in KINDS
 
 

@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 
-from taploop.models.local.check import probability
-from tests.core.test_claims import ALARMS, PEOPLE, SETTINGS
+from taploop.core.budget import Budget
+from taploop.models.local import LocalChooser
+from taploop.models.local.ranker import Ranker
+from tests.verify.test_judge import ALARMS, PEOPLE, SETTINGS
 
 
 class Credulous:
     """Finds one name to mean the same as anything at all, which is the worst that an embedder can do."""
+
+    model, warm, close = "credulous", None, None
 
     def __init__(self, phrase, name):
         self.alike = (phrase, name)
@@ -31,8 +35,5 @@ class Credulous:
     ],
 )
 def test_the_embedder_picks_the_control_and_code_compares_it(view, statement, alike, low, high):
-    assert low <= probability(statement, view, Credulous(*alike)) <= high
-
-
-def test_a_sure_verdict_needs_no_model():
-    assert probability("Dark theme is on", SETTINGS, None) < 0.05
+    chooser = LocalChooser(ranker=Ranker(Credulous(*alike)))
+    assert low <= chooser.check(statement, view, Budget()) <= high

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from taploop.core.actions import ActionRecord
+from taploop.language.steps import read_steps
+from taploop.screen.change import Change
 from taploop.guard import Policy, classify, review
 from taploop.screen.see import see
 from taploop.screen.tree import Node, Rect, Screen, Window
@@ -73,15 +75,19 @@ def visual(view, label, point):
 
 
 def did(view, name, kind="tap"):
-    return ActionRecord(action(view, name, kind))
+    return ActionRecord(action(view, name, kind), effect=Change(moved="apart"))
 
 
 def kind_of(view, name, kind="tap", steps=()):
     return classify(action(view, name, kind), view, steps)
 
 
+def steps_of(*texts):
+    return tuple(step for text in texts if text for step in read_steps(text))
+
+
 def passes(words, view, name, kind="tap", steps=(), index=0, **policy):
     chosen = action(view, name, kind, index)
     assert classify(chosen, view, steps), "the action must be risky for this to test anything"
     words = (words,) if isinstance(words, str) else words
-    return review(chosen, view, steps, Policy(words, **policy)) is None
+    return review(chosen, view, steps, Policy(steps_of(*words), **policy)) is None

@@ -64,9 +64,9 @@ class GoalState:
 def send(state: GoalState, action: Candidate) -> Moves[bool]:
     """False if the screen changed first, so that nothing was sent."""
     before, answer, state.answer = len(state.actions), state.answer, None
-    shares = {action.id: 1.0} if answer is None else {action.id: 0.5, **answer.probabilities}
-    if answer and action.kind == "scroll":  # The target may be on no part of this screen.
-        shares[action.id] = (1 - (answer.fits or 0)) / 2
+    shares = dict(answer.probabilities) if answer else {action.id: 1.0}
+    if answer and action.id not in shares:  # The target may be on no part of this screen.
+        shares[action.id] = shares["BLOCKED"] = shares.get("BLOCKED", 0.0) / 2
     yield Choice("act", action, shares)
     return len(state.actions) > before
 

@@ -67,7 +67,7 @@ def clauses(text: str) -> list[str]:
             found[-1] += joint + piece
         else:
             found.append(clause)
-    return [quoted.show(clause) for clause in found if clause.strip()]
+    return [quoted.show(clause) for clause in found if clause.strip()] or [text]
 
 
 def _starts(verbs: str, text: str) -> bool:
@@ -82,7 +82,7 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
     if joint in (">", "->", "→"):
         return f"Tap {piece}" if _starts(f"(?:{PRESS}|open|go to|navigate to)", left) else None
     if _starts("(?:in|into|on|under|from|at|for|when|if|once|after|to)", left) and not re.search(
-        rf"(?i)\b{_VERB} ", left
+        rf"(?i)(?<!the )\b{_VERB} ", left
     ):
         return None
     if "then" in joint or "after" in joint or not joint.isascii():
@@ -98,14 +98,15 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
         label = listing and " " not in piece and not (typing or _starts("(?:set|select|choose|tick)", left))
         return None if label and not re.search(QUOTE, left) else piece
     if open_text:
-        return None
+        commands = _starts(rf"(?:{_VERB}|{_COMMAND})(?: \w+)? (?:it|him|her|them|the|(?-i:[A-Z])\w*)", piece)
+        return piece if commands and " into " not in piece else None
     if _starts(rf"{_VERB} \S+", piece):
         return piece
     if _starts(_COMMAND, piece) and (" " in piece or not listing or typing):
         in_value = listing and _starts("(?:set|change)", left) and not re.search(QUOTE, left)
         return piece if not in_value and (not listing or _starts(_VERB, left) or " the " in left) else None
     # In "Type A into B and C into D", the second half borrows its verb.
-    links = f"into|as|with|{QUOTE}" if typing else "to" if _starts("(?:set|change)", left) else "$^"
-    if listing and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece)):
+    links = f"into|as|with|{QUOTE}" if typing else "to" if _starts("(?:set|change)", left) else ""
+    if listing and links and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece)):
         return f"{left.split()[0]} {piece}"
     return None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from taploop.core.steps import Attribute, Condition, Free, Operator, Shown, State, Target, Value
 from taploop.language.clauses import CHECK, QUOTE, Quoted, pattern
 from taploop.language.targets import read_target
+from taploop.language.words import is_unspaced
 
 LONGEST = 1000
 """Characters in a statement. A longer one is no single claim, and is left to a model."""
@@ -162,4 +163,5 @@ def _subject(words: str, quoted: Quoted) -> Target:
     target = read_target(quoted.show(words))
     if special := _SPECIAL.fullmatch(words):
         return replace(target, role=special.lastgroup or "")
-    return replace(target, exact=re.search(QUOTE, words) is not None and not target.within)
+    unspaced = is_unspaced(words) and not words.endswith(("页面", "界面", "画面"))
+    return replace(target, named=target.named or unspaced, exact=re.search(QUOTE, words) is not None and not target.within)

@@ -87,7 +87,7 @@ SCROLLS: Forms = [
             rf"swipe (?:{_WAY} on (?!the (?:page|screen|list|carousel)).+|(?!the |to |from |through ).+ {_WAY})"
         ),
     ),
-    ("scroll", pattern(rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?P<rest>.*)")),
+    ("scroll", pattern(rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?!.* {PRESS} )(?P<rest>.*)")),
     (
         "scroll",
         pattern(r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|drag(?= the (?:page|screen)))\b(?P<rest>.*)"),
@@ -234,7 +234,7 @@ TOUCHES: Forms = [
     ("turn", pattern(r"(?P<target>.+)を(?:オン|有効|(?P<off>オフ|無効))に.*")),
     (
         "select",
-        pattern(r"(?:select|choose|pick|check|use)(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)"),
+        pattern(r"(?:select|choose|pick|check)(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)"),
     ),
     ("open", pattern(r"(?:open|start|run|go to|switch to|launch) (?P<target>.+) (?P<app>app(?:lication)?)")),
     ("open", pattern(r"(?P<app>launch|open the app(?: called| named)?|启动) ?(?P<target>.+)")),
@@ -272,7 +272,9 @@ PARTICLE = pattern(r"^get (?=rid)|(?<=rid) of|(?<=^throw) (?:away|out)")
 PARTICULAR = re.compile(
     rf"{QUOTE}|(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)"
     r"|(?<= )(?:two|three|four|five|six|ten|all|both|every|each)\b|(?<= and )\w+|(?<= then )\w+"
+    r"|(?<= to )(?:send|delete|remove|save|submit|post|buy|pay)\b"
 )
+DICTATED = pattern(rf" (?:with|saying) (?:\w+ ){{0,2}}({QUOTE})")
 MADE = pattern(
     r"(?:set|start|create|add|make) (?:up )?(?:an? )?(?:new )?"
     r"(?:(?P<what>\w+(?: \w+)?) (?:for|at|of) (?P<amount>.+)|(?P<amount2>.+) (?P<what2>timer|alarm))"

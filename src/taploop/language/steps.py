@@ -223,6 +223,7 @@ def _free(said: str, text: str, quoted: Quoted) -> Step:
     particulars = [
         part for part in grammar.PARTICULAR.findall(text) if not set(stems(part)) <= stem_set("fillers")
     ]
+    particulars += (quoted.unquote(text).lower() for text in grammar.DICTATED.findall(text))
     made = grammar.MADE.fullmatch(text)
     what, amount = (made["what"] or made["what2"], made["amount"] or made["amount2"]) if made else ("", "")
     expect = (Value(read_target(what), amount, said=said),) if made else ()
@@ -260,7 +261,7 @@ def _like(step: Step, target: Target) -> Step:
 def _typing(step: Step, text: str, texts: Sequence[str]) -> Step:
     """Type a text that the wording does not mark out. The words beside it name its field."""
     verb: Verb = "type" if step.verb == "free" else step.verb
-    pieces = re.split(r",\s|\sand\s", step.said if step.verb == "free" else step.target.phrase)
+    pieces = re.split(r",\s|\sand\s", step.said if step.verb == "free" else step.target.phrase or step.value or "")
     own = [piece for piece in pieces if text and text in piece]
     words = own[0] if own else pieces[texts.index(text)] if len(pieces) == len(texts) else " ".join(pieces)
     words = re.sub(r"^.*? as ", "", words.replace(text, " ") if text else words)

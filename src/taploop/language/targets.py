@@ -59,7 +59,9 @@ def read_target(words: str) -> Target:
     text = quoted.hidden
     whole = Target(quoted.unquote(text))
     readings = [whole, replace(whole, text=quoted.unquote(_ARTICLE.sub("", text))), _plain(text, quoted)]
-    text = _ANYWHERE.sub("", _PURPOSE.sub("", text))
+    if _plain(aim := _PURPOSE.sub("", text), quoted).text:
+        text = aim
+    text = _ANYWHERE.sub("", text)
     places = " ".join(_PLACE.findall(text))
     across, down = (
         next((n for n, at in axis.items() if at.search(places)), None) for axis in (_ACROSS, _DOWN)
@@ -122,7 +124,7 @@ def _plain(text: str, quoted: Quoted) -> Target:
             if not role and found and found.end == len(fold(spelled)) >= cut and spelled == spelled.lower():
                 role, name = found.tag, rest
     own = "" if name == ["the"] else " ".join(name)
-    named = re.search(rf"{QUOTE}|^[A-Z\d$]", own) is not None
+    named = re.search(rf"{QUOTE}|^[A-Z$]|^\S*\d", own) is not None
     return Target(quoted.unquote(own), role=role, named=named, phrase=quoted.show(text))
 
 

@@ -110,7 +110,7 @@ def segments(text: str) -> list[str]:
 
 def _joined(parts: Words) -> str:
     """Two numbers stay apart, unless they are groups of a phone or card number."""
-    text = re.sub(r"(?<=\w)-|(?<=\D) | (?=\D)", "", " ".join(parts))
+    text = re.sub(r"(?<=\w)-(?=\w)|(?<=\D) | (?=\D)", "", " ".join(parts))
     return text.replace(" ", "") if re.fullmatch(r"[\d ]{8,}", text) else text
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from taploop.core.intent import read_step
-from taploop.core.words import share
+from taploop.language.steps import read_goal
+from taploop.language.vocabulary import keywords
+from taploop.language.words import stems
 from taploop.ledger.events import Checked, Event
 from taploop.ledger.story import Move, Part, Pursuit, tell
 

@@ -42,6 +42,7 @@ class Element:
     """It has words that are drawn as text, not only described."""
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
+    merged: bool = False
     timetabled: bool = False
     """A time in it is content, such as one alarm's of several, and not a clock."""
     key: str = ""
@@ -167,6 +168,8 @@ def _describe(element: Element) -> None:
             element.value = element.value.removesuffix(".0")
     if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
         element.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
+    styles = [(part.rect.height, part.node.resource_id) for part in speakers if len(part.node.text) > 1]
+    element.merged = not node.touch and ("\n" in node.description or len(set(styles)) == 1 < len(styles))
     element.name, element.details = (words[0], words[1:]) if words else ("", [])
     element.details = [_rest(detail, element.name) for detail in element.details]
 

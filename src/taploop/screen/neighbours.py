@@ -165,7 +165,8 @@ def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> Non
     if titled and (field.name or id_words(field.box.node.resource_id)):
         return
     if field.name and above:  # It may be a heading, or the help under the field before.
-        if len(caption.name) < CAPTION // 2 and caption.name.casefold() != field.name.casefold():
+        labelled = field.box.node.markup is not None and field.name != field.box.node.markup.placeholder
+        if not labelled and len(caption.name) < CAPTION // 2 and caption.name.casefold() != field.name.casefold():
             field.details.append(caption.name)
         return
     _rename(field, caption)

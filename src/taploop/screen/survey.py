@@ -71,6 +71,7 @@ def _finished(element: Element, keys: Counter[str]) -> Element:
         password=node.password,
         site=node.site,
         guessed=element.guessed,
+        merged=element.merged,
         markup=node.markup or (Markup(placeholder=one_line(node.hint)) if node.hint else NO_MARKUP),
         path=element.box.path,
         item=element.box.item,

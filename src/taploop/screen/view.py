@@ -43,6 +43,8 @@ class Control:
     """Who receives what is typed here, where that is not the app or page in front."""
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
+    merged: bool = field(default=False, compare=False)
+    """Its texts look alike and may be several controls, of which a tap reaches only the first."""
     markup: Markup = field(default=NO_MARKUP, compare=False, repr=False)
     path: tuple[int, ...] = field(default=(), compare=False, repr=False)
     """The numbers of the tree's nodes from the root down to it."""

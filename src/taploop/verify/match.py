@@ -32,9 +32,16 @@ def veto(step: Step, control: Control, view: View) -> str:
     if names.opposes(target.text, name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
     if step.verb == "free":
+        opening = next(iter(stems(step.said)), "")
+        if control.role == "field":
+            return f"{control} is a field, and the step gives no text for it"
+        if control.role in ("switch", "checkbox") and not (opening in stem_set("wishing", "reversals", "negations") or says(name, opening, step.said)):
+            return f"the step does not say whether {control} is to be on or off"
         if names.swaps_a_word(target.text, name):
             return f"{control} says more than the step"
         return "" if _is_about(step, control, view) else f"{control} is for something else"
+    if control.merged and set(keywords(target.text)).isdisjoint(stems(name)) and occurrences(target.text, control.detail):
+        return f"it is a part of {control}, and the screen does not say where"
     around = " ".join([control.detail, control.context, id_words(control.resource_id), *_topic(view)])
     if names.qualifies(target.text, name, around, described=not target.named):
         return f"{control} has another name"
@@ -54,12 +61,6 @@ def veto(step: Step, control: Control, view: View) -> str:
 
 def anchors(row: str, view: View) -> list[Control]:
     """The controls whose words name a row, a card or a section."""
-    spare = stem_set(*_KINDS) | set(stems(" ".join(_topic(view))))
-    parts = row.split()
-    while len(parts) > 1 and set(stems(parts[-1])) <= spare:
-        parts.pop()
-    while len(parts) > 1 and parts[0].islower() and set(stems(parts[0])) <= spare:
-        parts.pop(0)
     texts = [
         (c, [c.name, c.markup.lead, *c.detail.split(", "), c.value or ""])
         for c in view.controls
@@ -71,10 +72,28 @@ def anchors(row: str, view: View) -> list[Control]:
         lambda wanted, text: any(names.fits(wanted, part) for part in segments(text)),
     ]
     for test in tests:
-        for wanted in dict.fromkeys((row, " ".join(parts).removesuffix("'s").removesuffix("’s"))):
+        for wanted in dict.fromkeys((row, _bare(row, view))):
             if found := [c for c, own in texts if any(text and test(wanted, text) for text in own)]:
                 return found
     return []
+
+
+def _bare(name: str, view: View, nouns: bool = True) -> str:
+    """Without the word for its sort: "Milk" for "Milk row", and "12" for "invoice 12"."""
+    spare = word_set("widgets", "kinds", *(("sorts", "nouns") if nouns else ())) | {"settings"}
+    topic = {stem for title in _topic(view) for stem in stems(title)}
+    parts = name.split()
+    for at in -1, 0:
+        if len(parts) > 1 and parts[at].islower() and (parts[at] in spare or set(stems(parts[at])) <= topic):
+            parts.pop(at)
+    return " ".join(parts).removesuffix("'s").removesuffix("’s")
+
+
+def _without_sort(target: Target, name: str, view: View) -> str:
+    """Only "the Sync note" has a word to spare: "Sync contacts" is not Sync."""
+    nouns = target.phrase.lower().startswith(("the ", "my ", "a ", "an ")) and not names.is_command(name)
+    bare = _bare(target.text, view, nouns and not target.role)
+    return bare if target.text.startswith(bare) else target.text
 
 
 def _first(
@@ -103,7 +122,9 @@ def _named(target: Target, control: Control, view: View) -> bool:
 
 def _also_named(target: Target, control: Control, view: View) -> bool:
     """By its second line or placeholder, or by a label that names its row too, such as "Delete Milk"."""
-    lines = [*control.detail.split(", "), control.markup.lead] if control.checked is None else []
+    lines = [*control.detail.split(", "), control.markup.lead]
+    lines = [] if control.checked is not None or control.merged else lines
+    lines += entry("screen.crosses").split(", ") * (control.name in ("×", "✕", "✖", "x", "X"))
     in_full = (f"{target.text} {row}" for row in target.within)
     return bool(target.text) and (
         names.also_called(target.text, control.name)
@@ -123,12 +144,7 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
         [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
     ):
         if rest := " ".join(said[:start] + said[end:]):
-            sorts = (
-                stem_set("fillers", "widgets")
-                if names.is_command(control.name) or start
-                else stem_set(*_KINDS)
-            )
-            if set(stems(rest)) <= sorts | set(stems(" ".join(_topic(view))) if not start else ()):
+            if same(_without_sort(target, control.name, view), control.name):
                 return True
             twins = _twins(control, view)
             headed = len(twins) > 1 or any(anchor.role != control.role for anchor in anchors(rest, view))
@@ -137,7 +153,12 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
 
 
 def _fits(target: Target, control: Control, view: View) -> bool:
-    return not control.guessed and names.fits(target.text, control.name)
+    if control.guessed or names.fits(target.text, control.name):
+        return not control.guessed
+    if " " not in target.text or (bare := _without_sort(target, control.name, view)) == target.text:
+        return False
+    lines = [] if control.merged else control.detail.split(", ")
+    return names.fits(bare, control.name) or any(same(bare, line) for line in lines)
 
 
 def _narrowed(target: Target, found: list[Control], roles: list[str] | None, view: View) -> list[Control]:

@@ -1,6 +1,7 @@
 """Whether two names mean one thing, and how a look-alike differs from what was asked for."""
 
 import re
+from difflib import SequenceMatcher
 from functools import cache
 
 from taploop.language.vocabulary import entry, is_common, keywords, says, stem_set, word_set
@@ -15,8 +16,9 @@ _LONG = 4
 
 def also_called(wanted: str, name: str) -> bool:
     """Whether `name` is `wanted` with a count, or with a state or a second line after a comma or colon."""
-    first = next(iter(segments(name)[1:]), "")
-    return same(wanted, _COUNT.sub("", name)) or (same(wanted, first) and not is_command(first))
+    first, *rest = segments(name)[1:] or [""]
+    stated = words(" ".join(rest)) in (("on",), ("off",))
+    return same(wanted, _COUNT.sub("", name)) or (same(wanted, first) and (stated or not is_command(first)))
 
 
 def fits(wanted: str, name: str) -> bool:
@@ -70,6 +72,8 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
     ]
     lacking = [stem for stem in lacking if stem not in stem_set("nouns") or is_command(name)]
     if described:
+        slips = {a: b for a in lacking for b in added if len(a) > 3 and not is_common(a) and SequenceMatcher(None, a, b).ratio() > 0.85}
+        added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
     inflected = any(
         a != b and stems(a) == stems(b) and b.endswith(("ed", "ing"))

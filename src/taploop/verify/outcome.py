@@ -1,5 +1,6 @@
 """Whether the actions sent for a step show it to be done, and where a screen contradicts a goal."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from taploop.core.actions import ActionRecord
@@ -25,8 +26,13 @@ def evidence(step: Step, actions: Sequence[ActionRecord], view: View) -> str | N
     """What shows the step to be done, as a phrase for the user. None if nothing does."""
     made = [record for record in actions if record.action.kind not in ON_THE_WAY]
     if step.verb in ("scroll", "wait") and not step.expect:
+        if step.amount == math.inf and any(scroll.direction == step.direction for scroll in view.offered("scroll")):
+            return None
         return next(map(_answered, (r for r in actions if r.action.kind == step.verb and r.changed)), None)
     if entries := [record for record in made if record.action.kind in ("type", "set")]:
+        asked = [each.value for each in (step, *step.readings)]
+        if step.verb == "type" and entries[-1].action.kind == "type" and entries[-1].action.text not in asked:
+            return None
         if not (proof := _read_back(entries[-1], view)) or made[-1] is entries[-1]:
             return proof if step.verb not in ("search", "send") else None
     elif step.verb in ("type", "search", "send"):

@@ -90,6 +90,9 @@ def shown(target: Target, view: View, typed: Collection[str]) -> Judgement:
 
 def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
     lines = _lines(view.controls, typed)
+    holders = [c for c in view.controls if occurrences(target.text, c.own_words)]
+    if holders and not target.exact and all(_only_mentions(c, target.text) for c in holders):
+        return UNSEEN
     wrapped = _WRAPPED.fullmatch(target.text)
     phrases = [reading.text for reading in target.readings if not (reading.within or reading.role)]
     if not (target.role or target.within):
@@ -114,6 +117,13 @@ def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
     if not name or not (target.exact or (target.named and not _nearly(target, name, lines, view))):
         return UNSEEN
     return Judgement(False, (Evidence(name, "absent"),), unseen=True)
+
+
+def _only_mentions(control: Control, phrase: str) -> bool:
+    """A "Show word count" setting is no word count, and the box that searches for Bob is not Bob."""
+    setting = control.checked is not None and words(control.name)[:1] in (("show",), ("hide",), ("display",))
+    searching = control.role == "field" and "search" in words(control.name)
+    return (setting or searching) and not same(phrase, control.name)
 
 
 def _lines(controls: Iterable[Control], typed: Collection[str]) -> list[str]:

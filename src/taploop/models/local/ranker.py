@@ -10,7 +10,12 @@ import numpy as np
 from taploop.core.steps import Step
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
+from taploop.models.local.matching import Features
 from taploop.screen.view import Control, View
+
+
+UNRELATED = 6.0
+"""What a control loses that has nothing to do with a typed step's words, be it the only one."""
 
 
 def _trained() -> dict[str, float]:
@@ -31,6 +36,8 @@ class Ranker:
             return [], 1.0
         rows = describe(step, controls, view, self.embedder)
         scores = np.array([sum(self.weights[name] * value for name, value in row.items()) for row in rows])
+        if step.verb != "free":
+            scores[:-1] -= [UNRELATED * _unrelated(step, row) for row in rows[:-1]]
         odds = np.exp(scores - scores.max())
         *shares, absent = map(float, odds / odds.sum())
         ranked = sorted(zip(controls, shares, strict=True), key=lambda pair: -pair[1])
@@ -38,6 +45,13 @@ class Ranker:
         best = ranked[0][0]
         others = [(control, share) for control, share in ranked if not _one_thing(best, control)]
         return [(best, sum(shares) - sum(share for _, share in others)), *others], absent
+
+
+def _unrelated(step: Step, row: Features) -> bool:
+    linked = row["in_own"] or row["same_meaning"] or row["caption"] or row.get("similar", 0) >= 0.6
+    if step.verb in ("type", "set"):
+        return not (linked or row["unnamed"] or row["field_masked"])
+    return step.target.named and not (linked or row["anywhere"])
 
 
 def _one_thing(a: Control, b: Control) -> bool:

@@ -5,9 +5,30 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.core.claims import Evidence, contradicted, evidence_for, evidence_holds, judge
+from taploop.language.conditions import read_statement
+from taploop.language.steps import read_outcome
+from taploop.verify import judge as judging
+from taploop.verify import outcome, support
+from taploop.verify.judgement import Evidence
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.view import Control, View
+from tests.screen import build
+
+
+def judge(statement, view):
+    return judging.judge(read_statement(statement), view)
+
+
+def evidence_holds(evidence, view):
+    return bool(judging.judge(support.conditions_of(evidence), view))
+
+
+def evidence_for(statement, view):
+    return support.evidence_for(read_statement(statement), view)
+
+
+def contradicted(goal, view):
+    return outcome.contradicted(read_outcome(goal), view)
 
 
 def control(role, name, detail="", **more):
@@ -49,12 +70,17 @@ PEOPLE = screen(
     control("text", "Draft not saved"),
     title="People",
 )
-ALARMS = screen(
-    control("switch", "7:30 AM", "Gym", checked=True),
-    control("switch", "9:00 PM", "Pills", checked=False),
-    control("switch", "Vibrate", context="Gym", checked=True),
-    control("switch", "Vibrate", context="Pills", checked=False),
-    title="Alarms",
+
+
+def alarm(top, time, label, on):
+    own = build.row(top, time, build.text(label, (60, top + 110, 700, top + 160)), build.switch(top, checked=on))
+    vibrate = build.node("Switch", (60, top + 220, 1040, top + 320), text="Vibrate", checkable=True, checked=on)
+    return build.group((0, top, 1080, top + 340), own, vibrate)
+
+
+ALARMS = build.view(
+    build.text("Alarms", (40, 80, 600, 180)),
+    build.rows(alarm(300, "7:30 AM", "Gym", True), alarm(700, "9:00 PM", "Pills", False), scrollable=False),
 )
 FIVE_SECONDS = texts("00h 00m 05s", title="Timer")
 UNSPACED = texts("网络和互联网", "タイムゾーンを自動的に設定")
@@ -87,9 +113,10 @@ CASES = [
              "Amount is $1200",
              "Amount is over 1,000 dollars", "There are at least 3 results", "$1,200 is shown",
              "Draft not saved"],
-            ["Bob's number is 555", 'Email is "ab@example.com"', "Email is ab@example.com", "Nickname is Bo",
+            ["Bob's number is 555", "Cy's number is 555",
+             'Email is "ab@example.com"', "Email is ab@example.com", "Nickname is Bo",
              "Amount is $120", "Amount is €1,200", "There are 2 results", "There are more than 12 results"],
-            ["Cy's number is 555", "Dee's number is 555", "Bob's age is 777", "Password is empty",
+            ["Dee's number is 555", "Bob's age is 777", "Password is empty",
              'Password is not "x"', "Email is not valid", "Saved is shown", "There are 12 people"],
         ),
         (
@@ -103,8 +130,9 @@ CASES = [
              "5 minutes is shown"], []),
         (
             screen(
-                control("radio", "Light", context="Theme", checked=False),
-                control("radio", "Dark", context="Theme", checked=True),
+                control("text", "Theme"),
+                control("radio", "Light", checked=False),
+                control("radio", "Dark", checked=True),
                 control("checkbox", "Show word count", checked=False),
                 control("field", "Search", value="Bob"),
                 control("button", "Model", "Weights: 490 MB | Tokenizer: 11 MB"),
@@ -163,7 +191,7 @@ def test_evidence_fails_once_its_own_row_changes():
 
 def test_no_evidence_and_unknown_evidence_never_hold():
     assert not evidence_holds((), SETTINGS)
-    assert not evidence_holds(Evidence("Dark theme", "sparkling"), SETTINGS)
+    assert not evidence_holds([Evidence("Dark theme", "sparkling")], SETTINGS)
 
 
 def test_a_models_yes_is_recorded_with_the_state_that_it_rested_on():

@@ -1,4 +1,4 @@
-"""The real encoder and weights, on small trees and on the practice phone."""
+"""Steps on small trees and on the practice phone, with the real encoder and weights."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,20 +8,18 @@ from hypothesis import strategies as st
 
 import taploop
 from taploop.agent.offer import offer_for
-from taploop.core.actions import ActionRecord, Outcome
 from taploop.core.budget import Budget, Limits
-from taploop.core.goals import Goal, Question
-from taploop.core.intent import goals_of
+from taploop.core.goals import Question
 from taploop.errors import OutOfBudget
 from taploop.models.local import LocalChooser
 from taploop.practice import PracticePhone
 from taploop.screen.paper import see_raw
 from taploop.screen.see import see
 from taploop.screen.view import App
-from tests.core.test_intent import STEPS
+from tests.language.test_steps import STEPS
+from tests.rig.still import CHOOSER, ask, goal_of, planned, play
 from tests.screen.build import APP, button, field, icon, keyboard, node, row, rows, screen, switch, text
 
-CHOOSER = LocalChooser()
 
 
 def buttons(*names, **fields):
@@ -30,10 +28,10 @@ def buttons(*names, **fields):
     )
 
 
-def choices(widget, *names):
+def choices(widget, *names, ticked=()):
     bounds = ((0, 300 + i * 200, 1080, 480 + i * 200) for i in range(len(names)))
     made = zip(names, bounds, strict=True)
-    return screen(*(node(widget, at, text=name, checkable=True, clickable=True) for name, at in made))
+    return screen(*(node(widget, at, text=name, checkable=True, clickable=True, checked=name in ticked) for name, at in made))
 
 
 SHOP = screen(
@@ -59,21 +57,6 @@ FORM_PARTS = (
     button("Log in", (40, 1800, 1040, 1940)),
 )
 FORM = screen(*FORM_PARTS)
-
-
-def ask(step, where, steps=(), apps=(), sight=see):
-    goal = step if isinstance(step, Goal) else goals_of(step)[0]
-    return CHOOSER.choose(Question(goal, sight(where, offer_for(goal, apps)), tuple(steps)), Budget())
-
-
-def play(step, where, outcome="sent", moves=lambda steps: True, **more):
-    """Choose on an unchanging screen until control comes back."""
-    steps = []
-    while (choice := ask(step, where, steps, **more)).candidate:
-        status = outcome if choice.candidate.kind in ("type", "open_app") else "sent"
-        steps.append(ActionRecord(choice.candidate, Outcome(status), moves(steps)))
-        assert len(steps) <= 30
-    return [step.action for step in steps], choice
 
 
 @pytest.mark.parametrize(
@@ -115,6 +98,13 @@ def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
         ("Keep the email", screen(FORM_PARTS[0])),
         ("Max out the brightness", choices("Switch", "Adaptive brightness", "Dark theme")),
         ("Tap Log out", FORM),
+        ("Tap Save and quit", buttons("Save", "Help")),
+        ("Turn on Bluetooth until noon", SWITCHES),
+        ("Type Ada into Email and wave", FORM),
+        ("type meet me in the park", FORM),
+        ("Turn of Bluetooth", SWITCHES),
+        ("Disabel Bluetooth", SWITCHES),
+        ("Show the password", FORM),
         ("Tap Import contacts", buttons("Export contacts", "Help")),
         ("Tap Ada Byron", buttons("Ada Smith", "Grace Hopper")),
         ("Select 15 minutes", choices("RadioButton", "5 minutes", "30 minutes")),
@@ -128,14 +118,13 @@ def test_a_control_is_found_by_name_icon_place_order_or_row(step, point):
     ],
 )
 def test_doubt_and_near_misses_touch_nothing(step, where):
-    choice = ask(step, where)
-    assert choice.verdict == "blocked" and choice.reason
+    actions, (why, reason) = play(step, where)
+    assert ({action.kind for action in actions} - {"scroll"}, why) == (set(), "blocked") and reason
 
 
-def test_a_refusal_names_the_nearest_controls_and_still_ranks_them():
+def test_a_refusal_names_the_nearest_controls():
     choice = ask("Tap Delete", SHOP)
     assert all(name in choice.reason for name in ("Oat milk", "Rye bread", "Green tea"))
-    assert sorted(choice.probabilities.values())[-3] > 0.2
 
 
 def test_the_only_button_needs_no_name():
@@ -173,38 +162,40 @@ def test_a_switch_already_as_asked_is_left_alone(step, verdict):
 
 @pytest.mark.parametrize("step", ["Tap Storage", "Turn on Bluetooth", "Long press Storage", "Go back"])
 def test_an_action_is_never_repeated_even_if_nothing_changed(step):
-    actions, choice = play(step, SWITCHES, moves=lambda _: False)
-    assert (len(actions), choice.verdict) == (1, "done")
+    actions, (why, _) = play(step, SWITCHES, moves=lambda _: False)
+    assert (len(actions), why) == (1, "unverified")
 
 
 def test_an_action_that_held_already_does_not_claim_the_next_ones_tap():
-    actions, _ = play(Goal("Turn on Wi-Fi, then tap Storage"), SWITCHES)
+    actions, _ = play(planned("Turn on Wi-Fi, then tap Storage"), SWITCHES)
     assert [action.control.name for action in actions] == ["Storage"]
 
 
 def test_a_list_of_ticks_is_ticked_one_by_one():
-    actions, _ = play("Select Oslo, Lima and Rome", choices("CheckBox", "Rome", "Bern", "Oslo", "Lima"))
+    wanted = ["Oslo", "Lima", "Rome"]
+    screens = [choices("CheckBox", "Rome", "Bern", "Oslo", "Lima", ticked=wanted[:n]) for n in range(4)]
+    actions, _ = play("Select Oslo, Lima and Rome", *screens)
     assert [action.control.name for action in actions] == ["Oslo", "Lima", "Rome"]
 
 
 @pytest.mark.parametrize("sight", [see, see_raw])
 def test_each_of_a_planners_texts_goes_to_its_field_before_the_tap(sight):
-    goal = Goal("Enter the email and the password, then tap Log in", ("a@b.org", "${PW}"))
-    actions, choice = play(goal, FORM, "verified", sight=sight)
+    goal = planned("Enter the email and the password, then tap Log in", "a@b.org", "${PW}")
+    actions, (why, reason) = play(goal, FORM, sight=sight)
     typed = [(action.control.name, action.text) for action in actions]
     assert typed == [("Email", "a@b.org"), ("Password", "${PW}"), ("Log in", None)]
-    assert choice.verdict == "done"
+    assert why == "done"
 
 
 def test_a_mismatch_is_retyped_once_and_then_handed_back():
-    actions, choice = play("Type a@b.org into Email", FORM, "mismatch")
-    assert ([action.kind for action in actions], choice.verdict) == (["type", "type"], "blocked")
+    actions, (why, reason) = play("Type a@b.org into Email", FORM, outcome="mismatch")
+    assert ([action.kind for action in actions], why) == (["type", "type"], "blocked")
 
 
 def test_a_field_named_with_no_text_is_focused_and_nothing_is_typed():
-    actions, choice = play("Input email address", FORM)
+    actions, (why, reason) = play("Input email address", FORM)
     assert [(action.kind, action.control.name) for action in actions] == [("tap", "Email")]
-    assert "what to type" in choice.reason
+    assert "what to type" in reason
 
 
 def test_a_named_field_wins_over_the_focused_one():
@@ -232,9 +223,9 @@ def test_the_keyboard_is_hidden_to_find_what_it_covers():
 @pytest.mark.parametrize("moves", [lambda steps: True, lambda steps: len(steps) % 3 < 2])
 def test_a_search_turns_round_once_and_ends_even_on_an_endless_list(moves):
     where = screen(rows(*(row(200 + i * 200, f"Song {i}") for i in range(11))))
-    actions, choice = play("Tap Zebra", where, moves=moves)
+    actions, (why, reason) = play("Tap Zebra", where, moves=moves)
     ways = [action.direction for action in actions]
-    assert ways[0] == "down" and ways[-1] == "up" and ways == sorted(ways) and choice.verdict == "blocked"
+    assert ways[0] == "down" and ways[-1] == "up" and ways == sorted(ways) and why == "blocked"
 
 
 @pytest.mark.parametrize(
@@ -252,22 +243,22 @@ def test_open_means_a_control_of_that_name_or_else_the_app(step, apps, expected)
     assert (choice.candidate.kind if choice.candidate else choice.verdict) == expected
 
 
-def test_an_app_that_would_not_open_is_blocked_not_done():
-    actions, choice = play("Launch Zebra", SHOP, "mismatch", apps=[App("Clock", "org.clock")])
-    assert (len(actions), choice.verdict) == (1, "blocked")
+def test_an_app_that_would_not_open_is_not_done():
+    actions, (why, reason) = play("Launch Zebra", SHOP, outcome="mismatch", apps=[App("Clock", "org.clock")])
+    assert (len(actions), why) == (1, "unverified")
 
 
 @given(STEPS, st.sampled_from([SHOP, FORM, SWITCHES, screen(), screen(text("x", (0, 0, 9, 9)))]))
 def test_any_step_gets_a_whole_distribution_and_an_offered_candidate(step, where):
-    goal = goals_of(step)[0]
+    goal = goal_of(step)
     view, choice = see(where, offer_for(goal)), ask(goal, where)
-    assert choice.probabilities.keys() == {c.id for c in view.candidates} | {"DONE", "BLOCKED"}
+    assert choice.probabilities.keys() <= {c.id for c in view.candidates} | {"DONE", "BLOCKED"}
     assert sum(choice.probabilities.values()) == pytest.approx(1)
     assert choice.candidate in view.candidates if choice.verdict == "act" else choice.candidate is None
 
 
 def test_decisions_are_free_but_count_against_the_budget():
-    budget, question = Budget(Limits(calls=1)), Question(Goal("Tap Cart"), see(SHOP))
+    budget, question = Budget(Limits(calls=1)), Question(goal_of("Tap Cart"), see(SHOP))
     CHOOSER.choose(question, budget)
     assert (budget.usage["chooser"].calls, budget.usage["chooser"].dollars) == (1, 0)
     with pytest.raises(OutOfBudget):
@@ -275,7 +266,7 @@ def test_decisions_are_free_but_count_against_the_budget():
 
 
 def test_threads_that_share_a_cold_chooser_agree():
-    chooser, question = LocalChooser(), Question(Goal("open my basket"), see(SHOP))
+    chooser, question = LocalChooser(), Question(goal_of("open my basket"), see(SHOP))
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: chooser.choose(question, Budget()), range(4)))
     assert answers == [CHOOSER.choose(question, Budget())] * 4

@@ -3,13 +3,10 @@
 import pytest
 
 import taploop
-from taploop.agent.evidence import evidence
-from taploop.core.actions import ActionRecord
-from taploop.core.goals import Goal
 from taploop.practice import PracticePhone
-from taploop.screen.see import see
-from tests.models.test_local_chooser import CHOOSER, ask, buttons, play
-from tests.screen.build import button, icon, node, pick, row, screen, text, view
+from tests.agent.test_perform import buttons
+from tests.rig.still import CHOOSER, goal_of, play
+from tests.screen.build import button, icon, node, row, screen, text
 
 CHAT = ["Open Contacts", "Tap Ann Lee", "Tap Message"]
 DRAFT = ["Open Notes", "New note", "Type Plan into Title"]
@@ -40,7 +37,7 @@ def test_a_message_that_is_done_was_sent(step):
         (["Open Notes", "Long press Trip", "Confirm"], ["Shopping", "Diary"]),
     ],
 )
-def test_a_wish_goes_on_to_its_end(steps, left):
+def test_a_free_goal_goes_on_to_its_end(steps, left):
     result, practice = do(*steps)
     assert (result.status, titles(practice)) == ("done", left)
 
@@ -53,15 +50,15 @@ def test_a_wish_goes_on_to_its_end(steps, left):
         (["Open Notes", "Share the Trip note"], "Trip"),
     ],
 )
-def test_a_wish_that_is_only_begun_is_blocked_and_says_why(steps, why):
+def test_a_free_goal_that_is_only_begun_is_blocked_and_says_why(steps, why):
     result, practice = do(*steps)
     assert result.status == "blocked" and why in result.reason.removeprefix(steps[-1])
     assert (len(practice.alarms), len(practice.notes)) == (2, 3)
 
 
-@pytest.mark.parametrize(("app", "wish"), [("Notes", "Delete the Trip note"), ("Contacts", "Delete Ann Lee")])
-def test_a_dialog_that_the_next_step_answers_is_left_to_it(app, wish):
-    result, practice = do(f"Open {app}", wish, "Tap Cancel")
+@pytest.mark.parametrize(("app", "goal"), [("Notes", "Delete the Trip note"), ("Contacts", "Delete Ann Lee")])
+def test_a_dialog_that_the_next_step_answers_is_left_to_it(app, goal):
+    result, practice = do(f"Open {app}", goal, "Tap Cancel")
     assert result.actions[-1].action.control.name == "Cancel"
     assert (len(practice.notes), len(practice.contacts)) == (3, 32)
 
@@ -71,20 +68,22 @@ def test_a_row_is_found_by_its_second_line_and_the_screens_topic():
     assert result.status == "done" and "This note is locked" in practice.texts()
 
 
+def names(actions):
+    return [action.control.name for action in actions]
+
+
 def test_a_bare_label_is_one_tap_and_its_dialog_is_left_open():
     where = screen(row(400, "Rent", icon((900, 440, 1040, 560), description="Delete")))
-    asking = question()
-    tapped = [ActionRecord(pick(see(where), "Tap Delete"), change="dialog opened")]
-    assert ask("Delete Rent", asking.screen, tapped).candidate.control.name == "OK"
-    assert ask("Delete", asking.screen, tapped).candidate is None
-    assert evidence(Goal("Delete"), tapped, asking) is None
-    checked_next = Goal("Delete Rent", then=('"Are you sure?" is shown',))
-    assert ask(checked_next, asking.screen, tapped).verdict == "done"
+    screens = where, question(), buttons("Help")
+    assert names(play("Delete Rent", *screens)[0]) == ["Delete", "OK"]
+    for goal in "Delete", goal_of("Delete Rent", '"Are you sure?" is shown'):
+        actions, (why, _) = play(goal, *screens)
+        assert (names(actions), why) == (["Delete"], "done")
 
 
 def question(*options):
     parts = (*dialog_parts(), *options)
-    return view(node("FrameLayout", (100, 900, 980, 1400), *parts, resource_id="android:id/parentPanel"))
+    return screen(node("FrameLayout", (100, 900, 980, 1400), *parts, resource_id="android:id/parentPanel"))
 
 
 def dialog_parts():
@@ -94,14 +93,14 @@ def dialog_parts():
 
 
 def test_the_verb_is_looked_for_in_the_overflow_menu_of_what_was_opened():
-    opened = [ActionRecord(pick(see(buttons("Trip")), "Tap Trip"))]
-    page = screen(icon((940, 80, 1080, 220), description="More options"))
-    opened.append(ActionRecord(ask("Archive Trip", page, opened).candidate))
-    assert ask("Archive Trip", buttons("Archive", "Delete"), opened).candidate.control.name == "Archive"
-    assert ask("Archive Trip", buttons("Archive all", "Delete"), opened).verdict == "blocked"
+    opened = buttons("Trip"), screen(icon((940, 80, 1080, 220), description="More options"))
+    actions, (why, _) = play("Archive Trip", *opened, buttons("Archive", "Delete"), buttons("Undo"))
+    assert (names(actions), why) == (["Trip", "More options", "Archive"], "done")
+    actions, (why, _) = play("Archive Trip", *opened, buttons("Archive all", "Delete"))
+    assert (names(actions), why) == (["Trip", "More options"], "blocked")
 
 
-def test_a_wish_picks_the_option_that_it_names_and_confirms_the_list():
+def test_a_free_goal_picks_the_option_that_it_names_and_confirms_the_list():
     def listing(chosen):
         radios = [
             node("RadioButton", (140, top, 940, top + 80), text=name, checkable=True, checked=name == chosen)
@@ -109,12 +108,8 @@ def test_a_wish_picks_the_option_that_it_names_and_confirms_the_list():
         ]
         return question(*radios)
 
-    steps = [ActionRecord(pick(see(buttons("Sort")), "Tap Sort"), change="dialog opened")]
-    for chosen, next_tap in (("Name", "Size"), ("Size", "OK")):
-        assert evidence(Goal("sort by size"), steps, listing(chosen)) is None
-        steps.append(ActionRecord(ask("sort by size", listing(chosen).screen, steps).candidate))
-        assert steps[-1].action.control.name == next_tap
-    assert evidence(Goal("sort by size"), steps, see(buttons("Sort")))
+    actions, (why, _) = play("sort by size", buttons("Sort"), listing("Name"), listing("Size"), buttons("Sort"))
+    assert (names(actions), why) == (["Sort", "Size", "OK"], "done")
 
 
 def test_a_switch_is_followed_behind_the_row_that_mentions_it():
@@ -122,11 +117,11 @@ def test_a_switch_is_followed_behind_the_row_that_mentions_it():
     assert (result.status, practice.settings["dark_theme"]) == ("done", True)
 
 
-def test_an_error_that_a_wish_brings_up_is_no_success_unless_it_is_expected():
-    sent = [ActionRecord(pick(see(buttons("Submit")), "Tap Submit"))]
-    after = view(text("Error: the name is missing", (40, 600, 1040, 700)))
-    assert evidence(Goal("Submit the form"), sent, after) is None
-    assert evidence(Goal("Submit the form", then=("an error is shown",)), sent, after)
+def test_an_error_that_a_free_goal_brings_up_is_no_success_unless_it_is_expected():
+    screens = buttons("Submit"), screen(text("Error: the name is missing", (40, 600, 1040, 700)))
+    for step in "Submit the form", "Tap Submit":
+        assert play(step, *screens)[1] == ("unverified", 'the app answered "Error: the name is missing"')
+        assert play(goal_of(step, "an error is shown"), *screens)[1][0] == "done"
 
 
 def picker(*options):
@@ -138,10 +133,10 @@ def picker(*options):
 @pytest.mark.parametrize("others", [("L",), tuple(f"No. {n}" for n in range(20))], ids=["short", "long"])
 @pytest.mark.parametrize("step", ["Select M in Size", "choose size m", "Set size to m", "Select M"])
 def test_an_option_is_set_however_the_step_names_it(step, others):
-    actions, choice = play(step, picker("S", "M", *others))
-    assert ([(action.kind, action.text) for action in actions], choice.verdict) == ([("set", "M")], "done")
+    actions, (why, _) = play(step, picker("S", "M", *others))
+    assert ([(action.kind, action.text) for action in actions], why) == ([("set", "M")], "done")
 
 
 def test_an_option_that_the_picker_lacks_is_refused():
-    actions, choice = play("Select XXL in Size", picker("S", "M"))
-    assert (actions, choice.verdict) == ([], "blocked")
+    actions, (why, _) = play("Select XXL in Size", picker("S", "M"))
+    assert (actions, why) == ([], "blocked")
