@@ -90,8 +90,7 @@ def steps_and_floors(ledger, practice, read):
 
 def load_libraries():
     """A process's first episode would otherwise pay for these."""
-    import openai.resources.chat  # noqa: F401
-    import typesafe_sdk  # noqa: F401
+    import httpx2  # noqa: F401
 
 
 def total(episodes, agent, length=None):

@@ -124,15 +124,10 @@ class Models:
                 "`run` needs a planner: set OPENROUTER_API_KEY, or TAPLOOP_PLANNER_URL for another endpoint; "
                 "`taploop do` takes your own steps and needs no key."
             )
-        if s.agent in ("stepwise", "seeact-v"):
-            from taploop.models.baselines import SeeActPlanner, StepwisePlanner
+        from taploop.models import baselines, planner
 
-            return (StepwisePlanner if s.agent == "stepwise" else SeeActPlanner)(
-                endpoint, effort=s.planner_effort
-            )
-        from taploop.models.planner import ChatPlanner
-
-        return ChatPlanner(endpoint, paper=s.agent == "jev-mobile", effort=s.planner_effort)
+        kind = baselines.PLANNERS.get(s.agent, planner.ChatPlanner)
+        return kind(endpoint, effort=s.planner_effort)
 
     @cached_property
     def _grounder(self) -> Grounder | None:
@@ -178,7 +173,11 @@ class Models:
             url, s.chooser_model or "", (key if routed else s.typesafe_key) or "", openrouter=routed
         )
         limits = {"max_options": s.chooser_options, "max_tokens": s.chooser_tokens}
-        return JevChooser(endpoint, paper=s.agent == "jev-mobile", **limits)
+        if s.agent == "jev-mobile":
+            from taploop.models.baselines import PaperChooser
+
+            return PaperChooser(endpoint, **limits)
+        return JevChooser(endpoint, **limits)
 
     def _chat(self) -> Chooser:
         from taploop.models.chat_chooser import ChatChooser

@@ -1,4 +1,4 @@
-"""`format-1` holds what release 0.1.0 wrote for two agents with stand-in models. It is never written again."""
+"""`format-1` is what release 0.1.0 wrote for two agents with stand-in models. Never write it again."""
 
 import json
 import shutil

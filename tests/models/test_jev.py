@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from taploop.core.actions import ActionRecord
 from taploop.errors import InputError, ServiceError
-from taploop.models import systemone
+from taploop.models import jev
+from taploop.models.baselines import PaperChooser
 from taploop.models.endpoint import OPENROUTER_URL, TYPESAFE_URL, Endpoint, jev_model
 from taploop.models.jev import JevChooser, request_body
 from tests.models.values import Tab, question, view
@@ -16,12 +17,12 @@ from tests.rig.services import JevServer, Judge, Pick, Raw, Silence, Slow, Statu
 @pytest.fixture(autouse=True)
 def no_duplicates(monkeypatch):
     """On a loaded machine a duplicate request would take the next scripted reply."""
-    monkeypatch.setattr(systemone, "SLOW", 1000)
+    monkeypatch.setattr(jev, "SLOW", 1000)
 
 
-def choose(*replies, asked=None, then=None, **options):
+def choose(*replies, asked=None, then=None, kind=JevChooser):
     with JevServer(replies) as server:
-        choice = JevChooser(server.endpoint(), **options).choose(asked or question(), Tab(), then)
+        choice = kind(server.endpoint()).choose(asked or question(), Tab(), then)
     return choice, server.requests
 
 
@@ -58,6 +59,19 @@ def test_every_route_gives_the_choice_and_its_cost(flavour):
 )
 def test_each_route_gets_its_own_spelling_of_the_model(url, given, sent):
     assert jev_model(Endpoint(url, given)) == sent
+
+
+def test_a_request_is_what_typesafes_own_sdk_sends():
+    from typesafe_sdk import TypeSafeClient
+
+    with JevServer(["DONE", "DONE"]) as server:
+        JevChooser(server.endpoint()).choose(question("Öffne ☝"), Tab(), question("Next"))
+        body = server.requests[0].json
+        with TypeSafeClient(base_url=server.url, api_key=server.key, compression=False) as client:
+            client.system_one(body["state"], body["questions"], model=body["model"])
+    ours, theirs = server.requests
+    assert (ours.path, ours.raw) == (theirs.path, theirs.raw)
+    assert all(ours.headers[name] == theirs.headers[name] for name in ("authorization", "content-type"))
 
 
 @pytest.mark.parametrize("tail", ["/", "/v1", "/v1/", "/v1/systemone"])
@@ -110,7 +124,7 @@ def test_twins_pool_their_votes_only_where_they_do_the_same():
 
 
 def test_the_papers_chooser_asks_one_question_and_takes_the_answer_at_its_word():
-    choice, [request] = choose(Pick("DONE", p=0.3), paper=True, then=question("Next"))
+    choice, [request] = choose(Pick("DONE", p=0.3), kind=PaperChooser, then=question("Next"))
     assert (choice.verdict, choice.met, choice.then, list(request.questions)) == (
         "done",
         None,
@@ -150,15 +164,15 @@ def test_253_candidates_fit_and_254_take_a_round():
     count=st.integers(1, 300),
     options=st.sampled_from([4, 5, 26, 255]),
     tokens=st.sampled_from([900, 32000]),
-    paper=st.booleans(),
+    kind=st.sampled_from([JevChooser, PaperChooser]),
     data=st.data(),
 )
 def test_narrowing_stays_within_the_limits_and_never_loses_the_right_candidate(
-    count, options, tokens, paper, data
+    count, options, tokens, kind, data
 ):
     right = data.draw(st.integers(0, count - 1))
     with JevServer(lambda _: f"number {right}.", max_options=options, max_tokens=tokens) as server:
-        chooser = JevChooser(server.endpoint(), paper=paper, max_options=options, max_tokens=tokens)
+        chooser = kind(server.endpoint(), max_options=options, max_tokens=tokens)
         choice = chooser.choose(question("Open it", *rows(count)), budget := Tab())
     assert (choice.candidate.id, budget.retries) == (f"c{right}", [])
     assert len({option for request in server.requests for option in request.options}) == count + 2
@@ -175,8 +189,8 @@ def test_narrowing_stays_within_the_limits_and_never_loses_the_right_candidate(
 )
 def test_a_limit_that_the_server_names_is_learnt(server):
     asked = question("Open row 99", *rows(120))
-    with JevServer(lambda _: "number 99.", **server) as jev:
-        chooser = JevChooser(jev.endpoint())
+    with JevServer(lambda _: "number 99.", **server) as limited:
+        chooser = JevChooser(limited.endpoint())
         assert chooser.choose(asked, first := Tab()).candidate.id == "c99"
         assert "narrowed" in chooser.choose(asked, second := Tab()).reason
     assert first.retries
@@ -221,7 +235,7 @@ def test_a_bare_choice_is_enough():
 
 
 def test_a_slow_request_is_sent_again_and_both_are_charged(monkeypatch):
-    monkeypatch.setattr(systemone, "SLOW", 0.2)
+    monkeypatch.setattr(jev, "SLOW", 0.2)
     budget = Tab()
     with JevServer([Silence(), "Display"]) as server:
         assert JevChooser(server.endpoint()).choose(question(), budget).candidate.label == "Tap Display"
@@ -229,11 +243,11 @@ def test_a_slow_request_is_sent_again_and_both_are_charged(monkeypatch):
     assert budget.calls[0].dollars == budget.calls[1].dollars > 0
 
 
-@pytest.mark.parametrize(("options", "limits"), [({"paper": True}, {}), ({}, {"calls": 1})])
-def test_no_duplicate_is_sent_for_the_paper_or_past_the_budget(monkeypatch, options, limits):
-    monkeypatch.setattr(systemone, "SLOW", 0)
+@pytest.mark.parametrize(("kind", "limits"), [(PaperChooser, {}), (JevChooser, {"calls": 1})])
+def test_no_duplicate_is_sent_for_the_paper_or_past_the_budget(monkeypatch, kind, limits):
+    monkeypatch.setattr(jev, "SLOW", 0)
     with JevServer([Slow("Display", 0.3)]) as server:
-        assert JevChooser(server.endpoint(), **options).choose(question(), Tab(**limits)).verdict == "act"
+        assert kind(server.endpoint()).choose(question(), Tab(**limits)).verdict == "act"
     assert len(server.requests) == 1
 
 

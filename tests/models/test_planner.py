@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from taploop.core.actions import Screenshot
 from taploop.core.goals import Finish, GiveUp, Goal, Pin
 from taploop.errors import InputError, ReadFailed, ServiceError
+from taploop.models.baselines import PaperPlanner
 from taploop.models.planner import ChatPlanner
 from tests.models.values import Tab, briefing, screenshot, view
 from tests.rig.services import (
@@ -29,9 +30,9 @@ BOTH = [Goal("Open Settings", expect="Settings"), Goal("Type Ann into Name", ("A
 FIRST_GOAL_ENDS = compact(TWO_GOALS).index("}") + 1
 
 
-def plan(*replies, paper=False, **told):
+def plan(*replies, kind=ChatPlanner, **told):
     with ChatServer(replies) as server:
-        parts = list(ChatPlanner(server.endpoint(), paper=paper).plan(briefing(**told), Tab()))
+        parts = list(kind(server.endpoint()).plan(briefing(**told), Tab()))
     return parts, server.requests
 
 
@@ -204,7 +205,7 @@ def test_the_screenshot_is_small_until_there_is_trouble():
 
 def test_the_papers_planner_sets_one_bare_goal_from_the_full_screenshot():
     reply = delegate(*TWO_GOALS["goals"], pins=["x"])
-    parts, [request] = plan(reply, paper=True, screenshot=screenshot((1080, 2400)), trouble=True)
+    parts, [request] = plan(reply, kind=PaperPlanner, screenshot=screenshot((1080, 2400)), trouble=True)
     assert parts == [Goal("Open Settings")]
     assert (request.effort, request.images[0].size) == ("low", (1080, 2400))
 

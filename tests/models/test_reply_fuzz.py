@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from taploop.core.goals import Finish, Goal
 from taploop.errors import OutOfBudget, ServiceError
-from taploop.models.baselines import SeeActPlanner, StepwisePlanner
+from taploop.models.baselines import PaperPlanner, SeeActPlanner, StepwisePlanner
 from taploop.models.chat_chooser import read_choice, read_truth
 from taploop.models.endpoint import Endpoint
-from taploop.models.failures import BadReply
 from taploop.models.grounder import read_point
 from taploop.models.jev import JevChooser
-from taploop.models.planner import ChatPlanner, plan_so_far, read_paper_plan, read_plan
+from taploop.models.planner import ChatPlanner, plan_so_far, read_plan
+from taploop.models.service import BadReply
 from tests.models.values import Tab, briefing, form, question
 from tests.rig.services import ChatServer, JevServer, Raw, compact, delegate, goal
 
@@ -49,7 +49,7 @@ NOWHERE = Endpoint("http://127.0.0.1:9")
 READERS = (
     lambda text: read_plan(text, TOLD),
     lambda text: read_plan(text, briefing(output=list[int])),
-    lambda text: read_paper_plan(text, TOLD),
+    lambda text: PaperPlanner(NOWHERE).read(text, TOLD),
     lambda text: plan_so_far(text, TOLD),
     lambda text: StepwisePlanner(NOWHERE).read(text, TOLD),
     lambda text: SeeActPlanner(NOWHERE).read(text, TOLD),

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from taploop.core.actions import ActionRecord
-from taploop.models.baselines import SeeActPlanner, StepwisePlanner
+from taploop.models.baselines import PaperChooser, PaperPlanner, SeeActPlanner, StepwisePlanner
 from taploop.models.chat_chooser import ChatChooser
 from taploop.models.grounder import ChatGrounder
 from taploop.models.jev import JevChooser
@@ -31,9 +31,9 @@ ASKED = question(
 )
 
 
-def planning(planner, flavour="openrouter", **options):
+def planning(planner, flavour="openrouter"):
     server = ChatServer([finish()], flavour=flavour)
-    return server, lambda: list(planner(server.endpoint(), **options).plan(TOLD, Tab()))
+    return server, lambda: list(planner(server.endpoint()).plan(TOLD, Tab()))
 
 
 def locating(model):
@@ -41,8 +41,8 @@ def locating(model):
     return server, lambda: ChatGrounder(server.endpoint(model)).locate("the gear icon", SHOT, Tab())
 
 
-def choosing(chooser, server, **options):
-    return server, lambda: chooser(server.endpoint(), **options).choose(ASKED, Tab(), question("Tap Wi-Fi"))
+def choosing(chooser, server):
+    return server, lambda: chooser(server.endpoint()).choose(ASKED, Tab(), question("Tap Wi-Fi"))
 
 
 def checking(chooser, server):
@@ -52,11 +52,11 @@ def checking(chooser, server):
 CASES = {
     "planner": planning(ChatPlanner),
     "planner-elsewhere": planning(ChatPlanner, "direct"),
-    "planner-paper": planning(ChatPlanner, paper=True),
+    "planner-paper": planning(PaperPlanner),
     "stepwise": planning(StepwisePlanner),
     "seeact-v": planning(SeeActPlanner),
     "jev": choosing(JevChooser, JevServer(lambda _: "Display")),
-    "jev-paper": choosing(JevChooser, JevServer(["DONE"]), paper=True),
+    "jev-paper": choosing(PaperChooser, JevServer(["DONE"])),
     "jev-check": checking(JevChooser, JevServer(lambda _: Judge(1))),
     "chat-chooser": choosing(ChatChooser, ChatServer(["DONE"])),
     "chat-check": checking(ChatChooser, ChatServer(["true"])),

@@ -1,4 +1,4 @@
-"""What holds for every hosted model, whichever SDK carries it."""
+"""What holds for every hosted model, whichever protocol it speaks."""
 
 import os
 import subprocess
@@ -11,11 +11,11 @@ from email.utils import formatdate
 import pytest
 
 from taploop.errors import Cancelled, InputError, OutOfBudget, ServiceError
-from taploop.models import chat, systemone
+from taploop.models import jev
 from taploop.models.endpoint import Endpoint
-from taploop.models.failures import Refusal
 from taploop.models.jev import JevChooser
 from taploop.models.planner import ChatPlanner
+from taploop.models.service import Refusal
 from tests.models.values import Tab, briefing, question
 from tests.rig.services import (
     KEY,
@@ -61,7 +61,7 @@ PASSING = [
 
 @pytest.fixture(params=[PLANNER, CHOOSER], ids=["chat", "jev"])
 def role(request, monkeypatch):
-    monkeypatch.setattr(systemone, "SLOW", 1000)
+    monkeypatch.setattr(jev, "SLOW", 1000)
     return request.param
 
 
@@ -141,8 +141,8 @@ def test_a_wait_that_the_budget_cannot_hold_ends_the_run_with_its_cause(role):
 
 
 def test_silence_is_given_up_on(role, monkeypatch):
-    monkeypatch.setattr(chat, "PATIENCE", 0.1)
-    monkeypatch.setattr(systemone, "PATIENCE", 0.1)
+    monkeypatch.setattr(ChatPlanner, "silence_seconds", 0.1)
+    monkeypatch.setattr(JevChooser, "silence_seconds", 0.1)
     with (
         role.server(lambda _: Silence()) as server,
         pytest.raises(ServiceError, match="did not answer in time"),
@@ -151,7 +151,7 @@ def test_silence_is_given_up_on(role, monkeypatch):
 
 
 def test_a_stream_of_nothing_but_keep_alives_counts_as_silence(monkeypatch):
-    monkeypatch.setattr(chat, "PATIENCE", 0.1)
+    monkeypatch.setattr(ChatPlanner, "silence_seconds", 0.1)
     with (
         ChatServer(lambda _: Held(finish(), after=3)) as server,
         pytest.raises(ServiceError, match="in time"),
@@ -228,6 +228,12 @@ def test_nothing_from_the_environment_reaches_a_server(role, monkeypatch, key):
     assert not elsewhere.traffic
 
 
+def test_a_cookie_is_never_sent_back(role):
+    with role.server([Status(503, headers={"Set-Cookie": "seen=1"}), role.good]) as server:
+        role.call(role.model(server.endpoint()), Tab())
+    assert ["cookie" in request.headers for request in server.requests] == [False, False]
+
+
 def test_warming_sends_no_screen_and_its_connection_serves_the_calls(role):
     with role.server([role.good, Status(503), role.good]) as server:
         model = role.model(server.endpoint())
@@ -283,16 +289,16 @@ def test_openrouter_is_known_by_its_host(url, routed):
     assert Endpoint(url).openrouter is routed
 
 
-def test_no_sdk_loads_before_first_use_and_a_silent_request_never_delays_the_exit():
+def test_no_client_loads_before_first_use_and_a_silent_request_never_delays_the_exit():
     script = """
 import sys
-from taploop.models import baselines, chat_chooser, grounder, jev, planner, systemone
+from taploop.models import baselines, chat_chooser, grounder, jev, planner
 from taploop.models.endpoint import Endpoint
 from tests.models.values import Tab, question
 chooser, _ = jev.JevChooser(Endpoint(sys.argv[1])), planner.ChatPlanner(Endpoint(sys.argv[1]))
 jev.request_body(question(), "jev")
-assert not {"openai", "typesafe_sdk", "httpx2"} & set(sys.modules)
-systemone.SLOW, chooser._jev.service.patience = 0.2, 500
+assert "httpx2" not in sys.modules
+jev.SLOW, chooser.silence_seconds = 0.2, 500
 print(chooser.choose(question(), Tab()).verdict)
 """
     with JevServer([Silence(), "DONE"], key=None) as server:

@@ -18,6 +18,7 @@ from taploop.core.goals import Choice, Goal, Question
 from taploop.core.intent import goals_of
 from taploop.core.protocols import Chooser
 from taploop.errors import InputError
+from taploop.models.baselines import paper_request
 from taploop.models.endpoint import JEV_MODEL
 from taploop.models.jev import request_body
 from taploop.screen.change import between
@@ -201,7 +202,9 @@ def _try(case: Case, chooser: Chooser, paper: bool) -> _Trial:
     likeliest = max(view.candidates, key=lambda c: choice.probabilities.get(c.id, 0.0), default=None)
     top = likeliest if likeliest and choice.probabilities.get(likeliest.id) else choice.candidate
     request = json.dumps(
-        request_body(question, JEV_MODEL, paper=paper), ensure_ascii=False, separators=(",", ":")
+        (paper_request if paper else request_body)(question, JEV_MODEL),
+        ensure_ascii=False,
+        separators=(",", ":"),
     )
     return _Trial(
         wanted=case.label.action,

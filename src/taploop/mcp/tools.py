@@ -69,7 +69,11 @@ class Screenshot(DeviceTool):
     def use(self, phone: Phone) -> Iterator[Reply]:
         from taploop.models.images import Picture, at_most
 
-        yield Reply(jpeg=Picture.of(Pixels(phone.screenshot()), at_most(PIXELS)).url.partition(",")[2])
+        yield Reply(
+            jpeg=Picture.of(Pixels(phone.screenshot()), lambda size: at_most(PIXELS, size)).url.partition(
+                ","
+            )[2]
+        )
 
 
 class Acting(DeviceTool):

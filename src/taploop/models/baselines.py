@@ -1,24 +1,65 @@
-"""The paper's two baselines, as planners for the one loop: each call picks one action."""
+"""The paper's agents: Jev-Mobile as it was published, and its two baselines."""
 
+import math
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
 from taploop.core.budget import Budget
-from taploop.core.goals import Briefing, Finish, GiveUp, Goal
-from taploop.models.briefing import finish, give_up, parts_of, visual
-from taploop.models.chat import ChatModel, Prompt
-from taploop.models.endpoint import PLANNER_MODEL, Endpoint
-from taploop.models.failures import BadReply
-from taploop.models.images import full_size
-from taploop.models.prompts import render
+from taploop.core.goals import Briefing, Choice, Finish, GiveUp, Goal, Question
+from taploop.models import planner
+from taploop.models.chat import Prompt
+from taploop.models.choices import as_picked
+from taploop.models.jev import Answer, Body, JevChooser, choice_question
+from taploop.models.planner import ChatPlanner, PlanItem, prompt_parts, visual
+from taploop.models.prompts import phrases, render
 from taploop.models.replies import Lenient, Text, Word, read_object
+from taploop.models.service import BadReply
 from taploop.screen.see import see
 from taploop.screen.tree import Direction
 from taploop.screen.view import App, Candidate, Kind, Offer, View
 
+FULL_SIZE = math.inf
 _REVEALS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+
+
+def paper_request(question: Question, model: str, then: Question | None = None) -> Body:
+    say, view = phrases("jev"), question.view
+    state = {
+        "goal": question.goal.text,
+        "observation": f"{zlib.crc32(view.text.encode()):08x}",
+        "screen": view.text,
+        "actions": [str(step) for step in question.steps],
+    }
+    questions = {"action": choice_question(say.action(), view.candidates, say.done())}
+    return {"state": state, "model": model, "questions": questions}
+
+
+class PaperChooser(JevChooser):
+    """One choice a request, with no threshold on the answer."""
+
+    repeats_slow_requests = False
+    _request_body = staticmethod(paper_request)
+
+    def _choice(self, question: Question, answers: dict[str, Answer], prefix: str) -> Choice:
+        action = answers["action"]
+        return as_picked(str(action.choice), question.view.candidates, action.probabilities)
+
+
+class PaperPlanner(ChatPlanner):
+    """One goal a call, from the full-size screenshot."""
+
+    def plan(self, briefing: Briefing, budget: Budget) -> Iterator[PlanItem]:
+        prompt = Prompt(prompt_parts(briefing, FULL_SIZE), render("paper"), effort=self._effort, stream=True)
+        return self._stream(prompt, lambda text: self.read(text, briefing), budget)
+
+    def read(self, text: str, briefing: Briefing) -> list[PlanItem]:
+        reply = read_object(text, planner.PlanReply)
+        if reply.decision == "delegate" and reply.goals:
+            return [Goal(reply.goals[0].goal, reply.goals[0].texts)]
+        return planner.plan_items(reply, briefing)
 
 
 class _Reply(Lenient):
@@ -34,26 +75,24 @@ class _Reply(Lenient):
     reason: str = ""
 
 
-class _Baseline(ChatModel, ABC):
+class _Baseline(ChatPlanner, ABC):
+    """A planner that picks one action in each call."""
+
     by_sight: ClassVar[bool]
 
-    def __init__(self, endpoint: Endpoint, *, effort: str = "low") -> None:
-        super().__init__("planner", endpoint, PLANNER_MODEL)
-        self._effort = effort
-
     def plan(self, briefing: Briefing, budget: Budget) -> Iterator[Goal | Finish | GiveUp]:
-        task, situation, *picture = parts_of(briefing, full_size, with_text=not self.by_sight)
+        task, situation, *picture = prompt_parts(briefing, FULL_SIZE, with_text=not self.by_sight)
         options = [] if self.by_sight else [render("offered", candidates=briefing.view.candidates)]
         system = render("baseline", by_sight=self.by_sight)
         prompt = Prompt((task, situation, *options, *picture), system, effort=self._effort, stream=True)
-        return self._converse(prompt, lambda text: [self.read(text, briefing)], budget)
+        return self._stream(prompt, lambda text: [self.read(text, briefing)], budget)
 
     def read(self, text: str, briefing: Briefing) -> Goal | Finish | GiveUp:
         reply = read_object(text, _Reply)
         if reply.decision == "finish":
-            return finish(reply.answer, briefing)
+            return planner.finish(reply.answer, briefing)
         if reply.decision == "blocked":
-            return give_up(reply.reason)
+            return planner.give_up(reply.reason)
         action = self._action(reply, briefing.view)
         texts = (action.text,) if action.kind in ("type", "set") and action.text is not None else ()
         goal = Goal(reply.why.strip() or action.label, texts, action=action)
@@ -71,9 +110,7 @@ class StepwisePlanner(_Baseline):
     by_sight = False
 
     def _action(self, reply: _Reply, view: View) -> Candidate:
-        option = next(
-            (candidate for candidate in view.candidates if candidate.id == reply.option.strip()), None
-        )
+        option = next((c for c in view.candidates if c.id == reply.option.strip()), None)
         if option is None:
             if reply.option or reply.action is None:
                 raise BadReply('"option" was not the id of an option')
@@ -87,16 +124,12 @@ class StepwisePlanner(_Baseline):
             return option
         else:
             raise BadReply(f'option {option.id} does not go with the action "{reply.action}" as it was given')
-        possible = [
-            c for c in see(view.screen, offer).candidates if c.kind in kinds and c.control == option.control
-        ]
-        exact = [c for c in possible if (c.text or "").casefold() == "".join(offer.texts).casefold()]
-        if not exact:
-            values = ", ".join(str(c.text) for c in possible)
-            raise BadReply(
-                f"option {option.id} takes only: {values}" if values else f"option {option.id} cannot do that"
-            )
-        return exact[0]
+        candidates = see(view.screen, offer).candidates
+        possible = [c for c in candidates if c.kind in kinds and c.control == option.control]
+        if exact := [c for c in possible if (c.text or "").casefold() == "".join(offer.texts).casefold()]:
+            return exact[0]
+        values = ", ".join(str(c.text) for c in possible)
+        raise BadReply(f"option {option.id} " + (f"takes only: {values}" if values else "cannot do that"))
 
 
 class SeeActPlanner(_Baseline):
@@ -114,6 +147,9 @@ class SeeActPlanner(_Baseline):
             case "drag" if target and reply.drop.strip():
                 return visual("drag", target, drop=reply.drop.strip())
         return _untargeted(reply, view)
+
+
+PLANNERS = {"jev-mobile": PaperPlanner, "stepwise": StepwisePlanner, "seeact-v": SeeActPlanner}
 
 
 def _untargeted(reply: _Reply, view: View) -> Candidate:
@@ -137,12 +173,5 @@ def _swipe(direction: Direction, size: tuple[int, int]) -> Candidate:
     x, y = size[0] // 2, size[1] // 2
     dx, dy = (sign * side * 3 // 10 for sign, side in zip(_REVEALS[direction], size, strict=True))
     start, end = (x + dx, y + dy), (x - dx, y - dy)
-    return Candidate(
-        "swipe",
-        "scroll",
-        f"Scroll {direction}",
-        start,
-        direction=direction,
-        end=end,
-        key=f"swipe|{direction}",
-    )
+    label = f"Scroll {direction}"
+    return Candidate("swipe", "scroll", label, start, direction=direction, end=end, key=f"swipe|{direction}")

@@ -3,30 +3,23 @@
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
-from taploop.core.usage import ModelRole
-from taploop.models.endpoint import Endpoint
-from taploop.models.failures import Adapted, BadReply, Failure, Refusal
+from taploop.models.endpoint import PLANNER_MODEL, Endpoint
 from taploop.models.images import Picture
 from taploop.models.prompts import render
 from taploop.models.replies import Lenient
-from taploop.models.service import Meter, Service, tokens_in
-
-if TYPE_CHECKING:
-    import httpx2
-    import openai
+from taploop.models.service import Adapted, BadReply, Failure, HostedModel, Meter, Refusal, tokens_in
 
 T = TypeVar("T")
 
-PATIENCE = 90.0
 LONGEST_REPLY = 200_000
 
 
@@ -57,7 +50,7 @@ class _Message(Lenient):
 
 
 class _Choice(Lenient):
-    message: _Message | None = None
+    message: _Message = Field(default_factory=_Message)
     delta: _Message | None = None
     finish_reason: str = ""
     error: Any = None
@@ -71,33 +64,24 @@ class _Chunk(Lenient):
     error: Any = None
 
 
-class ChatModel:
-    """The base of every role that a chat model can play."""
+class ChatModel(HostedModel):
+    default_model = PLANNER_MODEL
+    silence_seconds = 90.0
 
-    def __init__(self, role: ModelRole, endpoint: Endpoint, default_model: str) -> None:
+    def __init__(self, endpoint: Endpoint, *, effort: str = "low") -> None:
         url = endpoint.url.rstrip("/").removesuffix("/chat/completions")
         if endpoint.openrouter and not url.endswith("/v1"):
             url += "/v1"
-        self._endpoint = replace(endpoint, url=url, model=endpoint.model or default_model)
-        self._service = Service(role, self._endpoint, self._client, PATIENCE)
+        super().__init__(replace(endpoint, url=url, model=endpoint.model or self.default_model), url)
+        self._effort = effort
         self._session = uuid.uuid4().hex
         self._refused: set[str] = set()
 
-    @property
-    def endpoint(self) -> str:
-        return str(self._service)
-
-    def warm(self) -> None:
-        self._service.warm(self._endpoint.url)
-
-    def close(self) -> None:
-        self._service.close()
-
     def _ask(self, prompt: Prompt, read: Callable[[str], T], budget: Budget) -> T:
-        [answer] = self._converse(prompt, lambda text: [read(text)], budget)
+        [answer] = self._stream(prompt, lambda text: [read(text)], budget)
         return answer
 
-    def _converse(
+    def _stream(
         self,
         prompt: Prompt,
         read: Callable[[str], Sequence[T]],
@@ -113,10 +97,9 @@ class ChatModel:
         def attempt() -> Iterator[T]:
             nonlocal asked
             early: list[T] = []
-            meter = None
             try:
-                with self._service.metered(self._body(asked, images=False), budget) as meter:
-                    for text in self._growing(asked, meter, budget):
+                with self._metered(self._body(asked, images=False), budget) as meter:
+                    for text in self._partial_replies(asked, meter, budget):
                         for item in peek(text)[len(early) :]:
                             early.append(item)
                             yield item
@@ -128,7 +111,7 @@ class ChatModel:
                             raise BadReply("the reply took back what it had begun with")
                         whole.remove(item)
             except BadReply as fault:
-                again = render("again", reply=meter and meter.reply, fault=fault)
+                again = render("again", reply=meter.reply, fault=fault)
                 asked = replace(prompt, parts=(*prompt.parts, again))
                 raise
             except Refusal as refusal:
@@ -138,110 +121,89 @@ class ChatModel:
                 raise
             yield from whole  # The call is recorded by now: a run may end on these.
 
-        return self._service.persist(attempt, budget)
+        return self._retry(attempt, budget)
 
-    def _growing(self, prompt: Prompt, meter: Meter, budget: Budget) -> Iterator[str]:
+    def _partial_replies(self, prompt: Prompt, meter: Meter, budget: Budget) -> Iterator[str]:
         """The reply so far, whenever an object in it may have closed. It arrives while the caller is busy."""
         lengths: SimpleQueue[int] = SimpleQueue()
         receiving = in_background(lambda: self._receive(prompt, meter, lengths.put))
         receiving.add_done_callback(lambda _: lengths.put(0))
         while True:
             with suppress(Empty):
-                if not (length := lengths.get(timeout=self._service.glance(meter, budget))):
+                if not (length := lengths.get(timeout=self._poll_seconds(meter, budget))):
                     return receiving.result()
                 yield meter.reply[:length]
 
-    def _receive(self, prompt: Prompt, meter: Meter, tell: Callable[[int], None]) -> None:
+    def _receive(self, prompt: Prompt, meter: Meter, on_length: Callable[[int], None]) -> None:
         pictures = sum(part.tokens for part in prompt.parts if isinstance(part, Picture))
-        estimate = {"prompt_tokens": tokens_in(self._messages(prompt, images=False)) + pictures}
+        estimate = {"prompt_tokens": tokens_in(self._body(prompt, images=False)["messages"]) + pictures}
         meter.reply, written = "", 0
         try:
-            for chunk in self._chunks(self._body(prompt, images=True), meter.timeout):
+            for chunk in map(_Chunk.model_validate_json, self._events(prompt, meter.timeout)):
                 if meter.ended:
                     return  # The caller has stopped listening.
-                meter.heard = time.monotonic()
+                meter.last_data = time.monotonic()
                 choice = chunk.choices[0] if chunk.choices else _Choice()
-                message = choice.delta or choice.message or _Message()
+                message = choice.delta or choice.message
                 meter.reply += message.text
                 written += len(message.text) + len(str(message.reasoning or message.reasoning_content))
                 estimate["completion_tokens"] = written // 3
                 meter.usage = chunk.usage or meter.usage or (estimate if written else None)
                 if chunk.error or choice.error or choice.finish_reason == "error":
-                    raise Refusal.within(chunk.error or choice.error)
+                    raise Refusal(200, chunk.error or choice.error)
                 if written > LONGEST_REPLY:
                     raise BadReply("the reply did not end")
                 if choice.delta and "}" in message.text:
-                    tell(len(meter.reply))
+                    on_length(len(meter.reply))
+        except ValidationError:
+            raise Failure("its answer was not a chat completion") from None
         finally:
             meter.ended = meter.ended or time.monotonic()
 
-    def _chunks(self, body: dict[str, Any], timeout: float) -> Iterator[_Chunk]:
-        client = self._service.client
-        import httpx2
-        import openai
+    def _events(self, prompt: Prompt, timeout: float) -> Iterator[str | bytes]:
+        """The data of each event, or the whole body: a server may answer a stream with plain JSON."""
+        from httpx2 import EventSource
 
-        try:
-            # The SDK's typed stream would take a plain JSON answer for an empty one.
-            response = client.post(
-                "/chat/completions",
-                cast_to=httpx2.Response,
-                body=body,
-                stream=True,
-                options={"timeout": timeout},
-            )
-            with closing(response):
-                yield from map(_Chunk.model_validate_json, _payloads(response))
-        except openai.APIStatusError as error:
-            raise Refusal.of(error.response) from None
-        except openai.APIConnectionError as error:
-            raise self._service.lost(error.__cause__ or error) from None
-        except httpx2.HTTPError as error:
-            raise self._service.lost(error) from None
-        except ValidationError:
-            raise Failure("its answer was not a chat completion") from None
+        with self._request("POST", "/chat/completions", timeout, self._body(prompt, images=True)) as response:
+            if "text/event-stream" not in response.headers.get("content-type", "").lower():
+                yield response.read()
+                return
+            for event in EventSource(response):
+                if event.data.strip() not in ("", "[DONE]"):
+                    yield event.data
+                elif event.data.strip() and "transfer-encoding" not in response.headers:
+                    return  # It may never close. A chunked body is read to its end, to keep the connection.
 
     def _body(self, prompt: Prompt, *, images: bool) -> dict[str, Any]:
-        messages = self._messages(prompt, images=images)
-        return {"model": self._endpoint.model, "messages": messages, **self._options(prompt)}
-
-    def _messages(self, prompt: Prompt, *, images: bool) -> list[dict[str, Any]]:
         def block(part: str | Picture) -> dict[str, Any]:
             if isinstance(part, str):
                 return {"type": "text", "text": part}
-            return {
-                "type": "image_url",
-                "image_url": {"url": part.url if images else "{}x{}".format(*part.size)},
-            }
+            url = part.url if images else "{}x{}".format(*part.size)
+            return {"type": "image_url", "image_url": {"url": url}}
 
-        blocks = [block(part) for part in prompt.parts]
-        content: Any = blocks
+        content: Any = [block(part) for part in prompt.parts]
         if prompt.cache and self._endpoint.openrouter:
-            blocks[0]["cache_control"] = {"type": "ephemeral"}
+            content[0]["cache_control"] = {"type": "ephemeral"}
         elif not any(isinstance(part, Picture) for part in prompt.parts):
             content = "\n\n".join(map(str, prompt.parts))  # The one form that every server takes.
         system = [{"role": "system", "content": prompt.system}] if prompt.system else []
-        return [*system, {"role": "user", "content": content}]
+        messages = [*system, {"role": "user", "content": content}]
+        return {"model": self._endpoint.model, "messages": messages, **self._options(prompt)}
 
     def _options(self, prompt: Prompt) -> dict[str, Any]:
         """The parameters that a request can do without."""
-        options: dict[str, Any] = {"max_tokens": prompt.max_tokens}
-        if prompt.temperature is not None:
-            options["temperature"] = prompt.temperature
-        if prompt.json:
-            options["response_format"] = {"type": "json_object"}
-        if prompt.stream:
-            options["stream"] = True
-        if self._endpoint.openrouter:
-            if prompt.effort:
-                options["reasoning"] = {"effort": prompt.effort}
-            if prompt.cache:
-                options["session_id"] = self._session  # Stay with the provider that holds the cache.
-        else:
-            if prompt.effort:
-                options["reasoning_effort"] = prompt.effort
-            if prompt.stream and "stream" not in self._refused:
-                options["stream_options"] = {"include_usage": True}
-        return {name: value for name, value in options.items() if name not in self._refused}
+        routed, stream = self._endpoint.openrouter, prompt.stream and "stream" not in self._refused
+        options = {
+            "max_tokens": prompt.max_tokens,
+            "temperature": prompt.temperature,
+            "response_format": {"type": "json_object"} if prompt.json else None,
+            "stream": stream or None,
+            "reasoning": {"effort": prompt.effort} if prompt.effort and routed else None,
+            "session_id": self._session if prompt.cache and routed else None,  # Keeps the cache's provider.
+            "reasoning_effort": prompt.effort if prompt.effort and not routed else None,
+            "stream_options": {"include_usage": True} if stream and not routed else None,
+        }
+        return {k: value for k, value in options.items() if value is not None and k not in self._refused}
 
     def _unwanted_options(self, prompt: Prompt, refusal: Refusal) -> set[str]:
         """Those that the server names, or all if it objects to a parameter and names none."""
@@ -250,21 +212,3 @@ class ChatModel:
         if named or not refusal.mentions(r"parameter|field|argument|propert|reasoning|thinking"):
             return named
         return options - {"stream"}
-
-    def _client(self, http: "httpx2.Client") -> "openai.OpenAI":
-        import openai
-
-        return openai.OpenAI(base_url=self._endpoint.url, api_key="unused", http_client=http, max_retries=0)
-
-
-def _payloads(response: "httpx2.Response") -> Iterator[str | bytes]:
-    from httpx2 import EventSource
-
-    if "text/event-stream" not in response.headers.get("content-type", "").lower():
-        yield response.read()
-        return
-    for event in EventSource(response):
-        if event.data.strip() not in ("", "[DONE]"):
-            yield event.data
-        elif event.data.strip() and "transfer-encoding" not in response.headers:
-            return  # It may never close. A chunked body is read to its end, which keeps the connection.

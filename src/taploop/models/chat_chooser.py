@@ -3,11 +3,10 @@
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Question
 from taploop.models.chat import ChatModel, Prompt
-from taploop.models.endpoint import PLANNER_MODEL, Endpoint
-from taploop.models.failures import BadReply
+from taploop.models.choices import BLOCKED, DONE, as_picked
 from taploop.models.prompts import render
-from taploop.models.replies import Lenient, read_object, spoken
-from taploop.models.verdict import BLOCKED, DONE, as_picked
+from taploop.models.replies import Lenient, read_object, visible
+from taploop.models.service import BadReply
 from taploop.screen.view import View
 
 TRUTH = {"true": 1.0, "false": 0.0, "unknown": 0.5}
@@ -18,9 +17,7 @@ class _Picked(Lenient):
 
 
 class ChatChooser(ChatModel):
-    def __init__(self, endpoint: Endpoint, *, effort: str = "low") -> None:
-        super().__init__("chooser", endpoint, PLANNER_MODEL)
-        self._effort = effort
+    role = "chooser"
 
     def choose(self, question: Question, budget: Budget, then: Question | None = None) -> Choice:
         prompt = self._prompt(render("choose", question=question))
@@ -51,5 +48,5 @@ def read_truth(text: str) -> float:
 
 def _word(text: str) -> str:
     """Small models often give the word alone."""
-    said = read_object(text, _Picked).choice if "{" in spoken(text) else spoken(text)
+    said = read_object(text, _Picked).choice if "{" in visible(text) else visible(text)
     return str(said).strip(" \r\n`'\".").casefold()

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from taploop.errors import InputError
@@ -12,6 +11,8 @@ TYPESAFE_URL = "https://api.typesafe.ai"
 PLANNER_MODEL = "qwen/qwen3.8-max-0902"
 GROUNDER_MODEL = "bytedance/ui-tars-1.5-7b"
 JEV_MODEL = "jev-1.14.0"
+LIST_PRICES = {"qwen3.8-max": (2.0, 0.25, 6.0), "ui-tars-1.5-7b": (0.1, 0.1, 0.2), "jev-": (0.042, 0.042, 0)}
+"""Dollars for a million tokens: input, cached input and output."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,25 +56,7 @@ def jev_model(endpoint: Endpoint) -> str:
     return f"jev-{version[1]}.0" if version and direct else model
 
 
-class Price(NamedTuple):
-    """Dollars for a million tokens."""
-
-    input: float = 0.0
-    output: float = 0.0
-    cached: float = 0.0
-
-    def of(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
-        fresh = max(0, input_tokens - cached_tokens)
-        return (fresh * self.input + cached_tokens * self.cached + output_tokens * self.output) / 1e6
-
-
-LIST_PRICES = {
-    "qwen3.8-max": Price(2.0, 6.0, 0.25),
-    "ui-tars-1.5-7b": Price(0.1, 0.2, 0.1),
-    "jev-": Price(0.042, 0.0, 0.042),
-}
-
-
-def list_price(model: str) -> Price:
-    """For replies that state no cost. A model that is not listed counts as free."""
-    return next((price for name, price in LIST_PRICES.items() if name in model.lower()), Price())
+def list_price(model: str, read: int, written: int, cached: int) -> float:
+    """Dollars, for replies that state no cost. A model that is not listed counts as free."""
+    prices = next((prices for name, prices in LIST_PRICES.items() if name in model.lower()), (0, 0, 0))
+    return (max(0, read - cached) * prices[0] + cached * prices[1] + written * prices[2]) / 1e6

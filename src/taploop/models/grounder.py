@@ -2,21 +2,21 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 
 from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget
 from taploop.errors import InputError
 from taploop.models.chat import ChatModel, Prompt
 from taploop.models.endpoint import GROUNDER_MODEL, Endpoint
-from taploop.models.failures import BadReply
-from taploop.models.images import Fit, Picture, Size, at_most
+from taploop.models.images import Picture, Size, at_most
 from taploop.models.prompts import phrases
-from taploop.models.replies import spoken
+from taploop.models.replies import visible
+from taploop.models.service import BadReply
 
 PATCH = 28
 FEWEST_PIXELS, MOST_PIXELS = 100 * PATCH**2, 16384 * PATCH**2
-THOUSANDTHS = (1000, 1000)
 
 _NUMBER = r"(-?\d{1,6}(?:\.\d+)?)"
 _GAP = r"[\s,()\[\]]+"
@@ -30,48 +30,45 @@ def in_patches(size: Size) -> Size:
     """The size to which UI-TARS resizes an image. Sent at that size, its pixels are ours."""
     width, height = (max(1, round(side / PATCH)) * PATCH for side in size)
     if not FEWEST_PIXELS <= width * height <= MOST_PIXELS:
-        pixels, to_whole = (
-            (MOST_PIXELS, math.floor) if width * height > MOST_PIXELS else (FEWEST_PIXELS, math.ceil)
-        )
+        too_large = width * height > MOST_PIXELS
+        pixels, to_whole = (MOST_PIXELS, math.floor) if too_large else (FEWEST_PIXELS, math.ceil)
         scale = math.sqrt(pixels / (size[0] * size[1]))
         width, height = (max(1, to_whole(side * scale / PATCH)) * PATCH for side in size)
     return width, height
 
 
-@dataclass(frozen=True, slots=True)
-class Family:
-    """Models that share a prompt and a way to write a point."""
-
-    name: str
-    pattern: str
-    macro: str
-    fit: Fit
-    grid: Size | None
-    """What its coordinates run up to; None for the pixels of the image."""
-
-
-FAMILIES = (
-    Family("UI-TARS-1.5", r"ui.?tars.?1.?5", "ui_tars", in_patches, None),
-    Family("Qwen3-VL", r"qwen.?3.?vl", "qwen", at_most(1080 * 2400), THOUSANDTHS),
-    Family("UGround", r"uground", "uground", at_most(882 * 1960), THOUSANDTHS),
-)
+FAMILIES: dict[str, tuple[str, str, Callable[[Size], Size], Size | None]] = {
+    "UI-TARS-1.5": (r"ui.?tars.?1.?5", "ui_tars", in_patches, None),
+    "Qwen3-VL": (r"qwen.?3.?vl", "qwen", partial(at_most, 1080 * 2400), (1000, 1000)),
+    "UGround": (r"uground", "uground", partial(at_most, 882 * 1960), (1000, 1000)),
+}
+"""The model's name, its prompt, its image's size, and what its coordinates run up to (None for pixels)."""
 
 
 class ChatGrounder(ChatModel):
+    role = "grounder"
+    default_model = GROUNDER_MODEL
+
     def __init__(self, endpoint: Endpoint) -> None:
-        super().__init__("grounder", endpoint, GROUNDER_MODEL)
-        self._family = _family_of(self._endpoint.model)
+        super().__init__(endpoint)
+        model = self._endpoint.model
+        if not (found := [each for each in FAMILIES.values() if re.search(each[0], model, re.IGNORECASE)]):
+            raise InputError(
+                f"It is not known how the grounder {model} writes a point; "
+                f"use a model of these: {', '.join(FAMILIES)}."
+            )
+        _, self._macro, self._fit, self._grid = found[0]
 
     def locate(self, target: str, screenshot: Screenshot, budget: Budget) -> tuple[float, float] | None:
-        picture = Picture.of(screenshot, self._family.fit)
-        request = getattr(phrases("grounder"), self._family.macro)(target)
+        picture = Picture.of(screenshot, self._fit)
+        request = getattr(phrases("grounder"), self._macro)(target)
         prompt = Prompt((picture, request), json=False, temperature=0, max_tokens=1024)
-        return self._ask(prompt, lambda text: read_point(text, self._family.grid or picture.size), budget)
+        return self._ask(prompt, lambda text: read_point(text, self._grid or picture.size), budget)
 
 
 def read_point(text: str, grid: Size) -> tuple[float, float] | None:
     """The point, or the centre of the box, that a reply names, as fractions of `grid`."""
-    action = spoken(text).rpartition("Action:")[2].strip()  # A thought may hold numbers too.
+    action = visible(text).rpartition("Action:")[2].strip()  # A thought may hold numbers too.
     found = _POINT_OR_BOX.search(action)
     if not found:
         if _ABSENT.search(action):
@@ -83,13 +80,3 @@ def read_point(text: str, grid: Size) -> tuple[float, float] | None:
     if not (0 <= x <= 1 and 0 <= y <= 1):
         raise BadReply(f"the point lay outside the image, which runs to ({grid[0]}, {grid[1]})")
     return x, y
-
-
-def _family_of(model: str) -> Family:
-    for family in FAMILIES:
-        if re.search(family.pattern, model, re.IGNORECASE):
-            return family
-    known = ", ".join(family.name for family in FAMILIES)
-    raise InputError(
-        f"It is not known how the grounder {model} writes a point; use a model of these: {known}."
-    )

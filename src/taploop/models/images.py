@@ -11,22 +11,12 @@ from taploop.core.actions import Screenshot
 from taploop.errors import ReadFailed
 
 Size = tuple[int, int]
-Fit = Callable[[Size], Size]
-"""The size at which to send an image of a given size."""
 
 
-def full_size(size: Size) -> Size:
-    return size
-
-
-def at_most(pixels: int) -> Fit:
+def at_most(pixels: float, size: Size) -> Size:
     """Models charge by area, so that is what is limited. The shape stays."""
-
-    def fit(size: Size) -> Size:
-        scale = min(1.0, (pixels / (size[0] * size[1])) ** 0.5)
-        return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-
-    return fit
+    scale = min(1.0, (pixels / (size[0] * size[1])) ** 0.5)
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +25,8 @@ class Picture:
     size: Size
 
     @classmethod
-    def of(cls, screenshot: Screenshot, fit: Fit) -> "Picture":
+    def of(cls, screenshot: Screenshot, fit: Callable[[Size], Size]) -> "Picture":
+        """`fit` gives the size at which to send an image of a given size."""
         encoded = BytesIO()
         try:
             with screenshot.image() as image:

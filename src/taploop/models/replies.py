@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import from_json
 
-from taploop.models.failures import BadReply
+from taploop.models.service import BadReply
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -23,14 +23,10 @@ class Lenient(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        return (
-            {key: value for key, value in data.items() if value is not None}
-            if isinstance(data, dict)
-            else data
-        )
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
 
-def spoken(text: str) -> str:
+def visible(text: str) -> str:
     """The reply less its reasoning, which some servers leave in the text."""
     _, ended, rest = text.partition("</think>")
     if text.lstrip().startswith("<think>") or (ended and not opens_with_object(text)):
@@ -44,7 +40,7 @@ def opens_with_object(text: str) -> bool:
 
 def read_object(text: str, shape: type[Shape], closing: str = "") -> Shape:
     """The one object in `text`, whatever fence or prose is around it. `closing` completes a partial one."""
-    text = spoken(text)
+    text = visible(text)
     start = re.search(r'\{\s*"', text)
     if not start:
         raise BadReply("the reply held no JSON object")
@@ -59,9 +55,9 @@ def validated(data: Any, shape: type[Shape]) -> Shape:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        raise BadReply(f"the reply was not in the format asked for ({complaint(error)})") from None
+        raise BadReply(f"the reply was not in the format asked for ({problems(error)})") from None
 
 
-def complaint(error: ValidationError) -> str:
-    problems = ((".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:3])
-    return ", ".join(f"{where}: {what}" if where else what for where, what in problems)
+def problems(error: ValidationError) -> str:
+    found = ((".".join(map(str, item["loc"])), item["msg"]) for item in error.errors()[:3])
+    return ", ".join(f"{where}: {what}" if where else what for where, what in found)

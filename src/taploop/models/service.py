@@ -1,31 +1,95 @@
-"""What every hosted model shares: one connection, one way to retry, one way to be charged."""
+"""What every hosted model shares: the connection, failures, retries and charges."""
 
+import json
+import math
+import re
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from email.utils import parsedate_to_datetime
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from taploop.core.budget import STOP_CHECK_SECONDS, Budget
 from taploop.core.usage import ModelCall, ModelRole
 from taploop.errors import InputError, ServiceError
 from taploop.models.endpoint import Endpoint, list_price
-from taploop.models.failures import Adapted, Failure, Refusal, Unreachable
 
 if TYPE_CHECKING:
     import httpx2
 
 T = TypeVar("T")
-Client = TypeVar("Client")
 
 ATTEMPTS = 4
 FIRST_BACKOFF = 0.4
 CONNECT_SECONDS = 10.0
-_SENT_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
-_LOADING = threading.Lock()  # The SDKs share libraries that two threads cannot safely import at once.
+_TIMED_OUT = "it did not answer in time"
+
+
+class Failure(Exception):
+    """One attempt failed. It never leaves this package: the last one becomes a `ServiceError`."""
+
+    advice = "try again later"
+    retryable = True
+    delay: float | None = None
+    """The seconds to wait for the next attempt; None to back off."""
+
+
+class Unreachable(Failure):
+    advice = "check the URL and the network"
+
+
+class BadReply(Failure):
+    """The service answered, and the answer cannot be used. The message is also what the model is told."""
+
+    advice = "try again, or use another model"
+    delay = 0.0
+
+
+class Adapted(Failure):
+    """The request was refused, and has been changed to suit the server. That uses up no attempt."""
+
+    delay = 0.0
+
+
+class Refusal(Failure):
+    """An error status, or an error object in a 200."""
+
+    def __init__(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> None:
+        if status == 200 and isinstance(body, dict) and re.fullmatch(r"[45]\d\d", str(body.get("code"))):
+            status = int(body["code"])
+        self.status = status
+        self.body = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)
+        self.message = _message(body) or (self.body if body else "")
+        self.delay = _retry_after(headers or {})
+        self.retryable = status in (200, 408, 409, 429) or (status >= 500 and status != 501)
+        meaning, self.advice = self._explain()
+        code = "an error in HTTP 200" if status == 200 else f"HTTP {status}"
+        super().__init__(f"{meaning} ({code}: {self.message})" if self.message else f"{meaning} ({code})")
+
+    def mentions(self, pattern: str) -> bool:
+        """Searches the whole body, since a gateway may wrap the cause anywhere in it."""
+        return re.search(pattern, self.body, re.IGNORECASE) is not None
+
+    def _explain(self) -> tuple[str, str]:
+        if self.status == 402 or self.mentions("insufficient_quota"):
+            self.retryable = False
+            return "the account has no credit", "add credit, or use another key"
+        if self.status == 401 or (self.status == 403 and self.mentions(r"authenticat|api.?key")):
+            return "the key was refused", "set a valid key for this endpoint"
+        if self.status == 429:
+            return "it is rate limited", "wait a while, or raise the account's limit"
+        if self.retryable:
+            return "the service is failing", self.advice
+        if self.status < 400:
+            return "it redirects, and keys never follow a redirect", "use the final URL"
+        if self.mentions(r"(unknown|valid|no such) model|model\b.{0,80}(not.found|not exist)"):
+            return "the model is unknown there", "check the model's name"
+        return "the request was refused", "check the URL and the model"
 
 
 @dataclass(slots=True)
@@ -34,8 +98,8 @@ class Meter:
 
     timeout: float
     started: float = field(default_factory=time.monotonic)
-    heard: float = field(default_factory=time.monotonic)
-    """When it last brought anything but a keep-alive."""
+    last_data: float = field(default_factory=time.monotonic)
+    """When anything but a keep-alive last arrived."""
     ended: float | None = None
     reply: Any = None
     usage: Any = None
@@ -43,136 +107,112 @@ class Meter:
     error: str = ""
 
 
-class Service(Generic[Client]):
-    """An SDK's client for one endpoint, made on first use."""
+class HostedModel:
+    role: ModelRole
+    silence_seconds: float
+    """A request that brings nothing for this long has failed."""
 
-    def __init__(
-        self, role: ModelRole, endpoint: Endpoint, make: "Callable[[httpx2.Client], Client]", patience: float
-    ) -> None:
-        self.role = role
-        self.endpoint = endpoint
-        self.patience = patience
-        """The seconds of silence after which a request has failed."""
-        self._make = make
-        self._open: tuple[httpx2.Client, Client] | None = None
+    def __init__(self, endpoint: Endpoint, api: str) -> None:
+        """`api` is the URL that routes are added to."""
+        self._endpoint, self._api = endpoint, api
+        self.endpoint = f"{endpoint.model} at {endpoint.url}"
+        self._http: httpx2.Client | None = None
+        self._lock = threading.Lock()
 
-    def __str__(self) -> str:
-        return f"{self.endpoint.model} at {self.endpoint.url}"
-
-    @property
-    def client(self) -> Client:
-        return self._connect()[1]
-
-    def warm(self, api: str) -> None:
+    def warm(self) -> None:
         """Open the connection with a small request, which also finds a wrong key or a dead server."""
-        http, _ = self._connect()
+        route = "/key" if self._endpoint.openrouter else "/models"  # OpenRouter's list is large and keyless.
+        try:
+            with self._request("GET", route, CONNECT_SECONDS) as response:
+                response.read()
+        except Failure as failure:  # Others are ignored: a server need not have this route.
+            if isinstance(failure, Unreachable) or (isinstance(failure, Refusal) and failure.status == 401):
+                raise self._error(failure) from None
+
+    def close(self) -> None:
+        http, self._http = self._http, None
+        if http:
+            http.close()
+
+    def _client(self) -> "httpx2.Client":
+        import httpx2  # Slow to import, and `warm` runs in the background.
+
+        key = {"Authorization": f"Bearer {self._endpoint.key}"} if self._endpoint.key else {}
+        with self._lock:
+            self._http = self._http or httpx2.Client(
+                headers={"Accept": "application/json", "User-Agent": "taploop"} | key,
+                cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+                limits=httpx2.Limits(keepalive_expiry=90),  # Planner calls are far apart.
+                trust_env=self._api.lower().startswith("https"),  # A proxy could read plain HTTP.
+            )
+            return self._http
+
+    @contextmanager
+    def _request(
+        self, method: str, route: str, timeout: float, body: Any = None
+    ) -> Iterator["httpx2.Response"]:
+        """A successful response, still unread. Whatever goes wrong with it raises a `Failure`."""
         import httpx2
 
         try:
-            # OpenRouter's list of models is large and needs no key.
-            response = http.get(f"{api}/key" if self.endpoint.openrouter else f"{api}/models")
+            with self._client().stream(method, self._api + route, json=body, timeout=timeout) as response:
+                if not response.is_success:
+                    raise Refusal(response.status_code, body_of(response), response.headers)
+                yield response
+        except httpx2.InvalidURL as error:
+            raise InputError(f"{self._endpoint.url!r} is not a model's URL ({error}).") from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
-            raise self._error(self.lost(error)) from None
-        except httpx2.HTTPError:
-            return  # A server need not have this route.
-        if response.status_code == 401:
-            raise self._error(Refusal.of(response))
+            raise Unreachable(f"it cannot be reached ({error})") from None
+        except httpx2.TimeoutException:
+            raise Failure(_TIMED_OUT) from None
+        except httpx2.HTTPError as error:
+            raise Failure(f"the connection broke ({error})") from None
 
-    def close(self) -> None:
-        opened, self._open = self._open, None
-        if opened:
-            opened[0].close()
-
-    def persist(self, attempt: Callable[[], Iterator[T]], budget: Budget) -> Iterator[T]:
+    def _retry(self, attempt: Callable[[], Iterable[T]], budget: Budget) -> Iterator[T]:
         """Yield what `attempt` yields. It is tried again while it has yielded nothing and may yet succeed."""
-        tries = 0
+        tries, begun = 0, False
         while True:
-            begun = False
             try:
                 for item in attempt():
                     begun = True
                     yield item
+                return
             except Failure as failure:
                 tries += not isinstance(failure, Adapted)
-                if begun or not failure.passing or tries == ATTEMPTS:
+                if begun or not failure.retryable or tries == ATTEMPTS:
                     raise self._error(failure, tries) from None
                 delay = FIRST_BACKOFF * 2 ** (tries - 1) if failure.delay is None else failure.delay
-                budget.retry(self.role, self.printable(failure), delay)
-            else:
-                return
-
-    def insist(self, attempt: Callable[[], T], budget: Budget) -> T:
-        [result] = self.persist(lambda: iter([attempt()]), budget)
-        return result
+                budget.retry(self.role, self._printable(failure), delay)
 
     @contextmanager
-    def metered(self, request: Any, budget: Budget) -> Iterator[Meter]:
+    def _metered(self, request: Any, budget: Budget) -> Iterator[Meter]:
         """Admit one request, and record it however it ends."""
-        self._connect()  # Importing an SDK is not the model's time.
-        meter = Meter(min(budget.admit_call(), self.patience))
+        self._client()  # Making the client is not the model's time.
+        meter = Meter(min(budget.admit_call(), self.silence_seconds))
         try:
             yield meter
         except BaseException as error:
             unfinished = "" if meter.ended else "the caller stopped listening"
-            meter.error = meter.error or self.printable(error) or unfinished
+            meter.error = meter.error or self._printable(error) or unfinished
             raise
         finally:
             meter.ended = meter.ended or time.monotonic()
             budget.record(self._call(request, meter, meter.ended - meter.started))
 
-    def glance(self, meter: Meter, budget: Budget) -> float:
-        """How long to wait for `meter` before looking again. Raises once it is not worth waiting for."""
+    def _poll_seconds(self, meter: Meter, budget: Budget) -> float:
+        """How long to wait for `meter` before checking again. Raises on silence, or once the budget ends."""
         left = budget.seconds_left()
-        if not meter.ended and time.monotonic() - meter.heard > self.patience:
-            raise self.lost(TimeoutError())
+        if not meter.ended and time.monotonic() - meter.last_data > self.silence_seconds:
+            raise Failure(_TIMED_OUT)
         return min(STOP_CHECK_SECONDS, left)
 
-    def lost(self, error: BaseException) -> Failure:
-        """The failure that an error of the network stands for."""
-        import httpx2
-
-        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
-            return Unreachable(f"it cannot be reached ({error})")
-        if isinstance(error, httpx2.TimeoutException | TimeoutError):
-            return Failure("it did not answer in time")
-        return Failure(f"the connection broke ({error})")
-
-    def _connect(self) -> "tuple[httpx2.Client, Client]":
-        if opened := self._open:
-            return opened
-        with _LOADING:
-            import httpx2
-
-            if not self._open:
-                secure = self.endpoint.url.lower().startswith("https")
-                http = httpx2.Client(
-                    timeout=CONNECT_SECONDS,
-                    limits=httpx2.Limits(keepalive_expiry=90),  # Planner calls are far apart.
-                    trust_env=secure,  # A proxy could read the key and the screens in plain HTTP.
-                    event_hooks={"request": [self._own_headers]},
-                )
-                try:
-                    httpx2.URL(self.endpoint.url)
-                except httpx2.InvalidURL as error:
-                    raise InputError(f"{self.endpoint.url!r} is not a model's URL ({error}).") from None
-                self._open = http, self._make(http)
-            return self._open
-
-    def _own_headers(self, request: "httpx2.Request") -> None:
-        """The SDKs add other accounts' headers from the environment, and facts about this machine."""
-        for name in set(request.headers) - _SENT_HEADERS:
-            del request.headers[name]
-        request.headers["User-Agent"] = "taploop"
-        if self.endpoint.key:
-            request.headers["Authorization"] = f"Bearer {self.endpoint.key}"
-
     def _call(self, request: Any, meter: Meter, seconds: float) -> ModelCall:
-        usage, model = meter.usage, self.endpoint.model
+        usage, model = meter.usage, self._endpoint.model
         read = int(_number(usage, "prompt_tokens") or _number(usage, "input_tokens") or 0)
         written = int(_number(usage, "completion_tokens") or _number(usage, "output_tokens") or 0)
         cached = int(_number(usage, "prompt_tokens_details", "cached_tokens") or 0)
         cost = _number(usage, "cost")
-        dollars = list_price(model).of(read, written, cached) if cost is None else cost
+        dollars = list_price(model, read, written, cached) if cost is None else cost
         return ModelCall(
             self.role, model, seconds, read, written, cached, dollars, request, meter.reply, meter.error
         )
@@ -180,15 +220,23 @@ class Service(Generic[Client]):
     def _error(self, failure: Failure, tries: int = 1) -> ServiceError:
         times = f" {tries} times" if tries > 1 else ""
         return ServiceError(
-            f"The {self.role} ({self}) failed{times}: {self.printable(failure)}; {failure.advice}."
+            f"The {self.role} ({self.endpoint}) failed{times}: {self._printable(failure)}; {failure.advice}."
         )
 
-    def printable(self, error: BaseException) -> str:
+    def _printable(self, error: BaseException) -> str:
         """One short line without the key, which some servers repeat in their errors."""
-        key = self.endpoint.key
+        key = self._endpoint.key
         text = str(error).replace(key, "[key]") if len(key) > 3 else str(error)
         line = " ".join("".join(c if c.isprintable() else " " for c in text[:2000]).split())
         return line if len(line) <= 300 else f"{line[:300]}…"
+
+
+def body_of(response: "httpx2.Response") -> Any:
+    """Its JSON data, or else its text."""
+    try:
+        return from_json(response.read())
+    except ValueError:
+        return response.text
 
 
 def tokens_in(data: Any) -> int:
@@ -196,12 +244,28 @@ def tokens_in(data: Any) -> int:
     try:
         return len(to_json(data)) // 3
     except PydanticSerializationError:
-        raise InputError(
-            "A text for the model is not valid Unicode; check the terminal's encoding."
-        ) from None
+        raise InputError("A model's input is not valid Unicode; check the terminal's encoding.") from None
 
 
 def _number(data: Any, *path: str) -> float | None:
     for name in path:
         data = data.get(name) if isinstance(data, dict) else None
     return float(data) if type(data) in (int, float) and 0 <= data < 1e9 else None
+
+
+def _message(body: Any) -> str:
+    if isinstance(body, dict):
+        return next(filter(None, (_message(body.get(key)) for key in ("message", "error", "detail"))), "")
+    return body if isinstance(body, str) else ""
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, seconds_of in (
+        ("retry-after-ms", lambda value: float(value) / 1000),
+        ("retry-after", float),
+        ("retry-after", lambda value: parsedate_to_datetime(value).timestamp() - time.time()),
+    ):
+        with suppress(KeyError, ValueError, OverflowError):
+            if math.isfinite(seconds := float(seconds_of(headers[name]))):
+                return max(0.0, seconds)
+    return None

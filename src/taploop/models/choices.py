@@ -1,4 +1,4 @@
-"""One verdict from Jev's three answers: the choice, `met` and `fits`.
+"""One `Choice` from Jev's three answers: the pick, `met` and `fits`.
 
 The thresholds follow TypeSafe's advice (trust above 0.7, discard below 0.3). They are not fitted to data.
 """
@@ -14,7 +14,7 @@ CERTAIN, SURE, EVEN, UNLIKELY = 0.9, 0.7, 0.5, 0.3
 
 
 def as_picked(pick: str, candidates: Sequence[Candidate], odds: Mapping[str, float]) -> Choice:
-    """The pick, taken at its word."""
+    """The pick, with no threshold applied."""
     if pick == DONE:
         return Choice("done", None, odds)
     if pick == BLOCKED:
@@ -67,7 +67,7 @@ def _doubt_of_action(
 
 
 def _same_effect(a: Candidate, b: Candidate) -> bool:
-    """Whether a vote for `b` is a vote for `a`. Twins in two rows of a list are rivals, not allies."""
+    """Whether a vote for `b` is a vote for `a`. Look-alikes in two rows of a list do not count."""
     if a.id == b.id:
         return True
     if {a.kind, b.kind} == {"tap", "open_app"}:
