@@ -5,7 +5,7 @@ import taploop
 
 SOURCE = Path(taploop.__file__).parent
 LAYERS = (
-    "errors practice", "screen", "core", "devices models ledger guard", "agent settings plain_data",
+    "errors practice", "screen", "core", "devices models ledger guard", "agent settings",
     "wiring", "looking", "phone", "flows", "bench mcp pytest_plugin", "cli", "__init__ __main__",
 )  # fmt: skip
 HEIGHT = {part: height for height, layer in enumerate(LAYERS) for part in layer.split()}

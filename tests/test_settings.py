@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from taploop import InputError
 from taploop.cli.commands import app
-from taploop.settings import VARIABLES, Settings, flag
+from taploop.settings import KEYS, VARIABLES, Settings, flag
 from taploop.wiring import Models
 
 ROUTER = {"OPENROUTER_API_KEY": "router-key"}
@@ -33,6 +33,7 @@ def test_a_misspelt_keyword_is_named():
 
 def test_keys_stay_out_of_reprs_and_errors():
     keys = {variable: "sk-private" for name, variable in VARIABLES.items() if name.endswith("_key")}
+    assert [VARIABLES[name] for name in KEYS] == list(keys)
     assert "sk-private" not in repr(Settings.load(keys))
     with pytest.raises(InputError) as error:
         Settings.load({"OPENROUTER_API_KEY": "sk-private “"})
@@ -48,7 +49,7 @@ def test_keys_stay_out_of_reprs_and_errors():
         (ROUTER | OWN_PLANNER, True, "LocalChooser", False),
         ({"TYPESAFE_API_KEY": "typesafe-key"}, False, "JevChooser", False),
         ({"TYPESAFE_BASE_URL": "http://127.0.0.1:9"}, False, "JevChooser", False),
-        (ROUTER | {"TAPLOOP_AGENT": "jev-mobile"}, True, "JevChooser", False),
+        (ROUTER | {"TAPLOOP_AGENT": "jev-mobile"}, True, "PaperChooser", False),
         (ROUTER | {"TAPLOOP_CHOOSER": "chat"}, False, "ChatChooser", False),
     ],
 )

@@ -15,8 +15,7 @@ from made_up import Maker
 from numpy.typing import NDArray
 from priors import PRIORS
 
-from taploop.bench.steps import Case, cases
-from taploop.bench.steps_file import read_steps
+from taploop.bench.steps import Case, cases, read_steps
 from taploop.core.goals import Choice
 from taploop.core.intent import Intent, intents_of, read_step
 from taploop.core.words import words

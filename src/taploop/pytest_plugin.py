@@ -13,15 +13,13 @@ import pytest
 from taploop.errors import InputError, TaploopError
 
 if TYPE_CHECKING:
-    from taploop.core.protocols import Device
     from taploop.flows import Outcome
     from taploop.phone import Phone
-    from taploop.settings import Settings
-    from taploop.wiring import Models
 
 MAX_REPORTS = 3
 """Of a failed test's last runs."""
-_TRAIL = pytest.StashKey["_Trail"]()
+_RUNS = pytest.StashKey["tuple[Phone, list[Path]]"]()
+_Shared = Callable[[object, Callable[[], Any]], Any]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -49,8 +47,9 @@ def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if report.failed and report.when != "teardown" and (trail := item.stash.get(_TRAIL, None)):
-        found = trail.keepsakes()
+    if report.failed and report.when != "teardown" and _RUNS in item.stash:
+        connected, run_dirs = item.stash[_RUNS]
+        found = _write_evidence(connected, run_dirs + _last_run(connected))
         report.sections.append(("taploop", "\n".join(f"{what}: {path}" for what, path in found)))
         for properties in item.user_properties, report.user_properties:  # These reach JUnit XML.
             properties += [(f"taploop_{what}", str(path)) for what, path in found]
@@ -58,19 +57,29 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
 
 
 @pytest.fixture
-def phone(request: pytest.FixtureRequest, _taploop_workshop: _Workshop) -> Iterator[Phone]:
+def phone(request: pytest.FixtureRequest, _taploop_shared: _Shared) -> Iterator[Phone]:
     """This worker's device, connected. A page or a practice phone is new for each test."""
     from taploop.phone import Phone
+    from taploop.settings import Settings
+    from taploop.wiring import Models, open_device
 
+    given = {name: request.config.getoption(f"taploop_{name}") for name in ("allow", "secret")}
+    for marker in reversed(list(request.node.iter_markers("taploop"))):  # The nearest marker wins.
+        given |= dict(zip(("device",), marker.args, strict=False), **marker.kwargs)
+    target, run_dirs = given.pop("device", None), list[Path]()
     with ExitStack() as stack:
         try:
-            settings, target = _taploop_workshop.settings(request.node)
-            device = _taploop_workshop.device(target, settings, stack)
-            connected = Phone(_taploop_workshop.models(settings), device)
+            settings = Settings.load(**given)
+            target = target or _own_device(request.config, _devices(request.config) or [settings.device])
+            if _can_be_shared(target):
+                device = stack.enter_context(closing(open_device(target, settings)))
+            else:
+                device = _taploop_shared(target, lambda: open_device(target, settings))
+            connected = Phone(_taploop_shared(settings, lambda: Models(settings)), device)
         except TaploopError as error:
             raise pytest.fail.Exception(f"taploop: {error}", pytrace=False) from None
-        trail = request.node.stash[_TRAIL] = _Trail(connected)
-        connected.on_event = trail.follow
+        request.node.stash[_RUNS] = connected, run_dirs
+        connected.on_event = lambda _: run_dirs.extend(_last_run(connected))
         yield connected
 
 
@@ -83,13 +92,11 @@ def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outc
         values = {name: str(value) for name, value in variables.items()}
         flow = load_flow(request.path.parent / path, values, phone.settings.secret)
         if flow.url:
-            raise InputError(
-                f"{flow.path} opens a page of its own; give it to `taploop test`, or drop `url`."
-            )
+            raise InputError(f"{flow.path} opens its own page; give it to `taploop test`, or drop `url`.")
         frozen = request.config.getoption("taploop_frozen")
         outcome = Suite([flow], LazyModels(phone.models), frozen=frozen).play(flow, phone.device)
         if outcome.result and outcome.result.run_dir:
-            request.node.stash[_TRAIL].run_dirs[outcome.result.run_dir] = None
+            request.node.stash[_RUNS][1].append(outcome.result.run_dir)
         if not outcome.ok:
             pytest.fail(outcome.reason, pytrace=False)
         return outcome
@@ -98,87 +105,52 @@ def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outc
 
 
 @pytest.fixture(scope="session")
-def _taploop_workshop(pytestconfig: pytest.Config) -> Iterator[_Workshop]:
+def _taploop_shared() -> Iterator[_Shared]:
+    """Opens a thing once for each key. Models and real phones are slow to start, so tests share them."""
+    opened: dict[object, Any] = {}
     with ExitStack() as stack:
-        yield _Workshop(pytestconfig, stack)
+
+        def shared(key: object, open: Callable[[], Any]) -> Any:
+            if key not in opened:
+                opened[key] = stack.enter_context(closing(open()))
+            return opened[key]
+
+        yield shared
 
 
-class _Workshop:
-    """What is slow to start, and so lasts for the session: models, and connections to real phones."""
+def _own_device(config: pytest.Config, devices: list[Any]) -> Any:
+    worker = getattr(config, "workerinput", {"workerid": "gw0", "workercount": 1})
+    index = int(worker["workerid"].removeprefix("gw"))
+    if devices == [None] and worker["workercount"] > 1 and not os.environ.get("ANDROID_SERIAL"):
+        from taploop.devices.android import list_devices
 
-    def __init__(self, config: pytest.Config, stack: ExitStack) -> None:
-        self._config, self._stack = config, stack
-        self._models: dict[Settings, Models] = {}
-        self._phones: dict[str | None, Device] = {}
-
-    def settings(self, test: pytest.Item) -> tuple[Settings, Any]:
-        """A test's settings, and its device. The nearest marker wins."""
-        from taploop.settings import Settings
-
-        given = {name: self._config.getoption(f"taploop_{name}") for name in ("allow", "secret")}
-        for marker in reversed(list(test.iter_markers("taploop"))):
-            given |= dict(zip(("device",), marker.args, strict=False), **marker.kwargs)
-        target = given.pop("device", None)
-        settings = Settings.load(**given)
-        return settings, target or self._own_device(_devices(self._config) or [settings.device])
-
-    def models(self, settings: Settings) -> Models:
-        from taploop.wiring import Models
-
-        if settings not in self._models:
-            self._models[settings] = self._stack.enter_context(closing(Models(settings)))
-        return self._models[settings]
-
-    def device(self, target: Any, settings: Settings, test: ExitStack) -> Device:
-        from taploop.wiring import open_device
-
-        if _can_be_shared(target):
-            return test.enter_context(closing(open_device(target, settings)))
-        if target not in self._phones:
-            self._phones[target] = self._stack.enter_context(closing(open_device(target, settings)))
-        return self._phones[target]
-
-    def _own_device(self, devices: list[Any]) -> Any:
-        worker = getattr(self._config, "workerinput", {"workerid": "gw0", "workercount": 1})
-        index = int(worker["workerid"].removeprefix("gw"))
-        if devices == [None] and worker["workercount"] > 1 and not os.environ.get("ANDROID_SERIAL"):
-            from taploop.devices.android import list_devices
-
-            devices = sorted(phone.serial for phone in list_devices() if not phone.problem) or devices
-        if index >= len(devices := list(dict.fromkeys(devices))) and not all(map(_can_be_shared, devices)):
-            raise InputError(
-                f"Worker {worker['workerid']} has no phone of its own; "
-                f"use -n {len(devices)}, or give --taploop-device once for each worker."
-            )
-        return devices[index % len(devices)]
+        devices = sorted(phone.serial for phone in list_devices() if not phone.problem) or devices
+    if index >= len(devices := list(dict.fromkeys(devices))) and not all(map(_can_be_shared, devices)):
+        raise InputError(
+            f"Worker {worker['workerid']} has no phone of its own; "
+            f"use -n {len(devices)}, or give --taploop-device once for each worker."
+        )
+    return devices[index % len(devices)]
 
 
-class _Trail:
-    """The runs of one test."""
+def _write_evidence(phone: Phone, run_dirs: list[Path]) -> list[tuple[str, Path]]:
+    """The last runs' reports, and the screen as the test left it."""
+    from taploop.ledger.report import write_report
 
-    def __init__(self, phone: Phone) -> None:
-        self._phone = phone
-        self.run_dirs: dict[Path, None] = {}
+    found = []
+    with suppress(TaploopError, OSError):  # This must not hide the test's own failure.
+        for run_dir in list(dict.fromkeys(run_dirs))[-MAX_REPORTS:]:
+            found.append(("report", write_report(run_dir)))
+        if found:
+            image = phone.screenshot()
+            path = run_dir / f"failure.{'png' if image[1:4] == b'PNG' else 'jpg'}"
+            path.write_bytes(image)
+            found.append(("screenshot", path))
+    return found
 
-    def follow(self, _: object = None) -> None:
-        if (result := self._phone.last) and result.run_dir:
-            self.run_dirs[result.run_dir] = None
 
-    def keepsakes(self) -> list[tuple[str, Path]]:
-        """The last runs' reports, and the screen as the test left it."""
-        from taploop.ledger.report import write_report
-
-        self.follow()
-        found = []
-        with suppress(TaploopError, OSError):  # The test's own failure is the news.
-            for run_dir in list(self.run_dirs)[-MAX_REPORTS:]:
-                found.append(("report", write_report(run_dir)))
-            if found:
-                image = self._phone.screenshot()
-                path = run_dir / f"failure.{'png' if image[1:4] == b'PNG' else 'jpg'}"
-                path.write_bytes(image)
-                found.append(("screenshot", path))
-        return found
+def _last_run(phone: Phone) -> list[Path]:
+    return [phone.last.run_dir] if phone.last and phone.last.run_dir else []
 
 
 def _devices(config: pytest.Config) -> list[Any]:

@@ -1,9 +1,9 @@
 """Every setting, declared once: each is a keyword, a flag and (but for `allow`) a variable."""
 
-import difflib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
@@ -18,10 +18,10 @@ Effort = Literal["minimal", "low", "medium", "high"]
 _LIMITS = Limits()
 
 
-def _setting(topic: Topic, help: str, default: Any = None, *, variable: str | None = None) -> Any:
-    """`variable` is TAPLOOP_ and the name unless given; empty for none."""
-    metadata = {"topic": topic, "help": help, "variable": variable}
-    return field(default=default, repr="key" not in help, metadata=metadata)
+def _setting(topic: Topic, help: str, default: Any = None, variable: str = "", *, key: bool = False) -> Any:
+    """`variable` is TAPLOOP_ and the name unless given. A `key` is never shown or stored."""
+    metadata = {"topic": topic, "help": help, "variable": variable, "key": key}
+    return field(default=default, repr=not key, metadata=metadata)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +39,22 @@ class Settings:
         "Who picks each action. Default: jev if it is set up or the planner is on OpenRouter, else local.",
     )
     openrouter_key: str | None = _setting(
-        "models", "One key for planner, Jev and grounder.", variable="OPENROUTER_API_KEY"
+        "models", "One key for planner, Jev and grounder.", variable="OPENROUTER_API_KEY", key=True
     )
     openrouter_url: str = _setting("models", "Where OpenRouter is.", OPENROUTER_URL)
     planner_url: str | None = _setting("models", "An OpenAI-compatible endpoint for the planner.")
     planner_model: str = _setting("models", "The planner's model.", PLANNER_MODEL)
-    planner_key: str | None = _setting("models", "The key for the planner's URL.")
+    planner_key: str | None = _setting("models", "The key for the planner's URL.", key=True)
     planner_effort: Effort = _setting("models", "How much the planner reasons while all goes well.", "low")
     grounder_url: str | None = _setting("models", "An OpenAI-compatible endpoint for the grounder.")
     grounder_model: str = _setting("models", "The grounder's model.", GROUNDER_MODEL)
-    grounder_key: str | None = _setting("models", "The key for the grounder's URL.")
+    grounder_key: str | None = _setting("models", "The key for the grounder's URL.", key=True)
     typesafe_url: str | None = _setting("models", "A System One server.", variable="TYPESAFE_BASE_URL")
     typesafe_key: str | None = _setting(
-        "models", "The key for TypeSafe or that server.", variable="TYPESAFE_API_KEY"
+        "models", "The key for TypeSafe or that server.", variable="TYPESAFE_API_KEY", key=True
     )
     chooser_url: str | None = _setting("models", "The chat chooser's endpoint. Default: the planner's.")
-    chooser_key: str | None = _setting("models", "The key for the chat chooser's URL.")
+    chooser_key: str | None = _setting("models", "The key for the chat chooser's URL.", key=True)
     chooser_model: str | None = _setting("models", "The chooser's model: an id, or for local also a folder.")
     chooser_options: int = _setting("models", "The most options that the server takes in a choice.", 255)
     chooser_tokens: int = _setting("models", "The most tokens that the server takes in a question.", 32_000)
@@ -63,9 +63,8 @@ class Settings:
         "safety", "A variable whose value is typed for ${NAME} and shown nowhere. NAME@APP binds it.", ()
     )
     allow: tuple[str, ...] = _setting(
-        "safety", "Approve a kind: pay, wipe, send, call, delete, install, permission or account.", (),
-        variable="",
-    )  # fmt: skip
+        "safety", "Approve a kind: pay, wipe, send, call, delete, install, permission or account.", ()
+    )
     app: tuple[str, ...] = _setting("safety", "Act only in this app or site.", ())
 
     max_seconds: float = _setting("budget", "Wall time for one run.", _LIMITS.seconds)
@@ -98,10 +97,8 @@ class Settings:
         values = {setting.name: getattr(self, setting.name) for setting in fields(self)}
         for name, value in given.items():
             if name not in values:
-                near = difflib.get_close_matches(name, values, 1)
-                raise InputError(
-                    f"There is no setting {name!r}{f'; did you mean {near[0]!r}?' if near else '.'}"
-                )
+                hint = "".join(f"; did you mean {near!r}?" for near in get_close_matches(name, values, 1))
+                raise InputError(f"There is no setting {name!r}{hint or '.'}")
             values[name] = (value,) if name in LISTS and isinstance(value, str) else value
         try:
             settings = TypeAdapter(Settings).validate_python(values)
@@ -116,8 +113,9 @@ class Settings:
 VARIABLES = {
     setting.name: setting.metadata["variable"] or f"TAPLOOP_{setting.name.upper()}"
     for setting in fields(Settings)
-    if setting.metadata["variable"] != ""
+    if setting.name != "allow"  # An approval is never inherited unseen.
 }
+KEYS = [setting.name for setting in fields(Settings) if setting.metadata["key"]]
 LISTS = {setting.name for setting in fields(Settings) if setting.default == ()}
 
 
@@ -134,5 +132,5 @@ def _check(name: str, value: Any) -> None:
         raise InputError(f"{spellings(name)} must be a number from 0 to a billion.")
     if name.endswith("_url") and value and not value.startswith(("http://", "https://")):
         raise InputError(f"{spellings(name)} must begin with http:// or https://.")
-    if name.endswith("_key") and value and not (value.isascii() and value.isprintable() and " " not in value):
+    if name in KEYS and value and not (value.isascii() and value.isprintable() and " " not in value):
         raise InputError(f"{spellings(name)} holds a space or a character that no key has; copy it again.")

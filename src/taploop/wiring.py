@@ -68,6 +68,10 @@ class Team:
         }
         return {role: model for role, model in roles.items() if model}
 
+    @property
+    def endpoints(self) -> dict[ModelRole, str]:
+        return {role: model.endpoint for role, model in self.in_use.items()}
+
 
 class Models:
     """Makes each model once, and only for a command that uses it. Those passed in stay the caller's."""

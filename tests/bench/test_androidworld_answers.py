@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.bench.androidworld import AndroidWorld, episode_settings, ports_of
-from taploop.bench.androidworld_answers import strict
+from taploop.bench.androidworld import AndroidWorld, ports_of
+from taploop.bench.androidworld_episode import episode_settings, strict
 from taploop.errors import InputError
 from tests.rig.runs import command
 

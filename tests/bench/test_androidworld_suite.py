@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from taploop.bench.androidworld import AndroidWorld
-from taploop.bench.androidworld_answers import strict
+from taploop.bench.androidworld_episode import strict
 from taploop.bench.suite import Episode
 from taploop.cli.commands import app
 from taploop.devices.androidworld import device as device_module
@@ -140,7 +140,7 @@ def test_an_episode_whose_forwarder_dies_is_played_again_after_reconnecting(regi
             experiment(AndroidWorld(adb=NO_ADB), models, tmp_path, devices=[emulator.device]),
             on_record=recover,
         )
-    assert [(each.mishap, each.success) for each in records] == [("device", False), (None, True)]
+    assert [(each.fault, each.success) for each in records] == [("device", False), (None, True)]
     assert "forwarder" in records[0].reason
 
 

@@ -24,8 +24,8 @@ def test_a_suite_on_ray_survives_a_killed_worker_and_keeps_keys_to_itself(tmp_pa
             play(experiment(suite, models, tmp_path / "keyless", ray=address, **more))
         with pytest.raises(InputError, match="a is named 2 times"):
             play(experiment(suite, models, tmp_path / "twice", devices=("a", "a"), ray=address))
-    [lost] = [record for record in results.records if record.mishap]
-    scored = [record for record in results.records if not record.mishap]
+    [lost] = [record for record in results.records if record.fault]
+    scored = [record for record in results.records if not record.fault]
     assert sorted(map(repr, wish.jobs)) == sorted(repr(record.attempt.job) for record in scored)
     assert all(record.success for record in scored)
     assert results.scored[lost.attempt.job].attempt.device != lost.attempt.device

@@ -13,7 +13,7 @@ from PIL import Image, ImageChops
 
 import taploop
 from taploop.bench.miniwob import MiniWob, find_tasks
-from taploop.bench.records import events_in
+from taploop.bench.results import events_in
 from taploop.devices.browser import launch
 from taploop.errors import DeviceError, InputError
 from taploop.ledger.events import Observed, Sent
@@ -119,7 +119,7 @@ def test_the_first_ending_is_the_score_and_nothing_is_seen_or_sent_after_it(tmp_
 def test_leaving_the_page_forfeits_the_episode(tmp_path):
     with OpenRouter([delegate("Go to the home", "Tap")], miniwob.choose) as models:
         [record] = play(experiment(MiniWob(("click-test",), 1, True), models, tmp_path)).records
-    assert (record.reward, record.actions, record.mishap) == (0, 1, None)
+    assert (record.reward, record.actions, record.fault) == (0, 1, None)
 
 
 def test_a_browser_that_dies_in_mid_episode_is_replaced(tmp_path):
@@ -140,7 +140,7 @@ def test_a_browser_that_dies_in_mid_episode_is_replaced(tmp_path):
 
     with OpenRouter([kill_it, delegate("Tap")], miniwob.choose) as models:
         results = play(experiment(Watched(("click-test",), 1, True), models, tmp_path))
-    assert [(record.mishap, record.success) for record in results.records] == [
+    assert [(record.fault, record.success) for record in results.records] == [
         ("device", False),
         (None, True),
     ]

@@ -21,8 +21,8 @@ def outcomes(results):
     return {job.episode.task: record.success for job, record in results.scored.items()}
 
 
-def mishaps(results):
-    return [record.mishap for record in results.records if record.mishap]
+def faults(results):
+    return [record.fault for record in results.records if record.fault]
 
 
 def test_all_four_agents_play_and_are_charged_what_the_service_billed(tmp_path):
@@ -120,7 +120,7 @@ def test_an_episode_whose_device_is_lost_is_played_elsewhere_and_both_attempts_a
         wish = experiment(suite, models, tmp_path, devices=("bad", "good"))
         results = play(wish, on_dropped=lambda *why: dropped.append(why))
     assert outcomes(results) == {"radios": True, "timer": True}
-    assert (mishaps(results), dropped) == (["device"], [("bad", "It is offline.")])
+    assert (faults(results), dropped) == (["device"], [("bad", "It is offline.")])
     assert 0 < results.records[0].dollars < results.dollars
 
 
@@ -144,7 +144,7 @@ def test_an_episode_that_takes_down_every_device_fails_in_the_end(tmp_path):
     with solvers(suite) as models:
         results = play(experiment(suite, models, tmp_path))
     assert outcomes(results) == {"radios": False, "timer": True}
-    assert mishaps(results) == ["device"] * 2
+    assert faults(results) == ["device"] * 2
 
 
 def test_a_wrong_key_stops_the_suite_before_any_episode(tmp_path):
@@ -200,7 +200,7 @@ def test_an_episode_that_spends_its_own_limit_is_a_failure(tmp_path):
     suite = PracticeSuite(("timer",))
     with solvers(suite) as models:
         results = play(experiment(suite, models, tmp_path, agents=("stepwise",), max_dollars=0.001))
-    assert [(record.cause, record.mishap) for record in results.records] == [("budget", None)]
+    assert [(record.cause, record.fault) for record in results.records] == [("budget", None)]
 
 
 def test_an_interrupted_suite_resumes_and_plays_nothing_twice(tmp_path):
@@ -225,7 +225,7 @@ def test_a_result_cut_short_by_a_crash_is_played_again_and_its_cost_still_counts
         play(wish)
         file.write_bytes(file.read_bytes()[:-40])
         results = play(wish)
-    assert (mishaps(results), outcomes(results)) == (["interrupted"], {"timer": True})
+    assert (faults(results), outcomes(results)) == (["interrupted"], {"timer": True})
     assert results.dollars == pytest.approx(billed(models))
     assert json.loads(file.read_text().partition("\n")[0])["format"] == 1
     assert stored(wish).records == results.records
@@ -256,16 +256,16 @@ def test_results_of_different_setups_are_never_mixed(tmp_path):
 )
 def test_a_file_that_is_not_ours_is_refused_and_left_alone(tmp_path, text, words):
     (tmp_path / "results.jsonl").write_text(text)
-    with pytest.raises(InputError, match=words), Results.open(tmp_path, {}):
+    with pytest.raises(InputError, match=words), Results.open(tmp_path, {"suite": "practice"}):
         pass
     assert (tmp_path / "results.jsonl").read_text() == text
 
 
 def test_two_suites_cannot_share_a_folder(tmp_path):
     with (
-        Results.open(tmp_path, {}),
+        Results.open(tmp_path, {"suite": "practice"}),
         pytest.raises(InputError, match="Another suite"),
-        Results.open(tmp_path, {}),
+        Results.open(tmp_path, {"suite": "practice"}),
     ):
         pass
 

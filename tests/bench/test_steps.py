@@ -1,12 +1,9 @@
 import json
-from dataclasses import asdict
-from io import StringIO
 
 import pytest
-from rich.console import Console
 
 from taploop.bench.steps import score
-from taploop.bench.steps_table import show
+from taploop.cli.suites import print_steps
 from taploop.core.goals import Choice
 from taploop.errors import InputError
 from taploop.models.local import LocalChooser
@@ -59,7 +56,7 @@ def written(folder, steps, encoding="utf-8", end="\n"):
 
 
 def test_the_three_diagnoses_are_kept_apart(tmp_path):
-    report = json.loads(json.dumps(asdict(score(written(tmp_path, STEPS), see, Saves()))))
+    report = json.loads(json.dumps(score(written(tmp_path, STEPS), see, Saves())))
     expected = {"coverage": (4, 5), "selection": (1, 4), "handoff": (1, 2), "done_too_early": (1, 5)}
     expected |= {"top1": (3, 5), "acting": (4, 7), "right_when_acting": (1, 4), "right": (2, 7)}
     assert {name: (report[name]["count"], report[name]["of"]) for name in expected} == expected
@@ -72,7 +69,7 @@ def test_a_goals_label_never_reaches_the_chooser(tmp_path):
         Saves(),
         {"goal": "Fill in her name", "action": "type", "bounds": NAME, "text": "Marigold"},
     )
-    assert score(written(tmp_path, [step]), see, chooser).coverage.count == 0
+    assert score(written(tmp_path, [step]), see, chooser)["coverage"]["count"] == 0
     assert "Marigold" not in repr(chooser.questions)
 
 
@@ -93,7 +90,7 @@ def test_an_episode_is_replayed_with_one_goal_and_its_history(tmp_path):
 def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
     clean = score(written(tmp_path, STEPS), see, Saves())
     saved = score(written(tmp_path, [*STEPS, "", " "], encoding, "\r\n"), see, Saves())
-    assert (saved.right, saved.misses) == (clean.right, clean.misses)
+    assert (saved["right"], saved["misses"]) == (clean["right"], clean["misses"])
 
 
 @pytest.mark.parametrize(
@@ -117,15 +114,18 @@ def test_a_bad_line_is_named_before_any_model_is_asked(tmp_path, bad, cause):
     assert not chooser.questions
 
 
-def test_the_table_shows_a_files_words_as_they_are(tmp_path):
-    console = Console(file=StringIO(), width=160)
-    show(score(written(tmp_path, STEPS), see, Saves()), console)
-    shown = console.file.getvalue()
+def test_the_table_shows_a_files_words_as_they_are(tmp_path, capsys):
+    print_steps(score(written(tmp_path, STEPS), see, Saves()))
+    shown = capsys.readouterr().out
     assert "[bold]other" in shown and "\x1b" not in shown and "80.0%" in shown
 
 
 def test_the_local_chooser_keeps_its_score_on_recorded_screens(shared):
     chooser, path = LocalChooser(), shared / "steps" / "goals.jsonl"
     ours, paper = score(path, see, chooser), score(path, see_raw, chooser)
-    assert ours.top1.share >= 0.82 and ours.right_when_acting.share >= 0.92 and ours.acting.share >= 0.65
-    assert ours.coverage.share > paper.coverage.share
+    assert (
+        ours["top1"]["share"] >= 0.82
+        and ours["right_when_acting"]["share"] >= 0.92
+        and ours["acting"]["share"] >= 0.65
+    )
+    assert ours["coverage"]["share"] > paper["coverage"]["share"]

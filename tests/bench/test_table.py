@@ -5,17 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from taploop.bench.records import Attempt, Job, events_in, judge
-from taploop.bench.suite import About, Episode, Score
-from taploop.bench.table import tabulate, write_files
-from taploop.bench.table.figures import Column, wilson
-from taploop.bench.table.plots import plot
+from taploop.bench.results import Attempt, events_in, record_of
+from taploop.bench.suite import Episode, Job, Score
+from taploop.bench.table import Table, ticks, wilson
 from taploop.core.usage import ModelCall
 from taploop.ledger.events import Ended, Planning
 from taploop.ledger.folders import new_run_dir
 from taploop.ledger.store import Ledger
 
-ABOUT = About("androidworld", "AndroidWorld", "an emulator")
+SETUP = {"suite": "androidworld", "planned": True}
 HOSTILE = "<script>alert(1)</script>"
 # Agent, task, reward, seconds, how the run ended, and each call's role, seconds and dollars.
 ATTEMPTS = [
@@ -40,7 +38,7 @@ def records(tmp_path):
         for role, call_seconds, dollars in calls:
             ledger.write(ModelCall(role, "model", call_seconds, dollars=dollars))
         ledger.write(Ended("error" if error else "done", "", None, 0, seconds, error=error))
-        made.append(judge(attempt, events_in(attempt.folder(tmp_path)), Score(reward)))
+        made.append(record_of(attempt, events_in(attempt.folder(tmp_path)), Score(reward)))
     return made
 
 
@@ -49,7 +47,7 @@ def figures(column, *names):
 
 
 def test_success_counts_every_episode_and_time_and_cost_only_successes(records):
-    ours, stepwise, *_ = tabulate(ABOUT, JOBS, records).columns
+    ours, stepwise, *_ = Table(SETUP, JOBS, records).columns
     names = "seconds_per_success", "executor_seconds_per_success", "dollars_per_success"
     assert figures(ours, "successes", "episodes", "success_rate") == pytest.approx([2, 3, 2 / 3])
     assert figures(ours, *names, "executor_dollars_summed") == pytest.approx([20, 4, 0.23, 0.06])
@@ -57,32 +55,32 @@ def test_success_counts_every_episode_and_time_and_cost_only_successes(records):
 
 
 def test_the_like_for_like_figures_cover_only_what_every_agent_solved(records):
-    table = tabulate(ABOUT, JOBS, records)
-    assert table.common_episodes == 1
+    table = Table(SETUP, JOBS, records)
+    assert len(table.common) == 1
     assert figures(table.columns[0], "common_seconds", "common_dollars") == pytest.approx([10, 0.14])
     assert figures(table.columns[1], "common_seconds", "common_dollars") == pytest.approx([100, 1.2])
 
 
 def test_a_lost_attempt_is_paid_for_but_is_no_failure(records):
-    ours = tabulate(ABOUT, JOBS, records).columns[0]
+    ours = Table(SETUP, JOBS, records).columns[0]
     assert (ours.dollars_spent, ours.failures) == (pytest.approx(8.46), {"planner": 1})
 
 
 def test_only_the_episodes_asked_for_count_and_each_once(records):
-    ours = tabulate(ABOUT, JOBS[:2], records + records).columns[0]
+    ours = Table(SETUP, JOBS[:2], records + records).columns[0]
     assert figures(ours, "successes", "episodes") == [1, 1]
 
 
 def test_an_unfinished_table_says_so_and_invents_no_figure(records, tmp_path):
-    table = tabulate(ABOUT, JOBS, records[:2])
+    table = Table(SETUP, JOBS, records[:2])
     assert "5 of 6 episodes are still to be played" in table.notes[0]
     assert figures(table.columns[1], "success_rate", "interval", "seconds_per_success") == [None] * 3
-    write_files(table, tmp_path)
+    table.write(tmp_path, tmp_path)
     assert "| Success | 100.0% | - |" in (tmp_path / "table.md").read_text()
 
 
 def test_every_form_labels_the_papers_figures_and_keeps_text_as_text(records, tmp_path):
-    write_files(tabulate(ABOUT, JOBS, records), tmp_path)
+    Table(SETUP, JOBS, records).write(tmp_path, tmp_path)
     markdown = (tmp_path / "table.md").read_text()
     assert (
         "| taploop | stepwise | jev-mobile (paper's) | stepwise (paper's) | seeact-v (paper's) |" in markdown
@@ -104,9 +102,14 @@ def test_the_interval_is_wilsons():
 
 @given(st.lists(st.just(0.0) | st.floats(1e-6, 1e6), max_size=7))
 def test_every_point_lies_within_its_plot(values):
-    columns = [Column("taploop", "measured", 0.5, value) for value in values]
-    drawn = plot(columns, "time", "", lambda column: column.seconds_per_success)
-    top = float(drawn.ticks[-1][1])
-    assert [share * top for share, *_ in drawn.points] == pytest.approx(values)
-    assert all(0 <= share < 1 for share, *_ in drawn.points)
-    assert 2 <= len(drawn.ticks) <= 7
+    marks = ticks(values)
+    assert marks[0] == 0 and all(value < marks[-1] for value in values)
+    assert 2 <= len(marks) <= 7
+
+
+def test_a_point_is_drawn_where_its_axis_says(records, tmp_path):
+    Table(SETUP, JOBS, records).write(tmp_path, tmp_path)
+    time = html.parse(tmp_path / "table.html").xpath("//svg[@role='img']")[0]
+    at = {text.text: float(text.get("x")) for text in time.iter("text")}
+    ours, stepwise = (float(g.get("transform")[10:].split()[0]) for g in time.find_class("mark")[:2])
+    assert (ours, stepwise) == pytest.approx((at["0"] + (at["100"] - at["0"]) / 5, at["150"]))

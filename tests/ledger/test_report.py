@@ -13,8 +13,7 @@ from PIL import Image
 from taploop.core.usage import ModelCall
 from taploop.errors import InputError
 from taploop.ledger.events import Captured, Checked, Event
-from taploop.ledger.report import write_report
-from taploop.ledger.report.page import render
+from taploop.ledger.report import render, write_report
 from taploop.ledger.store import Ledger
 from tests.rig.browser import browser  # noqa: F401
 from tests.rig.ledgers import EVERY_KIND, PLANS, SCREEN, choice, ended, every_kind, goal, started, tap

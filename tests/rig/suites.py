@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from taploop.bench.results import Results
-from taploop.bench.runner import Experiment, run_suite
-from taploop.bench.suite import About, Episode, Score
+from taploop.bench.runner import Runner
+from taploop.bench.suite import Episode, Experiment, Score
 from taploop.practice import PracticePhone
 from taploop.practice.timing import INSTANT, Latency
 from taploop.settings import Settings
@@ -27,7 +27,7 @@ class PracticeSuite:
     tasks: tuple[str, ...] = ("radios", "timer")
     seeds: int = 1
     latency: Latency = INSTANT
-    about = About("practice", "Practice phone", "simulated phones")
+    setup = property(lambda _: {"suite": "practice", "planned": True})
     played: list = field(default_factory=list)
     """The device, episode and phone of each attempt in this process."""
 
@@ -93,7 +93,7 @@ def experiment(suite, models, out, *, agents=("taploop",), devices=("a",), cap=1
 
 def play(experiment, **listeners):
     with Results.open(experiment.folder, experiment.setup) as results:
-        run_suite(experiment, results, **listeners)
+        Runner(experiment, results, **listeners).run()
     return results
 
 

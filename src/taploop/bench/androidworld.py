@@ -1,35 +1,25 @@
 """AndroidWorld as a suite: its own set-up, step budgets and evaluators, on the user's own install."""
 
 import difflib
-import os
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from io import StringIO
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from taploop.bench.suite import About, Connect, Episode, Play, Score
+from taploop.bench.suite import Connect, Episode, Play, Score
 from taploop.devices.android.adb import AdbLink, find_adb
 from taploop.devices.android.link import LinkError
 from taploop.devices.androidworld.device import WorldDevice
 from taploop.errors import DeviceError, InputError
 from taploop.ledger.diagnosis import Suspicion
-from taploop.settings import Settings
 
-if TYPE_CHECKING:
-    from taploop.bench.androidworld_agent import TaploopAgent
-
-FAMILY = "android_world"
-SEED = 30  # That of AndroidWorld's own `run.py`.
-EPISODE_LIMITS = {"TAPLOOP_MAX_SECONDS": "3600", "TAPLOOP_MAX_DOLLARS": "5"}
-"""Our usual limits would end a baseline's episode long before its 120 steps."""
 GUIDE = "https://github.com/google-research/android_world#installation"
 
-_TURN = threading.Lock()
+_RANDOM_LOCK = threading.Lock()
 """AndroidWorld builds each task from the global `random`, so two at once would not be the seeded ones."""
 _find_adb = cache(find_adb)  # android_env deletes ANDROID_HOME from the environment as it starts.
 
@@ -39,14 +29,12 @@ class AndroidWorld:
     tasks: tuple[str, ...] = ()
     """All of them, if empty."""
     instances: int = 1
-    seed: int = SEED
+    seed: int = 30  # That of AndroidWorld's own `run.py`.
     adb: str | None = None
 
     @property
-    def about(self) -> About:
-        return About(
-            "androidworld", "AndroidWorld", "its own throwaway emulator", conditions={"seed": self.seed}
-        )
+    def setup(self) -> dict[str, Any]:
+        return {"suite": "androidworld", "planned": True, "seed": self.seed}
 
     @property
     def episodes(self) -> Sequence[Episode]:
@@ -64,7 +52,7 @@ class AndroidWorld:
             raise InputError(
                 f"AndroidWorld cannot be imported ({error}): install it in taploop's environment, see {GUIDE}"
             ) from None
-        return dict(TaskRegistry().get_registry(FAMILY))
+        return dict(TaskRegistry().get_registry("android_world"))
 
     @contextmanager
     def open(self, device: str) -> Iterator[Play]:
@@ -84,7 +72,7 @@ class AndroidWorld:
         except LinkError as error:
             raise DeviceError(f"{serial} cannot be reached ({error}): start it as in {GUIDE}") from None
         try:
-            with _TURN, _HUSH:
+            with _RANDOM_LOCK:
                 return load_and_setup_env(console_port, adb_path=adb, grpc_port=grpc_port)
         except Exception as error:
             raise DeviceError(
@@ -97,30 +85,25 @@ class AndroidWorld:
 
         from taploop.bench.androidworld_agent import TaploopAgent
 
-        with _HUSH, closing(TaploopAgent(env, connect=connect)) as agent, ExitStack() as turn:
-            turn.enter_context(_TURN)
+        with closing(TaploopAgent(env, connect=connect)) as agent, ExitStack() as lock:
+            lock.enter_context(_RANDOM_LOCK)
             one = {episode.task: self.registry()[episode.task]}
             task = suite_utils.create_suite(one, episode.seed + 1, self.seed)[episode.task][-1]
             # AndroidWorld skips the tear-down after a crash, and loses the score if the tear-down fails.
             tear_down, task.tear_down = task.tear_down, _nothing
             suite = suite_utils.Suite({episode.task: [task]})
-            [played] = suite_utils.run(suite, _sharing(agent, turn), process_episodes_fn=_nothing)
+            [played] = suite_utils.run(suite, _unlocking(agent, lock), process_episodes_fn=_nothing)
         if crash := played["exception_info"]:
             with closing(WorldDevice(env.controller)) as device:
                 device.read()  # Raises `DeviceError` if the emulator is to blame.
-        with suppress(Exception), _TURN, _HUSH:
+        with suppress(Exception), _RANDOM_LOCK:
             tear_down(env)
         if agent.failure:
             raise agent.failure
         if crash:
-            return Score(
-                0.0, Suspicion("environment", f"AndroidWorld's own code failed: {_last_line(crash)}")
-            )
+            reason = f"AndroidWorld's own code failed: {_last_line(crash)}"
+            return Score(0.0, Suspicion("environment", reason))
         return Score(played["is_successful"])
-
-
-def episode_settings(**given: Any) -> Settings:
-    return Settings.load(EPISODE_LIMITS | dict(os.environ), **given)
 
 
 def ports_of(device: str) -> tuple[int, int]:
@@ -133,36 +116,14 @@ def ports_of(device: str) -> tuple[int, int]:
     return int(named[1]), int(named[2] or int(named[1]) + 3000)
 
 
-class _Hush:
-    """Drops what AndroidWorld prints, for as long as any thread is inside. Stdout is for the table."""
-
-    def __init__(self) -> None:
-        self._lock, self._inside, self._redirected = threading.Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            self._inside += 1
-            if self._inside == 1:
-                self._redirected.enter_context(redirect_stdout(StringIO()))
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._inside -= 1
-            if self._inside == 0:
-                self._redirected.close()
-
-
-_HUSH = _Hush()
-
-
-def _sharing(agent: "TaploopAgent", turn: ExitStack) -> SimpleNamespace:
-    """The agent as the runner sees it. It gives up its turn from its first step until its run has ended."""
+def _unlocking(agent: Any, lock: ExitStack) -> SimpleNamespace:
+    """The agent for AndroidWorld's runner. It releases the lock from its first step until its run ends."""
 
     def step(goal: str) -> Any:
-        turn.close()
+        lock.close()
         result = agent.step(goal)
         if agent.result or agent.failure:
-            turn.enter_context(_TURN)
+            lock.enter_context(_RANDOM_LOCK)
         return result
 
     passed = {name: getattr(agent, name) for name in ("env", "name", "reset", "set_max_steps")}

@@ -8,9 +8,7 @@ from typing import Any
 
 from android_world.agents.base_agent import AgentInteractionResult, EnvironmentInteractingAgent
 
-from taploop.agent.run import Events
-from taploop.bench.androidworld import episode_settings
-from taploop.bench.androidworld_answers import FORMAT, strict
+from taploop.bench.androidworld_episode import FORMAT, episode_settings, strict
 from taploop.bench.suite import Connect
 from taploop.core.result import Result
 from taploop.devices.androidworld.device import WorldDevice
@@ -25,7 +23,7 @@ Steps = Generator[AgentInteractionResult, None, None]
 LARGEST_BUDGET = 120
 PER_STEP = {"max_actions": 1, "max_waits": 1, "max_calls": 60, "max_retries": 10}
 """Wide enough that the steps run out first, and still an end to a run that sends nothing."""
-CLAIMS = ("done", "unverified", "blocked")
+OWN_ENDINGS = ("done", "unverified", "blocked")
 """The agent itself ended the run, as a stock agent does with `complete` or `infeasible`."""
 
 
@@ -91,13 +89,14 @@ class TaploopAgent(EnvironmentInteractingAgent):  # type: ignore[misc]
                         label = event.action.label
                     elif isinstance(event, Sent):
                         if not (left := left - 1):
-                            _stop(events, budget)
+                            with suppress(StopIteration, OutOfBudget):  # So that the ledger names the cause.
+                                events.throw(OutOfBudget(f"The task's budget of {budget} steps is used up."))
                             break
                         yield self._step(False, "action", label)
             result = self.result = phone.last
         if not left:
             yield self._step(False, "action", label)
-        elif result and result.status in CLAIMS:
+        elif result and result.status in OWN_ENDINGS:
             # With one step left, an answer could never be followed by the finish that makes it count.
             if (answer := strict(result.answer, goal)) and left > 1:
                 self.env.interaction_cache = answer  # Its `answer` action would also draw over the screen.
@@ -107,12 +106,6 @@ class TaploopAgent(EnvironmentInteractingAgent):  # type: ignore[misc]
     def _step(self, done: bool, kind: str, what: str) -> AgentInteractionResult:
         run_dir = str(self.result.run_dir) if self.result else None
         return AgentInteractionResult(done, {"kind": kind, "what": what, "run_dir": run_dir})
-
-
-def _stop(events: Events[Result], budget: int) -> None:
-    """End the run now, so that its ledger names the true cause."""
-    with suppress(StopIteration, OutOfBudget):
-        events.throw(OutOfBudget(f"The task's budget of {budget} steps is used up."))
 
 
 def _models(given: dict[str, Any]) -> Models:

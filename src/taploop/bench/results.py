@@ -1,53 +1,147 @@
-"""A suite's results file: JSON Lines, append only."""
+"""What came of each attempt at an episode, and the file that stores it: JSON Lines, append only."""
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from filelock import FileLock, Timeout
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
-from taploop.bench.records import Attempt, Job, Record, abandoned
-from taploop.errors import InputError, TaploopError
+from taploop.bench.suite import Job, Score
+from taploop.core.usage import ModelCall
+from taploop.errors import DeviceError, InputError, TaploopError
+from taploop.ledger import store
+from taploop.ledger.diagnosis import DEVICE_ERRORS, Cause, Suspicion, suspect
+from taploop.ledger.events import Ended, Event, Sent
+from taploop.ledger.folders import run_dirs
 
 FORMAT = 1
-FILE_NAME = "results.jsonl"
+EXECUTORS = {
+    "taploop": ("chooser", "grounder"),
+    "jev-mobile": ("chooser",),
+    "stepwise": ("planner",),
+    "seeact-v": ("grounder",),
+}
+"""The models that turn an intention into an action, as the paper counts them."""
+Fault = Literal["device", "service", "account", "cap", "interrupted"]
+"""Why an attempt says nothing about the agent. The episode is still to be played."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    number: int
+    job: Job
+    device: str
+    allowance: float
+    """The dollars that it may spend."""
+
+    def folder(self, results_dir: Path) -> Path:
+        name = f"{self.number:04}-{self.job.agent}-{self.job.episode.task[:60]}-{self.job.episode.seed}"
+        return results_dir / "runs" / re.sub(r"[^\w-]", "_", name)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    attempt: Attempt
+    reward: float = 0.0
+    seconds: float = 0.0
+    executor_seconds: float = 0.0
+    dollars: float = 0.0
+    executor_dollars: float = 0.0
+    actions: int = 0
+    cause: Cause | None = None
+    reason: str = ""
+    fault: Annotated[Fault | None, Field(alias="mishap")] = None
+    """The alias is its key in format 1."""
+
+    @property
+    def success(self) -> bool:
+        return self.reward >= 1
+
+
 _ATTEMPT, _RECORD = TypeAdapter(Attempt), TypeAdapter(Record)
+
+
+def events_in(folder: Path) -> list[Event]:
+    runs = [run for run in run_dirs(folder) if (run / store.FILE_NAME).exists()]
+    return [event for run in runs for _, event in store.read_ledger(run)]
+
+
+def record_of(attempt: Attempt, events: list[Event], outcome: Score | Exception) -> Record:
+    if isinstance(outcome, DeviceError):
+        return replace(_measured(attempt, events), cause="environment", reason=str(outcome), fault="device")
+    if isinstance(outcome, Exception):
+        outcome = Score(0.0, Suspicion("environment", f"The episode crashed with {outcome!r}."))
+    reward = float(outcome.reward) if outcome.reward == outcome.reward else 0.0  # AndroidWorld may give NaN.
+    if (record := replace(_measured(attempt, events), reward=reward)).success:
+        return record
+    ended = next((event for event in reversed(events) if isinstance(event, Ended)), None)
+    if ended and (fault := _fault(ended, events)):
+        return replace(record, cause="environment", reason=ended.reason, fault=fault)
+    found = outcome.suspicion or suspect(events)
+    return replace(record, cause=found.cause, reason=found.reason)
+
+
+def _measured(attempt: Attempt, events: list[Event]) -> Record:
+    """Calls are summed from their own lines, so a run that was killed is counted too."""
+    calls = [event for event in events if isinstance(event, ModelCall)]
+    executor = [call for call in calls if call.role in EXECUTORS[attempt.job.agent]]
+    return Record(
+        attempt,
+        seconds=sum(event.seconds for event in events if isinstance(event, Ended)),
+        executor_seconds=sum(call.seconds for call in executor),
+        dollars=sum(call.dollars for call in calls),
+        executor_dollars=sum(call.dollars for call in executor),
+        actions=sum(isinstance(event, Sent) for event in events),
+    )
+
+
+def _fault(ended: Ended, events: list[Event]) -> Fault | None:
+    failed = [event for event in events if isinstance(event, ModelCall) and event.error]
+    # A model that answers nonsense is part of the agent. One that does not answer is not.
+    if ended.error == "ServiceError" and not (failed and failed[-1].output_tokens):
+        return "account" if re.search(r"\(HTTP 40[12]\b", ended.reason) else "service"
+    return "device" if ended.error in DEVICE_ERRORS else None
 
 
 class Results:
     """The first line holds the setup. Each attempt then has a line as it begins and one as it ends."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        """Reads the folder's file, and changes nothing."""
+        self.folder, self._path = folder, folder / "results.jsonl"
+        self.setup: dict[str, Any] = {}
         self.records: list[Record] = []
         self.scored: dict[Job, Record] = {}
         self.under_way: dict[int, Attempt] = {}
-        self._path = folder / FILE_NAME
+        data = self._path.read_bytes()
+        self._length = data.rfind(b"\n") + 1  # Without a last line that a crash cut short.
+        for number, line in enumerate((data[: self._length] or data).splitlines(), 1):
+            try:
+                if line.strip() or not self.setup:
+                    self._read(json.loads(line))
+            except (ValueError, KeyError, TypeError):
+                raise InputError(f"{self._path}, line {number}, is not part of a suite's results.") from None
 
     @classmethod
     @contextmanager
     def open(cls, folder: Path, setup: Mapping[str, Any]) -> Iterator["Results"]:
         """Start a file, or go on with one that was made under the same `setup`."""
-        results = cls(folder)
         with ExitStack() as stack:
             try:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 stack.enter_context(FileLock(folder / "results.lock", timeout=0))
-                results._path.touch()
+                (folder / "results.jsonl").touch()
+                results = cls(folder)
                 results._resume(json.loads(json.dumps(setup)))
-            except Timeout:
-                raise InputError(
-                    f"Another suite is writing to {folder}; wait, or use another --out."
-                ) from None
             except OSError as error:
-                raise InputError(
-                    f"Cannot keep results in {folder} ({error.strerror}); use another --out."
-                ) from None
+                why = "Another suite is writing there" if isinstance(error, Timeout) else error.strerror
+                raise InputError(f"Cannot keep results in {folder} ({why}); use another --out.") from None
             yield results
 
     @property
@@ -57,56 +151,49 @@ class Results:
 
     def begin(self, job: Job, device: str, allowance: float) -> Attempt:
         attempt = Attempt(len(self.records) + len(self.under_way) + 1, job, device, allowance)
-        self._append({"began": asdict(attempt)})
-        self.under_way[attempt.number] = attempt
+        self._append({"began": _ATTEMPT.dump_python(attempt)})
         return attempt
 
     def end(self, record: Record) -> None:
-        self._append({"ended": asdict(record)})
-        self._note(record)
+        self._append({"ended": _RECORD.dump_python(record, by_alias=True)})
 
-    def abandon_the_rest(self) -> None:
-        for attempt in list(self.under_way.values()):
-            self.end(abandoned(attempt, self.folder, "interrupted", "The suite was interrupted."))
+    def lost(self, attempt: Attempt, fault: Fault, reason: str) -> Record:
+        """For a worker that never reported. With its ledger out of reach, the whole allowance is spent."""
+        folder = attempt.folder(self.folder)
+        record = _measured(attempt, events_in(folder))
+        dollars = record.dollars if folder.exists() else attempt.allowance
+        return replace(record, dollars=dollars, cause="environment", reason=reason, fault=fault)
 
-    def _note(self, record: Record) -> None:
-        self.under_way.pop(record.attempt.number, None)
-        self.records.append(record)
-        if not record.mishap:
-            self.scored.setdefault(record.attempt.job, record)
+    def interrupted(self) -> list[Record]:
+        """The records that the attempts under way get if they never report."""
+        return [self.lost(a, "interrupted", "The suite was interrupted.") for a in self.under_way.values()]
 
     def _resume(self, setup: dict[str, Any]) -> None:
-        data = self._path.read_bytes()
-        whole = data[: data.rfind(b"\n") + 1]
-        for number, line in enumerate((whole or data).splitlines(), 1):
-            try:
-                if number == 1:
-                    self._compare(json.loads(line), setup)
-                elif line.strip():
-                    self._read(json.loads(line))
-            except (ValueError, KeyError, TypeError, AttributeError):
-                raise InputError(f"{self._path}, line {number}, is not part of a suite's results.") from None
-        os.truncate(self._path, len(whole))  # A line that a crash cut short.
-        if not whole:
-            self._append({"format": FORMAT, "setup": setup})
-        self.abandon_the_rest()
-
-    def _compare(self, first: dict[str, Any], setup: dict[str, Any]) -> None:
-        if first["format"] > FORMAT:
-            raise InputError(f"{self._path} has format {first['format']}, which needs a newer taploop.")
-        for name in setup | first["setup"]:
-            if (then := first["setup"].get(name)) != (now := setup.get(name)):
+        for name in setup | self.setup if self.setup else ():
+            if (then := self.setup.get(name)) != (now := setup.get(name)):
                 raise InputError(
                     f"The results in {self.folder} were made with {name} = {then!r}, not {now!r}; "
                     "go back to that, or use another --out."
                 )
+        os.truncate(self._path, self._length)
+        if not self._length:
+            self._append({"format": FORMAT, "setup": setup})
+        for record in self.interrupted():
+            self.end(record)
 
     def _read(self, line: dict[str, Any]) -> None:
-        if "began" in line:
+        if not self.setup:
+            if line["format"] > FORMAT:
+                raise InputError(f"{self._path} has format {line['format']}, which needs a newer taploop.")
+            self.setup = {**line["setup"], "suite": str(line["setup"]["suite"])}
+        elif "began" in line:
             attempt = _ATTEMPT.validate_python(line["began"])
             self.under_way[attempt.number] = attempt
         else:
-            self._note(_RECORD.validate_python(line["ended"]))
+            self.records.append(record := _RECORD.validate_python(line["ended"]))
+            self.under_way.pop(record.attempt.number, None)
+            if not record.fault:
+                self.scored.setdefault(record.attempt.job, record)
 
     def _append(self, line: dict[str, Any]) -> None:
         try:
@@ -116,3 +203,4 @@ class Results:
             raise TaploopError(
                 f"Cannot write {self._path} ({error.strerror}); free some space, and run it again to go on."
             ) from None
+        self._read(line)

@@ -4,14 +4,16 @@ import json
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from taploop.agent.offer import offer_for
-from taploop.bench.steps_file import Labelled, read_steps
 from taploop.core.actions import ActionRecord, Outcome
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
@@ -24,67 +26,56 @@ from taploop.models.jev import request_body
 from taploop.screen.change import between
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
-from taploop.screen.tree import Screen
+from taploop.screen.tree import Direction, Rect, Screen
 from taploop.screen.view import Candidate, See, View
 
-Diagnosis = Literal["coverage", "selection", "handoff"]
+RATES = {
+    "coverage": "Coverage: a right candidate existed",
+    "tap_coverage": "  for taps",
+    "selection": "Selection: it was picked",
+    "handoff": "Handoff: DONE or BLOCKED when due",
+    "done_when_due": "  DONE",
+    "blocked_when_due": "  BLOCKED",
+    "done_too_early": "  DONE too early",
+    "top1": "Top candidate right",
+    "tap_top1": "  for taps",
+    "acting": "Acts",
+    "right_when_acting": "Right when it acts",
+    "right": "Right in all",
+}
+SIZES = {
+    "tap_candidates": "Tap candidates a screen",
+    "screen_characters": "Screen text, characters",
+    "request_characters": "Jev request, characters",
+    "see_ms": "XML to candidates, ms",
+    "decision_ms": "Decision, ms",
+}
+_NEEDS = {"tap": "bounds", "long_press": "bounds", "type": "text", "scroll": "direction"}
 
 
-@dataclass(frozen=True, slots=True)
-class Rate:
-    count: int
-    of: int
-    share: float | None
+class Labelled(BaseModel, frozen=True):
+    """One line of a steps file."""
 
-
-@dataclass(frozen=True, slots=True)
-class Spread:
-    p50: float
-    p95: float
-
-
-@dataclass(frozen=True, slots=True)
-class Miss:
-    line: int
-    diagnosis: Diagnosis
-    goal: str
     screen: str
-    wanted: str
-    got: str
+    """A path relative to the file."""
+    action: Literal["tap", "long_press", "type", "scroll", "back", "enter", "done", "blocked"]
+    goal: str = ""
+    task: str = ""
+    """A goal of several actions; its lines share an `episode`, and stand in order."""
+    episode: str | int = ""
+    bounds: Rect | None = None
+    text: str | None = None
+    direction: Direction | None = None
+    app: str = ""
 
-
-@dataclass(frozen=True, slots=True)
-class StepsReport:
-    file: str
-    chooser: str
-    steps: int
-    right: Rate
-    """The right action, DONE or BLOCKED, of all steps."""
-    coverage: Rate
-    """A right candidate existed, of the steps that call for an action."""
-    tap_coverage: Rate
-    selection: Rate
-    """It was picked, of the steps where it existed."""
-    handoff: Rate
-    """DONE or BLOCKED came, of the steps that call for it."""
-    done_when_due: Rate
-    blocked_when_due: Rate
-    done_too_early: Rate
-    """Of the steps that call for an action."""
-    top1: Rate
-    """The likeliest candidate was right, picked or not, of the steps that call for an action."""
-    tap_top1: Rate
-    acting: Rate
-    """The chooser picked an action, of all steps. A scroll in search of the target counts."""
-    right_when_acting: Rate
-    tap_candidates: Spread
-    screen_characters: Spread
-    request_characters: Spread
-    """Of the request that Jev would get, whichever chooser was scored."""
-    see_ms: Spread
-    decision_ms: Spread
-    dollars: float
-    misses: tuple[Miss, ...]
+    def accepts(self, candidate: Candidate) -> bool:
+        if candidate.kind not in (("type", "set") if self.action == "type" else (self.action,)):
+            return False
+        if self.action == "scroll":
+            return candidate.direction == self.direction
+        if self.action == "type" and candidate.text != self.text:
+            return False
+        return not (self.bounds and candidate.point) or self.bounds.holds(candidate.point)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,38 +96,50 @@ class Case:
         return self.label.action in ("done", "blocked")
 
 
-@dataclass(frozen=True, slots=True)
-class _Trial:
-    """All that is kept of a case, so that memory does not grow with the screens."""
-
-    wanted: str
-    verdict: str
-    covered: bool
-    top_right: bool
-    miss: Miss | None
-    taps: int
-    screen_characters: int
-    request_characters: int
-    see_ms: float
-    decision_ms: float
-    dollars: float
-
-
 def score(
-    path: str | Path, see: See, chooser: Chooser, progress: Callable[[int, int], None] = lambda *_: None
-) -> StepsReport:
-    """`progress` hears how many steps are scored, and of how many."""
-    path = Path(path)
-    labels = read_steps(path)
+    path: Path, see: See, chooser: Chooser, progress: Callable[[int, int], None] = lambda *_: None
+) -> dict[str, Any]:
+    """The report, as JSON data. `progress` is told how many steps are scored, and of how many."""
+    labels, body = read_steps(path), paper_request if see is see_raw else request_body
     for line, label in labels.items():  # A bad screen stops the run before a hosted chooser is paid.
         with _at(path, line):
             _screen(path.parent / label.screen)
     chooser.warm()
-    trials = []
-    for case in cases(path, labels, see):
-        trials.append(_try(case, chooser, paper=see is see_raw))
-        progress(len(trials), len(labels))
-    return _report(str(path), chooser.endpoint, trials)
+    # Only numbers are kept, so that memory does not grow with the screens.
+    samples, misses, dollars = defaultdict[str, list[float]](list), [], 0.0
+    for number, case in enumerate(cases(path, labels, see), 1):
+        budget, started = Budget(), time.perf_counter()
+        choice = chooser.choose(case.question, budget)
+        figures = {"decision_ms": (time.perf_counter() - started) * 1000} | _figures(case, choice)
+        figures["request_characters"] = len(to_json(body(case.question, JEV_MODEL)).decode())
+        for name, value in figures.items():
+            samples[name].append(value)
+        if not figures["right"]:
+            misses.append(_miss(case, choice))
+        dollars += sum(usage.dollars for usage in budget.usage.values())
+        progress(number, len(labels))
+    report: dict[str, Any] = {"file": str(path), "chooser": chooser.endpoint, "steps": len(labels)}
+    for name in RATES:
+        count, of = sum(samples[name]), len(samples[name])
+        report[name] = {"count": count, "of": of, "share": round(count / of, 4) if of else None}
+    for name in SIZES:
+        ordered = sorted(samples[name])
+        report[name] = {f"p{p}": round(ordered[math.ceil(p / 100 * len(ordered)) - 1], 1) for p in (50, 95)}
+    return report | {"dollars": dollars, "misses": sorted(misses, key=lambda miss: miss["line"])}
+
+
+def read_steps(path: Path) -> dict[int, Labelled]:
+    """The steps by line number."""
+    try:
+        data = path.read_bytes()
+        lines = data.decode(json.detect_encoding(data)).split("\n")
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror}); name a steps file.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 or UTF-16 text; save it as UTF-8.") from None
+    if steps := {number: _label(line, path, number) for number, line in enumerate(lines, 1) if line.strip()}:
+        return steps
+    raise InputError(f"{path} holds no steps; write one JSON object a line.")
 
 
 def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
@@ -147,9 +150,11 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
     for episode in episodes.values():
         steps: tuple[ActionRecord, ...] = ()
         before = None
+        # A planner gives all of a goal's texts at its start, so they do not reveal when to type.
+        texts = tuple(dict.fromkeys(label.text for label in episode.values() if label.text is not None))
         for line, label in episode.items():
             with _at(path, line):
-                goal = goals_of(label.goal)[0] if label.goal else _planned(label.task, episode.values())
+                goal = goals_of(label.goal)[0] if label.goal else Goal(label.task, texts)
                 started = time.perf_counter()
                 view = see(_screen(path.parent / label.screen), offer_for(goal))
                 see_ms = (time.perf_counter() - started) * 1000
@@ -158,17 +163,28 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
             yield (before := Case(line, label, Question(goal, view, steps), see_ms))
 
 
-def _planned(task: str, episode: Iterable[Labelled]) -> Goal:
-    """A planner gives all of a goal's texts at its start, so they do not betray when to type."""
-    return Goal(task, tuple(dict.fromkeys(label.text for label in episode if label.text is not None)))
-
-
 @contextmanager
 def _at(path: Path, line: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"{path}, line {line}: {error}") from None
+
+
+def _label(line: str, path: Path, number: int) -> Labelled:
+    try:
+        label = Labelled.model_validate_json(line)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join([*map(str, first["loc"][:1]), first["msg"].partition(" at line")[0]])
+    else:
+        if not (label.goal.strip() or label.task.strip()):
+            cause = "it needs a goal or a task"
+        elif (needs := _NEEDS.get(label.action)) and getattr(label, needs) is None:
+            cause = f"the action {label.action} needs {needs}"
+        else:
+            return label
+    raise InputError(f"{path}, line {number}: {cause}. Correct or remove that line.")
 
 
 def _screen(path: Path) -> Screen:
@@ -180,52 +196,37 @@ def _screen(path: Path) -> Screen:
 
 
 def _recorded(case: Case, after: View) -> ActionRecord:
-    label = case.label
+    label, before = case.label, case.question.view
     assert label.action != "done" and label.action != "blocked"
     unlisted = Candidate("", label.action, label.action, text=label.text, direction=label.direction)
-    change = between(case.question.view, after)
+    action, change = next(iter(case.answers), unlisted), between(before, after)
     outcome = Outcome("verified" if label.action == "type" else "sent")
-    return ActionRecord(
-        next(iter(case.answers), unlisted),
-        outcome,
-        change.meaningful,
-        change.summary,
-        shown=case.question.view.text,
-    )
+    return ActionRecord(action, outcome, change.meaningful, change.summary, shown=before.text)
 
 
-def _try(case: Case, chooser: Chooser, paper: bool) -> _Trial:
-    question, view, budget = case.question, case.question.view, Budget()
-    started = time.perf_counter()
-    choice = chooser.choose(question, budget)
-    seconds = time.perf_counter() - started
-    likeliest = max(view.candidates, key=lambda c: choice.probabilities.get(c.id, 0.0), default=None)
-    top = likeliest if likeliest and choice.probabilities.get(likeliest.id) else choice.candidate
-    request = json.dumps(
-        (paper_request if paper else request_body)(question, JEV_MODEL),
-        ensure_ascii=False,
-        separators=(",", ":"),
-    )
-    return _Trial(
-        wanted=case.label.action,
-        verdict=choice.verdict,
-        covered=bool(case.answers),
-        top_right=top is not None and case.label.accepts(top),
-        miss=_miss(case, choice),
-        taps=sum(candidate.kind == "tap" for candidate in view.candidates),
-        screen_characters=len(view.text),
-        request_characters=len(request),
-        see_ms=case.see_ms,
-        decision_ms=seconds * 1000,
-        dollars=sum(usage.dollars for usage in budget.usage.values()),
-    )
+def _figures(case: Case, choice: Choice) -> dict[str, float]:
+    """This step's part in each rate and size. A rate is left out where the step does not count for it."""
+    label, view, odds = case.label, case.question.view, choice.probabilities
+    right = label.accepts(choice.candidate) if choice.candidate else choice.verdict == label.action
+    likeliest = max(view.candidates, key=lambda c: odds.get(c.id, 0.0), default=None)
+    top = likeliest if likeliest and odds.get(likeliest.id) else choice.candidate
+    covered, top_right = bool(case.answers), top is not None and label.accepts(top)
+    figures = {"right": right, "acting": choice.verdict == "act", "see_ms": case.see_ms}
+    figures["tap_candidates"] = sum(candidate.kind == "tap" for candidate in view.candidates)
+    figures["screen_characters"] = len(view.text)
+    if case.hands_off:
+        figures |= {"handoff": right, f"{label.action}_when_due": right}
+    else:
+        figures |= {"coverage": covered, "top1": top_right, "done_too_early": choice.verdict == "done"}
+    if label.action == "tap":
+        figures |= {"tap_coverage": covered, "tap_top1": top_right}
+    if covered:
+        figures["selection"] = right
+    return figures | ({"right_when_acting": right} if choice.verdict == "act" else {})
 
 
-def _miss(case: Case, choice: Choice) -> Miss | None:
+def _miss(case: Case, choice: Choice) -> dict[str, Any]:
     label, answers = case.label, case.answers
-    if label.accepts(choice.candidate) if choice.candidate else choice.verdict == label.action:
-        return None
-    diagnosis: Diagnosis
     if case.hands_off:
         diagnosis, wanted = "handoff", label.action.upper()
     elif answers:
@@ -234,43 +235,5 @@ def _miss(case: Case, choice: Choice) -> Miss | None:
         what = label.text or label.direction or (list(label.bounds) if label.bounds else "")
         diagnosis, wanted = "coverage", f"{label.action} {what}".strip()
     got = choice.candidate.label if choice.candidate else f"{choice.verdict.upper()} {choice.reason}".strip()
-    return Miss(case.line, diagnosis, label.goal or label.task, label.screen, wanted, got)
-
-
-def _report(file: str, chooser: str, trials: list[_Trial]) -> StepsReport:
-    due = {verdict: [t for t in trials if t.wanted == verdict] for verdict in ("done", "blocked", "tap")}
-    actions = [t for t in trials if t.wanted not in ("done", "blocked")]
-    return StepsReport(
-        file=file,
-        chooser=chooser,
-        steps=len(trials),
-        right=_rate(not t.miss for t in trials),
-        coverage=_rate(t.covered for t in actions),
-        tap_coverage=_rate(t.covered for t in due["tap"]),
-        selection=_rate(not t.miss for t in actions if t.covered),
-        handoff=_rate(not t.miss for t in due["done"] + due["blocked"]),
-        done_when_due=_rate(not t.miss for t in due["done"]),
-        blocked_when_due=_rate(not t.miss for t in due["blocked"]),
-        done_too_early=_rate(t.verdict == "done" for t in actions),
-        top1=_rate(t.top_right for t in actions),
-        tap_top1=_rate(t.top_right for t in due["tap"]),
-        acting=_rate(t.verdict == "act" for t in trials),
-        right_when_acting=_rate(not t.miss for t in trials if t.verdict == "act"),
-        tap_candidates=_spread(t.taps for t in trials),
-        screen_characters=_spread(t.screen_characters for t in trials),
-        request_characters=_spread(t.request_characters for t in trials),
-        see_ms=_spread(t.see_ms for t in trials),
-        decision_ms=_spread(t.decision_ms for t in trials),
-        dollars=sum(t.dollars for t in trials),
-        misses=tuple(sorted((t.miss for t in trials if t.miss), key=lambda miss: miss.line)),
-    )
-
-
-def _rate(outcomes: Iterable[bool]) -> Rate:
-    found = list(outcomes)
-    return Rate(sum(found), len(found), round(sum(found) / len(found), 4) if found else None)
-
-
-def _spread(values: Iterable[float]) -> Spread:
-    ordered = sorted(values)
-    return Spread(*(round(ordered[math.ceil(share * len(ordered)) - 1], 1) for share in (0.5, 0.95)))
+    where = {"line": case.line, "goal": label.goal or label.task, "screen": label.screen}
+    return where | {"diagnosis": diagnosis, "wanted": wanted, "got": got}

@@ -16,8 +16,20 @@ def main() -> None:
     _prepare()
     status, reason = _run()
     if status and "--json" in sys.argv:
-        _answer_in_json(reason)
-    _leave(status)
+        from taploop.cli import output
+        from taploop.core.result import Result
+
+        if not output.json_printed:
+            with suppress(OSError):
+                output.print_result(Result("error", reason), as_json=True)
+    # A model that is still loading on another thread can crash an interpreter that is shutting down.
+    abruptly = any(thread.name == THREAD_NAME for thread in threading.enumerate())
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:  # Shutting down would try again, and change the status.
+            abruptly = True
+    (os._exit if abruptly else sys.exit)(status)
 
 
 def _prepare() -> None:
@@ -36,6 +48,7 @@ def _run() -> tuple[int, str]:
     """The exit status, and why the command did not get as far as its own result."""
     try:
         app(windows_expand_args=False)  # Or ${NAME} in a step would become the secret itself.
+        return 0, ""
     except SystemExit as stop:
         if stop.code == Cancelled.exit_status:
             return Cancelled.exit_status, "Interrupted."
@@ -48,33 +61,8 @@ def _run() -> tuple[int, str]:
     except Exception as error:  # Python's own exit status, 1, would pass for "not done".
         sys.excepthook(type(error), error, error.__traceback__)
         status, reason = TaploopError.exit_status, f"taploop failed with {type(error).__name__}: a bug."
-    else:
-        return 0, ""
-    from taploop.cli.terminal import complain
+    from taploop.cli.output import plain, say
 
     with suppress(OSError):
-        complain(reason)
+        say("error:", "bold red", plain(reason))
     return status, reason
-
-
-def _answer_in_json(reason: str) -> None:
-    from taploop.cli import terminal
-    from taploop.core.result import Result
-    from taploop.plain_data import result_data
-
-    if not terminal.json_printed:
-        with suppress(OSError):
-            terminal.print_json(result_data(Result("error", reason)))
-
-
-def _leave(status: int) -> None:
-    # A model that is still loading on another thread can crash an interpreter that is shutting down.
-    abruptly = any(thread.name == THREAD_NAME for thread in threading.enumerate())
-    for stream in sys.stdout, sys.stderr:
-        try:
-            stream.flush()
-        except OSError:  # Shutting down would try again, and change the status.
-            abruptly = True
-    if abruptly:
-        os._exit(status)
-    sys.exit(status)

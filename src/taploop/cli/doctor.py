@@ -1,14 +1,14 @@
-"""`taploop doctor`: try each part for real, and say how to mend what fails."""
+"""`taploop doctor`: try each part for real, and say how to fix what fails."""
 
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
 import typer
 
-from taploop.cli.terminal import console, plain
+from taploop.cli.output import console, plain
 from taploop.core.protocols import Model
 from taploop.devices.android import AndroidDevice, list_devices
 from taploop.errors import DeviceError, InputError, TaploopError
@@ -16,35 +16,30 @@ from taploop.ledger.folders import cannot_write, default_runs_dir
 from taploop.settings import Settings
 from taploop.wiring import Models, open_device
 
-Examination = tuple[str, Callable[[], str]]
-
 
 def examine(settings: Settings) -> None:
-    out, failures = console(), 0
-    with closing(Models(settings)) as models:
-        for subject, test in _examinations(settings, models):
-            try:
-                mark, finding = plain("✓", "green"), test()
-            except TaploopError as error:
-                mark, finding, failures = plain("✗", "red"), str(error), failures + 1
-            out.print(mark, plain(f"{subject}:", "bold"), plain(finding))
-    raise typer.Exit(3 if failures else 0)
+    out, failures = console(), []
 
+    def check(subject: str, test: Callable[[], str]) -> None:
+        try:
+            mark, finding = plain("✓", "green"), test()
+        except TaploopError as error:
+            mark, finding = plain("✗", "red"), str(error)
+            failures.append(subject)
+        out.print(mark, plain(f"{subject}:", "bold"), plain(finding))
 
-def _examinations(settings: Settings, models: Models) -> Iterator[Examination]:
     if not settings.device or (settings.device != "practice" and "://" not in settings.device):
-        yield "adb", _adb
-    yield "device", lambda: _device(settings)
-    yield "run folders", lambda: _runs_dir(settings)
-    yield "chooser for do", lambda: _model(models.team(planned=False).chooser)
-    try:
-        team = models.team(planned=True)
-    except InputError as error:
-        advice = f"none. {error}"  # Everything but `run` works without one.
-        yield "planner", lambda: advice
-        return
-    for role, model in team.in_use.items():
-        yield f"{role} for run", partial(_model, model)
+        check("adb", _adb)
+    check("device", lambda: _device(settings))
+    check("run folders", lambda: _runs_dir(settings))
+    with closing(Models(settings)) as models:
+        check("chooser for do", lambda: _model(models.team(planned=False).chooser))
+        try:
+            for role, model in models.team(planned=True).in_use.items():
+                check(f"{role} for run", partial(_model, model))
+        except InputError as error:  # Everything but `run` works without a planner.
+            check("planner", partial(str, f"none. {error}"))
+    raise typer.Exit(3 if failures else 0)
 
 
 def _adb() -> str:

@@ -45,7 +45,7 @@ class Ledger:
         # After one failure nothing more is written, so only the last line can ever be cut short.
         if self._failure is None:
             try:
-                with open(self.run_dir / name, mode, opener=_private) as file:
+                with open(self.run_dir / name, mode, opener=private) as file:
                     file.write(data)
                 return
             except OSError as error:
@@ -93,5 +93,5 @@ def _plain(value: Any) -> Any:
     return _fields(value) if is_dataclass(value) else str(value)
 
 
-def _private(path: str, flags: int) -> int:
+def private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)

@@ -21,7 +21,7 @@ _WEB = re.compile(
 )
 
 
-class Desk:
+class DevicePool:
     def __init__(self, settings: Settings) -> None:
         """Refuses settings that no call could work with. Touches no device."""
         Policy(allow=frozenset(settings.allow))
