@@ -39,7 +39,11 @@ def local_cluster(environment=None, resources=None):
         # Without this file Ray asks the clouds' metadata addresses where it is, even with usage stats off.
         # It would ask about TPUs too, if their number were not given.
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-        own = {"HOME": home, "USERPROFILE": home, "PYTHONPATH": str(ROOT)}
+        own = {
+            "HOME": home,
+            "USERPROFILE": home,
+            "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "src")]),
+        }
         with subprocess.Popen(
             [sys.executable, "-c", HEAD, home, json.dumps(resources or {})],
             env=os.environ | own | (environment or {}),
