@@ -1,10 +1,11 @@
 """From settings to parts: which device, which method, which models, and which key goes where."""
 
 import re
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 from taploop.agent.run import Method
 from taploop.core.background import in_background
@@ -60,13 +61,8 @@ class Team:
 
     @property
     def in_use(self) -> dict[ModelRole, Model]:
-        chooser = self.chooser if self.chooses else None
-        roles: dict[ModelRole, Model | None] = {
-            "planner": self.planner,
-            "chooser": chooser,
-            "grounder": self.grounder,
-        }
-        return {role: model for role, model in roles.items() if model}
+        models = self.planner, self.chooser if self.chooses else None, self.grounder
+        return {role: model for role, model in zip(get_args(ModelRole), models, strict=True) if model}
 
     @property
     def endpoints(self) -> dict[ModelRole, str]:
@@ -84,18 +80,22 @@ class Models:
         grounder: Grounder | None = None,
     ) -> None:
         self.settings = settings
-        self._given = planner, chooser, grounder
-        self._choosers: dict[str, Chooser] = {}
+        self._given = {"planner": planner, "chooser": chooser, "grounder": grounder}
+        self._made: dict[Callable[[], Any], Any] = {}
         self._warming: dict[int, Future[None]] = {}
 
     def team(self, planned: bool) -> Team:
         """`planned` says whether a planner sets the goals."""
-        chooses = self.settings.agent in ("taploop", "jev-mobile")
-        if planned:
-            return Team(self._chooser(planned), self._planner, self._grounder, chooses)
-        if not chooses:
-            raise InputError(f"The {self.settings.agent} agent has no chooser, so it works only with `run`.")
-        return Team(self._chooser(planned))
+        s = self.settings
+        if not (chooses := s.agent in ("taploop", "jev-mobile")) and not planned:
+            raise InputError(f"The {s.agent} agent has no chooser, so it works only with `run`.")
+        hosted = s.typesafe_key or s.typesafe_url or (planned and self._planners_openrouter_key)
+        choosers = {"jev": self._jev, "chat": self._chat, "local": self._local}
+        chooser = self._once("chooser", choosers[s.chooser or ("jev" if hosted else "local")])
+        if not planned:
+            return Team(chooser)
+        planner, grounder = self._once("planner", self._planner), self._once("grounder", self._grounder)
+        return Team(chooser, planner, grounder, chooses)
 
     def warm(self, team: Team) -> None:
         """Start each model in the background. A failure shows at its first call."""
@@ -106,21 +106,18 @@ class Models:
 
     def close(self) -> None:
         """One that is still starting, which may be a long download, is closed when it has."""
-        made = [*self._choosers.values(), vars(self).get("_planner"), vars(self).get("_grounder")]
-        for model in made:
-            if model and model not in self._given:
-                self._close(model)
+        for model in filter(None, self._made.values()):
+            if warming := self._warming.get(id(model)):
+                warming.add_done_callback(partial(lambda model, _: model.close(), model))
+            else:
+                model.close()
 
-    def _close(self, model: Model) -> None:
-        if warming := self._warming.get(id(model)):
-            warming.add_done_callback(lambda _: model.close())
-        else:
-            model.close()
+    def _once(self, role: ModelRole, make: Callable[[], Any]) -> Any:
+        if not self._given[role] and make not in self._made:
+            self._made[make] = make()
+        return self._given[role] or self._made[make]
 
-    @cached_property
     def _planner(self) -> Planner:
-        if self._given[0]:
-            return self._given[0]
         s = self.settings
         endpoint = self._chat_endpoint(s.planner_url, s.planner_model, s.planner_key)
         if endpoint is None:
@@ -130,32 +127,20 @@ class Models:
             )
         from taploop.models import baselines, planner
 
-        kind = baselines.PLANNERS.get(s.agent, planner.ChatPlanner)
-        return kind(endpoint, effort=s.planner_effort)
+        return baselines.PLANNERS.get(s.agent, planner.ChatPlanner)(endpoint, effort=s.planner_effort)
 
-    @cached_property
     def _grounder(self) -> Grounder | None:
         s = self.settings
-        if self._given[2] or s.agent in ("jev-mobile", "stepwise"):
-            return self._given[2]
+        if s.agent in ("jev-mobile", "stepwise"):
+            return None
         wanted = s.grounder_url or s.grounder_key or s.agent == "seeact-v"
         key = s.grounder_key or (None if s.grounder_url else self._planners_openrouter_key)
         endpoint = self._chat_endpoint(s.grounder_url, s.grounder_model, key) if wanted or key else None
         if endpoint is None and s.agent == "seeact-v":
-            raise InputError(
-                "The seeact-v agent needs a grounder: set OPENROUTER_API_KEY or TAPLOOP_GROUNDER_URL."
-            )
+            raise InputError("seeact-v needs a grounder: set OPENROUTER_API_KEY or TAPLOOP_GROUNDER_URL.")
         from taploop.models.grounder import ChatGrounder
 
         return ChatGrounder(endpoint) if endpoint else None
-
-    def _chooser(self, planned: bool) -> Chooser:
-        s = self.settings
-        hosted = s.typesafe_key or s.typesafe_url or (planned and self._planners_openrouter_key)
-        name = s.chooser or ("jev" if hosted else "local")
-        if not self._given[1] and name not in self._choosers:
-            self._choosers[name] = {"jev": self._jev, "chat": self._chat, "local": self._local}[name]()
-        return self._given[1] or self._choosers[name]
 
     def _local(self) -> Chooser:
         from taploop.models.local import DEFAULT, LocalChooser
@@ -163,25 +148,17 @@ class Models:
         return LocalChooser(self.settings.chooser_model or DEFAULT)
 
     def _jev(self) -> Chooser:
-        from taploop.models.jev import JevChooser
+        from taploop.models import baselines, jev
 
         s = self.settings
-        url = s.typesafe_url or (TYPESAFE_URL if s.typesafe_key else s.openrouter_url)
+        url, key = s.typesafe_url or (TYPESAFE_URL if s.typesafe_key else s.openrouter_url), s.typesafe_key
         if routed := self._is_openrouter(url):
-            key = s.typesafe_key or s.openrouter_key or self._planners_openrouter_key
-            if not key:
-                raise InputError(
-                    "Jev needs OPENROUTER_API_KEY, TYPESAFE_API_KEY or TYPESAFE_BASE_URL to be set."
-                )
-        endpoint = Endpoint(
-            url, s.chooser_model or "", (key if routed else s.typesafe_key) or "", openrouter=routed
-        )
-        limits = {"max_options": s.chooser_options, "max_tokens": s.chooser_tokens}
-        if s.agent == "jev-mobile":
-            from taploop.models.baselines import PaperChooser
-
-            return PaperChooser(endpoint, **limits)
-        return JevChooser(endpoint, **limits)
+            key = key or s.openrouter_key or self._planners_openrouter_key
+        if routed and not key:
+            raise InputError("Jev needs OPENROUTER_API_KEY, TYPESAFE_API_KEY or TYPESAFE_BASE_URL to be set.")
+        kind = baselines.PaperChooser if s.agent == "jev-mobile" else jev.JevChooser
+        endpoint = Endpoint(url, s.chooser_model or "", key or "", openrouter=routed)
+        return kind(endpoint, max_options=s.chooser_options, max_tokens=s.chooser_tokens)
 
     def _chat(self) -> Chooser:
         from taploop.models.chat_chooser import ChatChooser
@@ -204,7 +181,7 @@ class Models:
     def _planners_openrouter_key(self) -> str | None:
         """Set only if the planner is on OpenRouter, so that screens go there already."""
         s = self.settings
-        elsewhere = self._given[0] or (s.planner_url and not self._is_openrouter(s.planner_url))
+        elsewhere = self._given["planner"] or (s.planner_url and not self._is_openrouter(s.planner_url))
         return None if elsewhere else s.planner_key or s.openrouter_key
 
     def _is_openrouter(self, url: str) -> bool:

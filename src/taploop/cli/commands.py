@@ -122,9 +122,7 @@ def test(
     ] = None,
     on_each: Annotated[bool, Option("--on-each", help="Run every flow on every device.")] = False,
     var: Annotated[Many, Option(metavar="NAME=VALUE", help="Set a variable. [repeatable]")] = None,
-    frozen: Annotated[
-        bool, Option("--frozen", help="Only replay: ask no model and write no replay file.")
-    ] = False,
+    frozen: Annotated[bool, Option("--frozen", help="Only replay: ask no model, write no replay.")] = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML there.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -185,13 +183,8 @@ def steps(
 @command("headed", "browser", "models", "budget", "runs", but=("agent",), group=bench)
 def miniwob(
     settings: Settings,
-    task: Annotated[
-        Many,
-        Option(
-            "--task",
-            "--tasks",
-            help="A name, or a pattern such as 'click-*'. [default: 91 tasks; repeatable]",
-        ),
+    tasks: Annotated[
+        Many, Option("--task", help="A name, or a pattern such as 'click-*'. [default: 91 tasks; repeatable]")
     ] = None,
     seeds: Annotated[int, Option(min=1, max=1000, help="Episodes of each task.")] = 3,
     agents: Agents = None,
@@ -214,7 +207,7 @@ def miniwob(
     if planner is None:
         needed = {*names} & {"stepwise", "seeact-v"}
         planner = bool(needed or settings.openrouter_key or settings.planner_url or settings.planner_key)
-    suite = MiniWob(find_tasks(task or ()), seeds, planner, settings.headed, settings.browser)
+    suite = MiniWob(find_tasks(tasks or ()), seeds, planner, settings.headed, settings.browser)
     run_suite(Experiment(suite, names, devices, settings, max_total_dollars, out, ray), "pages", as_json)
 
 
@@ -225,7 +218,7 @@ def androidworld(
         Many,
         Option("--device", "-d", help="As emulator-5556[:GRPC_PORT]. [default: emulator-5554; repeatable]"),
     ] = None,
-    task: Annotated[Many, Option(help="A task's name. [default: all 116; repeatable]")] = None,
+    tasks: Annotated[Many, Option("--task", help="A task's name. [default: all 116; repeatable]")] = None,
     instances: Annotated[int, Option(min=1, max=100, help="Episodes of each task.")] = 1,
     seed: Annotated[int, Option(help="AndroidWorld's task seed.")] = 30,
     agents: Agents = None,
@@ -249,10 +242,8 @@ def androidworld(
 
     for device in (devices := devices or ["emulator-5554"]):
         ports_of(device)  # Refuse a wrong name before any emulator is touched.
-    limits, names = (
-        episode_settings(max_seconds=max_seconds, max_dollars=max_dollars),
-        agents_named(agents, settings),
-    )
+    limits = episode_settings(max_seconds=max_seconds, max_dollars=max_dollars)
     settings = settings.changed(max_seconds=limits.max_seconds, max_dollars=limits.max_dollars)
-    suite = AndroidWorld(tuple(task or ()), instances, seed, str(adb.absolute()) if adb else None)
+    names = agents_named(agents, settings)
+    suite = AndroidWorld(tuple(tasks or ()), instances, seed, str(adb.absolute()) if adb else None)
     run_suite(Experiment(suite, names, devices, settings, max_total_dollars, out, ray), "emulator", as_json)

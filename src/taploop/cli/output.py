@@ -78,11 +78,11 @@ def print_view(view: View, as_json: bool) -> None:
 
 
 def _result_data(result: Result) -> dict[str, Any]:
-    actions = [
-        _candidate_data(s.action) | {"outcome": s.outcome.status, "change": s.change} for s in result.actions
-    ]
     return {name: getattr(result, name) for name in ("status", "ok", "answer", "reason")} | {
-        "actions": actions,
+        "actions": [
+            _candidate_data(step.action) | {"outcome": step.outcome.status, "change": step.change}
+            for step in result.actions
+        ],
         "usage": {role: asdict(usage) | {"tokens": usage.tokens} for role, usage in result.usage.items()},
         "seconds": round(result.seconds, 3),
         "dollars": result.dollars,
@@ -116,13 +116,10 @@ class Progress:
                 self._outcome = "" if event.status == "sent" else f"{event.status}; "
             case events.Settled() | events.Ended() if step := self._unsettled:
                 self._unsettled, change = None, getattr(event, "change", "") or "not seen"
-                change = change if len(change) <= CHANGE_WIDTH else f"{change[: CHANGE_WIDTH - 1]}…"
-                say(
-                    f"{step.step:>4}",
-                    "cyan",
-                    plain(step.action.label),
-                    plain(f"→ {self._outcome}{change}", "dim"),
+                effect = plain(
+                    f"→ {self._outcome}{change[:CHANGE_WIDTH]}{'…' * (len(change) > CHANGE_WIDTH)}", "dim"
                 )
+                say(f"{step.step:>4}", "cyan", plain(step.action.label), effect)
             case events.Refused():
                 self._unsettled = None
                 why = "not approved" if event.cause == "approval" else event.reason

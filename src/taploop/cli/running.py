@@ -77,10 +77,7 @@ def demo(settings: Settings, as_json: bool) -> None:
             return replace(result, status="unverified", reason="The phone's final state is not as asked.")
         return result
 
-    say(
-        "This phone is simulated. The chooser is real, runs on this computer, and nothing is scripted.",
-        "bold",
-    )
+    say("This phone is simulated. The chooser is real, runs on this computer, and is not scripted.", "bold")
     practice = PracticePhone()
     own = Settings(chooser="local", chooser_model=settings.chooser_model, runs_dir=settings.runs_dir)
     drive(own, do_and_verify, planned=False, as_json=as_json, device=practice)

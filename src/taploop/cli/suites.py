@@ -49,9 +49,8 @@ def print_table(figures: Table, folder: Path, out: Path, as_json: bool = False) 
     if as_json:
         print_json(figures.data(folder))
     elif figures.records:
-        grid = _grid(
-            [figures.title, *(c.heading.replace(" ", "\n") for c in figures.columns)], figures.rows()
-        )
+        headings = [column.heading.replace(" ", "\n") for column in figures.columns]
+        grid = _grid([figures.title, *headings], figures.rows())
         for shown, column in zip(grid.columns[1:], figures.columns, strict=True):
             shown.no_wrap, shown.style = True, "" if column.source == "measured" else "dim"
         stdout = console()
@@ -81,9 +80,8 @@ def print_steps(report: dict[str, Any]) -> None:
     if len(misses) > SHOWN_MISSES:
         out.print(f"The first {SHOWN_MISSES} of {len(misses)} misses; --json lists them all.")
     rates = [(label, *report[name].values()) for name, label in RATES.items()]
-    out.print(
-        _grid(["", "Share", "Steps"], ((x, f"{p:.1%}" if of else "-", f"{n}/{of}") for x, n, of, p in rates))
-    )
+    shares = [(label, f"{share:.1%}" if of else "-", f"{n}/{of}") for label, n, of, share in rates]
+    out.print(_grid(["", "Share", "Steps"], shares))
     sizes = ([label, *(f"{size:,g}" for size in report[name].values())] for name, label in SIZES.items())
     out.print(_grid(["", "Median", "95th percentile"], sizes))
     if report["dollars"]:
@@ -98,10 +96,8 @@ def _play(experiment: Experiment, results: Results) -> None:
         row = bar.add_task("starting", total=len(jobs), completed=earlier)
 
         def show(record: Record) -> None:
-            won, job = (
-                [results.scored[job].success for job in jobs & results.scored.keys()],
-                record.attempt.job,
-            )
+            won = [results.scored[job].success for job in jobs & results.scored.keys()]
+            job = record.attempt.job
             bar.update(row, completed=len(won), description=f"{sum(won)} won, ${results.dollars:.2f}")
             what = f"{len(won)}/{len(jobs)} {job.agent}, {job.episode.task}, seed {job.episode.seed}"
             if record.fault:
@@ -117,10 +113,8 @@ def _play(experiment: Experiment, results: Results) -> None:
 
 
 def _grid(headings: Sequence[str], rows: Iterable[Sequence[object]], justify: Any = "right") -> table.Table:
-    columns = [table.Column(heading, justify=justify) for heading in headings[1:]]
-    grid = table.Table(
-        plain(headings[0]).plain, *columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True
-    )
+    columns = [table.Column(plain(text), justify=justify if n else "left") for n, text in enumerate(headings)]
+    grid = table.Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for cells in rows:
         grid.add_row(*map(plain, cells))
     return grid

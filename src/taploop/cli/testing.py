@@ -37,18 +37,15 @@ def run_flows(
     def on_step(flow: Flow, done: StepOutcome) -> None:
         mark, style = _MARKS.get(done.how, ("✓", "green"))
         note = "" if done.how == "failed" else f"({done.how}) {done.note}".strip()
-        say(
-            f"  {mark}", style, plain(done.step if alone else f"{flow.name}: {done.step}"), plain(note, "dim")
-        )
+        step = done.step if alone else f"{flow.name}: {done.step}"
+        say(f"  {mark}", style, plain(step), plain(note, "dim"))
 
     def on_flow(outcome: Outcome) -> None:
         out, calls = console(stderr=as_json), count(outcome.model_calls, "model call")
         result = plain(f"{outcome.status}: {outcome.flow.path}", "bold green" if outcome.ok else "bold red")
         out.print(result, plain(f"({outcome.device}, {outcome.seconds:.1f} s, {calls})", "dim"))
-        report = outcome.report and f"report: {outcome.report}"
-        for detail in filter(
-            None, (outcome.reason, report, outcome.rewritten and f"wrote {outcome.flow.replay_path}")
-        ):
+        wrote = outcome.rewritten and f"wrote {outcome.flow.replay_path}"
+        for detail in filter(None, (outcome.reason, outcome.report and f"report: {outcome.report}", wrote)):
             out.print(plain(f"  {detail}"))
 
     listener = Listener(on_flow, on_step, approver() if alone else None)

@@ -114,7 +114,7 @@ def _by_handback(log: GoalLog) -> Suspicion:
         if words := next((name for name in seen if _names(log, name)), None):
             return Suspicion("coverage", f'The screen showed "{words}", but no candidate reached it.')
         return Suspicion(
-            "coverage", "No candidate named the goal's target: it is elsewhere, or not in the tree."
+            "coverage", "No candidate named the goal's target: it is elsewhere, or missing from the tree."
         )
     if named and not answered:
         return Suspicion("environment", f"{named[-1]} was sent, and the screen did not answer.")
@@ -122,7 +122,7 @@ def _by_handback(log: GoalLog) -> Suspicion:
         return Suspicion("handoff", "The chooser said DONE, but the screen did not show the goal to be met.")
     if named:
         return Suspicion(
-            "handoff", "The chooser did what the goal asked, then did it again in place of DONE."
+            "handoff", "The chooser did what the goal asked, then did it again instead of saying DONE."
         )
     if sent and all(action.kind == "scroll" for action, _ in sent):
         return Suspicion("coverage", "The chooser kept scrolling, and no candidate named the goal's target.")
@@ -165,7 +165,7 @@ def _doubt_of_done(log: GoalLog) -> Suspicion | None:
     last = log.decisions[-1].chose if log.decisions else None
     if last and last.verdict == "done" and last.met is not None and last.met < 0.5:
         return Suspicion(
-            "handoff", f"The chooser said DONE with a {last.met:.0%} chance that the goal is met."
+            "handoff", f"The chooser said DONE while giving the goal a {last.met:.0%} chance of being met."
         )
     chosen = (d.chose for d in log.decisions if d.chose and d.sent)
     unsure = any(id == chose.choice and (p or 0) < 0.8 for chose in chosen for id, _, p in chose.options)

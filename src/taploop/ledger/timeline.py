@@ -97,14 +97,13 @@ class RunLog:
                 self.screens[event.observation] = event
             case e.Captured():
                 self.captures.append(event)
-            case e.Planning():
-                self.last_plan = PlanOrCheck(at, self.screens.get(event.observation), event, self._notes())
-                self.entries.append(self.last_plan)
-            case e.Checked():
-                self.checks.append(event)
-                self.entries.append(
-                    PlanOrCheck(at, self.screens.get(event.observation), event, self._notes())
-                )
+            case e.Planning() | e.Checked():
+                entry = PlanOrCheck(at, self.screens.get(event.observation), event, self._notes())
+                self.entries.append(entry)
+                if isinstance(event, e.Checked):
+                    self.checks.append(event)
+                else:
+                    self.last_plan = entry
             case e.GoalSet():
                 self._goal(event)
             case e.HandedBack():

@@ -10,6 +10,7 @@ from taploop.core.actions import Screenshot as Pixels
 from taploop.core.result import Result
 from taploop.errors import CannotTell, InputError
 from taploop.mcp.wording import Reply, outcome, screen
+from taploop.models.images import Picture, at_most
 from taploop.phone import Phone
 from taploop.screen.change import find_again
 from taploop.screen.view import Candidate
@@ -67,13 +68,8 @@ class Screenshot(DeviceTool):
     """The screen as a small image. `look` is cheaper."""
 
     def use(self, phone: Phone) -> Iterator[Reply]:
-        from taploop.models.images import Picture, at_most
-
-        yield Reply(
-            jpeg=Picture.of(Pixels(phone.screenshot()), lambda size: at_most(PIXELS, size)).url.partition(
-                ","
-            )[2]
-        )
+        picture = Picture.of(Pixels(phone.screenshot()), lambda size: at_most(PIXELS, size))
+        yield Reply(jpeg=picture.url.partition(",")[2])
 
 
 class Acting(DeviceTool):

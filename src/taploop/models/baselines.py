@@ -2,10 +2,9 @@
 
 import math
 import zlib
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from taploop.core.budget import Budget
 from taploop.core.goals import Briefing, Choice, Finish, GiveUp, Goal, Question
@@ -75,10 +74,10 @@ class _Reply(Lenient):
     reason: str = ""
 
 
-class _Baseline(ChatPlanner, ABC):
-    """A planner that picks one action in each call."""
+class StepwisePlanner(ChatPlanner):
+    """The model picks every action, from the screenshot, the screen text and the history."""
 
-    by_sight: ClassVar[bool]
+    by_sight = False
 
     def plan(self, briefing: Briefing, budget: Budget) -> Iterator[Goal | Finish | GiveUp]:
         task, situation, *picture = prompt_parts(briefing, FULL_SIZE, with_text=not self.by_sight)
@@ -99,15 +98,6 @@ class _Baseline(ChatPlanner, ABC):
         if self.by_sight and action.kind in ("tap", "long_press", "type", "drag"):
             return replace(goal, target=reply.target, drop=reply.drop if action.kind == "drag" else "")
         return goal
-
-    @abstractmethod
-    def _action(self, reply: _Reply, view: View) -> Candidate: ...
-
-
-class StepwisePlanner(_Baseline):
-    """The model picks every action, from the screenshot, the screen text and the history."""
-
-    by_sight = False
 
     def _action(self, reply: _Reply, view: View) -> Candidate:
         option = next((c for c in view.candidates if c.id == reply.option.strip()), None)
@@ -132,7 +122,7 @@ class StepwisePlanner(_Baseline):
         raise BadReply(f"option {option.id} " + (f"takes only: {values}" if values else "cannot do that"))
 
 
-class SeeActPlanner(_Baseline):
+class SeeActPlanner(StepwisePlanner):
     """SeeAct-V: from the screenshot and the history alone, the model describes targets to the grounder."""
 
     by_sight = True

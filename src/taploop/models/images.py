@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
 
-from PIL import Image
-
 from taploop.core.actions import Screenshot
 from taploop.errors import ReadFailed
 
@@ -27,6 +25,8 @@ class Picture:
     @classmethod
     def of(cls, screenshot: Screenshot, fit: Callable[[Size], Size]) -> "Picture":
         """`fit` gives the size at which to send an image of a given size."""
+        from PIL import Image  # Jev and the chat chooser never need it.
+
         encoded = BytesIO()
         try:
             with screenshot.image() as image:
