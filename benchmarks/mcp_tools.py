@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from taploop.mcp.wording import screen
+from taploop.mcp.replies import screen
 from taploop.phone import _stamped
 from taploop.practice.adb import PrivateAdb
 from taploop.screen.parse import parse_xml

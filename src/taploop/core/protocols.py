@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, get_args
 
 from taploop.core.actions import Outcome, Screenshot
 from taploop.core.budget import Budget
@@ -79,13 +79,12 @@ class Team:
 
     @property
     def in_use(self) -> dict[ModelRole, Model]:
-        chooser = self.chooser if self.chooses else None
-        roles: dict[ModelRole, Model | None] = {
-            "planner": self.planner,
-            "chooser": chooser,
-            "grounder": self.grounder,
-        }
-        return {role: model for role, model in roles.items() if model}
+        models = self.planner, self.chooser if self.chooses else None, self.grounder
+        return {role: model for role, model in zip(get_args(ModelRole), models, strict=True) if model}
+
+    @property
+    def endpoints(self) -> dict[ModelRole, str]:
+        return {role: model.endpoint for role, model in self.in_use.items()}
 
 
 def ranks_only(chooser: Chooser) -> bool:

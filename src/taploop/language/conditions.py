@@ -164,4 +164,8 @@ def _subject(words: str, quoted: Quoted) -> Target:
     if special := _SPECIAL.fullmatch(words):
         return replace(target, role=special.lastgroup or "")
     unspaced = is_unspaced(words) and not words.endswith(("页面", "界面", "画面"))
-    return replace(target, named=target.named or unspaced, exact=re.search(QUOTE, words) is not None and not target.within)
+    return replace(
+        target,
+        named=target.named or unspaced,
+        exact=re.search(QUOTE, words) is not None and not target.within,
+    )

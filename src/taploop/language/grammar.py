@@ -78,7 +78,7 @@ SCROLLS: Forms = [
     (
         "gesture",
         pattern(
-            rf"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?! the (?:page|screen)|.* to -?\d)).*|双击.+"
+            r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?! the (?:page|screen)|.* to -?\d)).*|双击.+"
         ),
     ),
     (
@@ -87,7 +87,10 @@ SCROLLS: Forms = [
             rf"swipe (?:{_WAY} on (?!the (?:page|screen|list|carousel)).+|(?!the |to |from |through ).+ {_WAY})"
         ),
     ),
-    ("scroll", pattern(rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?!.* {PRESS} )(?P<rest>.*)")),
+    (
+        "scroll",
+        pattern(rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?!.* {PRESS} )(?P<rest>.*)"),
+    ),
     (
         "scroll",
         pattern(r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|drag(?= the (?:page|screen)))\b(?P<rest>.*)"),
@@ -159,7 +162,7 @@ ENTRIES: Forms = [
         ),
     ),
     ("type", pattern(r"(?:(?P<field>.+?)に)?(?P<value>.+)[とを]入力.{0,8}")),
-    ("search", pattern(rf"search (?!for )(?P<field>(?:\S+ ){{1,3}}?)for (?P<value>.+)")),
+    ("search", pattern(r"search (?!for )(?P<field>(?:\S+ ){1,3}?)for (?P<value>.+)")),
     (
         "search",
         pattern(rf"(?:search(?: for)?|look up) (?!(?:by|{_BOX}|button|icon|history|settings)\b)(?P<rest>.+)"),

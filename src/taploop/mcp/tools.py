@@ -9,7 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from taploop.core.actions import Screenshot as Pixels
 from taploop.core.result import Result
 from taploop.errors import CannotTell, InputError
-from taploop.mcp.wording import Reply, outcome, screen
+from taploop.mcp.replies import Reply, outcome, screen
+from taploop.models.images import Picture, at_most
 from taploop.phone import Phone
 from taploop.screen.freshness import find_again
 from taploop.screen.view import Candidate
@@ -67,9 +68,8 @@ class Screenshot(DeviceTool):
     """The screen as a small image. `look` is cheaper."""
 
     def use(self, phone: Phone) -> Iterator[Reply]:
-        from taploop.models.images import Picture, at_most
-
-        yield Reply(jpeg=Picture.of(Pixels(phone.screenshot()), at_most(PIXELS)).url.partition(",")[2])
+        picture = Picture.of(Pixels(phone.screenshot()), lambda size: at_most(PIXELS, size))
+        yield Reply(jpeg=picture.url.partition(",")[2])
 
 
 class Acting(DeviceTool):
@@ -114,8 +114,12 @@ class Act(Acting):
 class Do(Acting):
     """Carry out plain steps in order. Returns the status, the actions really sent and the new screen."""
 
-    steps: Annotated[list[str], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)] = Field(
-        description='Such as: Open Settings; Turn on dark theme; Type "Ann" into Name. One to an item.',
+    steps: Annotated[
+        list[str | dict[str, Any]], BeforeValidator(lambda s: s if isinstance(s, list) else [s])
+    ] = Field(
+        description='Such as: Open Settings; Turn on dark theme; Type "Ann" into Name. One to an item. '
+        'By exact name: {"tap":{"text":"Edit","in":"Milk"}}, {"type":"Ann","into":"Name"}, {"set":"City","to":"Oslo"}.',
+        json_schema_extra={"items": {"anyOf": [{"type": "string"}, {"type": "object"}]}},
         min_length=1,
         max_length=MAX_STEPS,
     )

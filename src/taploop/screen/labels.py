@@ -1,5 +1,6 @@
 """How a screen and its controls are put into words for a model."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from taploop.screen.elements import Element
@@ -19,34 +20,36 @@ EXTRA = 28
 _SIDES = {"up": "above", "down": "below", "left": "to the left", "right": "to the right"}
 
 
-def screen_text(seen: Survey, scrolls: list[tuple[Scroll, Element]]) -> str:
-    """One line for each thing. A screen's own words stand only inside quotation marks."""
+def screen_text(seen: Survey, scrolls: Sequence[tuple[Scroll, Element]], lines: Sequence[str] = ()) -> str:
+    """One line for each control, or else `lines`. A screen's own words stand only inside quotation marks."""
     screen = seen.screen
-    lines = [f"App: {one_line(screen.app) or 'unknown'}"]
+    text = [f"App: {one_line(screen.app) or 'unknown'}"]
     if screen.unreadable:
-        return f"{lines[0]}\nThe screen cannot be read as text: {one_line(screen.unreadable)}"
+        return f"{text[0]}\nThe screen cannot be read as text: {one_line(screen.unreadable)}"
     shows = (
         ("A dialog or menu", seen.dialog),
         ("A side menu", seen.layout.drawer),
         ("The keyboard", seen.keyboard),
     )
-    lines += [f"{what} is open." for what, there in shows if there]
+    text += [f"{what} is open." for what, there in shows if there]
     if seen.keyboard and any(
         box.takes_touch and contains(seen.keyboard, box.rect) for box in seen.layout.boxes
     ):
-        lines[-1] += " It hides some controls."
-    lines += _lines(seen) or ["Nothing readable shows."]
+        text[-1] += " It hides some controls."
+    text += lines or _lines(seen) or ["Nothing readable shows."]
     sure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.sure)
     unsure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.direction not in sure)
     for opening, directions in (("More content", sure), ("Maybe more", unsure)):
         if directions:
-            lines.append(f"{opening}: {', '.join(_SIDES[direction] for direction in directions)}")
-    return "\n".join(lines)
+            text.append(f"{opening}: {', '.join(_SIDES[direction] for direction in directions)}")
+    return "\n".join(text)
 
 
 @recent
 def _lines(seen: Survey) -> list[str]:
-    return _collapsed([_line(element) for element in seen.elements])
+    """A run of equal lines, such as a calendar's blank cells, is one line and a count."""
+    runs = ((text, sum(1 for _ in run)) for text, run in groupby(line(e.control) for e in seen.elements))
+    return [text if count == 1 else f"{text} x{count}" for text, count in runs]
 
 
 def states(control: Control) -> list[str]:
@@ -85,22 +88,15 @@ def title(element: Element, size: tuple[int, int], *, brief: bool = False) -> st
     return f"{words} ({', '.join(notes)})" if notes else words
 
 
-def _line(element: Element) -> str:
-    control = element.control
+def line(control: Control) -> str:
     parts: list[str] = [] if control.role == "text" else [control.role]
     if control.name:
-        parts.append(f"({control.name})" if element.guessed else quoted(shortened(control.name, MAX_WORDS)))
+        parts.append(f"({control.name})" if control.guessed else quoted(shortened(control.name, MAX_WORDS)))
     if control.detail:
         parts.append(quoted(shortened(control.detail, MAX_WORDS)))
     if control.value:
         parts.append(f"= {quoted(shortened(control.value, MAX_WORDS))}")
     return " ".join(parts + states(control))
-
-
-def _collapsed(lines: list[str]) -> list[str]:
-    """A run of equal lines, such as a calendar's blank cells, as one line and a count."""
-    runs = ((line, sum(1 for _ in run)) for line, run in groupby(lines))
-    return [line if count == 1 else f"{line} x{count}" for line, count in runs]
 
 
 def _place(rect: Rect, size: tuple[int, int]) -> str:

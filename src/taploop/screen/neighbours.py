@@ -166,7 +166,11 @@ def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> Non
         return
     if field.name and above:  # It may be a heading, or the help under the field before.
         labelled = field.box.node.markup is not None and field.name != field.box.node.markup.placeholder
-        if not labelled and len(caption.name) < CAPTION // 2 and caption.name.casefold() != field.name.casefold():
+        if (
+            not labelled
+            and len(caption.name) < CAPTION // 2
+            and caption.name.casefold() != field.name.casefold()
+        ):
             field.details.append(caption.name)
         return
     _rename(field, caption)

@@ -35,12 +35,18 @@ def veto(step: Step, control: Control, view: View) -> str:
         opening = next(iter(stems(step.said)), "")
         if control.role == "field":
             return f"{control} is a field, and the step gives no text for it"
-        if control.role in ("switch", "checkbox") and not (opening in stem_set("wishing", "reversals", "negations") or says(name, opening, step.said)):
+        if control.role in ("switch", "checkbox") and not (
+            opening in stem_set("wishing", "reversals", "negations") or says(name, opening, step.said)
+        ):
             return f"the step does not say whether {control} is to be on or off"
         if names.swaps_a_word(target.text, name):
             return f"{control} says more than the step"
         return "" if _is_about(step, control, view) else f"{control} is for something else"
-    if control.merged and set(keywords(target.text)).isdisjoint(stems(name)) and occurrences(target.text, control.detail):
+    if (
+        control.merged
+        and set(keywords(target.text)).isdisjoint(stems(name))
+        and occurrences(target.text, control.detail)
+    ):
         return f"it is a part of {control}, and the screen does not say where"
     around = " ".join([control.detail, control.context, id_words(control.resource_id), *_topic(view)])
     if names.qualifies(target.text, name, around, described=not target.named):

@@ -72,7 +72,12 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
     ]
     lacking = [stem for stem in lacking if stem not in stem_set("nouns") or is_command(name)]
     if described:
-        slips = {a: b for a in lacking for b in added if len(a) > 3 and not is_common(a) and SequenceMatcher(None, a, b).ratio() > 0.85}
+        slips = {
+            a: b
+            for a in lacking
+            for b in added
+            if len(a) > 3 and not is_common(a) and SequenceMatcher(None, a, b).ratio() > 0.85
+        }
         added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
     inflected = any(

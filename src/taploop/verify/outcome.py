@@ -26,7 +26,9 @@ def evidence(step: Step, actions: Sequence[ActionRecord], view: View) -> str | N
     """What shows the step to be done, as a phrase for the user. None if nothing does."""
     made = [record for record in actions if record.action.kind not in ON_THE_WAY]
     if step.verb in ("scroll", "wait") and not step.expect:
-        if step.amount == math.inf and any(scroll.direction == step.direction for scroll in view.offered("scroll")):
+        if step.amount == math.inf and any(
+            scroll.direction == step.direction for scroll in view.offered("scroll")
+        ):
             return None
         return next(map(_answered, (r for r in actions if r.action.kind == step.verb and r.changed)), None)
     if entries := [record for record in made if record.action.kind in ("type", "set")]:

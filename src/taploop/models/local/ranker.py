@@ -13,7 +13,6 @@ from taploop.models.local.features import describe
 from taploop.models.local.matching import Features
 from taploop.screen.view import Control, View
 
-
 UNRELATED = 6.0
 """What a control loses that has nothing to do with a typed step's words, be it the only one."""
 

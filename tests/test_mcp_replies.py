@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.mcp.wording import screen
+from taploop.mcp.replies import screen
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see

@@ -1,11 +1,11 @@
 """Screens and results in few words, since the caller pays for each."""
 
-import re
 from dataclasses import dataclass, field
 
 from taploop.core.actions import ActionRecord
 from taploop.core.result import Result
-from taploop.screen.labels import EXTRA
+from taploop.screen.labels import EXTRA, line, screen_text
+from taploop.screen.survey import survey
 from taploop.screen.text import quoted, shortened
 from taploop.screen.view import Candidate, Control, View
 
@@ -20,16 +20,14 @@ class Reply:
 
 def screen(view: View) -> str:
     """The screen's text, with the id that taps a thing before its line. Other candidates follow."""
-    lines, rest = _lines(view), {c.id: c for c in view.candidates}
-    # Notes about the whole screen are sentences; a thing's line begins with its role or its words.
-    things = [at for at, line in enumerate(lines) if not line[:1].isupper()]
-    if len(things) == len(view.controls):  # Not so in the paper's raw tree.
-        on = {(id(c.control), c.kind): c for c in view.candidates}
-        for at, control in zip(things, view.controls, strict=True):
-            if tap := on.get((id(control), "tap")):
-                lines[at] = f"{rest.pop(tap.id).id} {_tappable(lines[at], control, tap)}"
-                if hold := on.get((id(control), "long_press")):
-                    lines[at] += f" (hold: {rest.pop(hold.id).id})"
+    rest, own = {c.id: c for c in view.candidates}, [line(control) for control in view.controls]
+    on = {(id(c.control), c.kind): c for c in view.candidates}
+    for at, control in enumerate(view.controls):
+        if tap := on.get((id(control), "tap")):
+            own[at] = f"{rest.pop(tap.id).id} {_tappable(own[at], control, tap)}"
+            if hold := on.get((id(control), "long_press")):
+                own[at] += f" (hold: {rest.pop(hold.id).id})"
+    lines = [screen_text(seen := survey(view.screen), seen.scrolls, own)]
     lines += [f"{c.id} {c.label}" for c in rest.values()]
     if view.verdict:
         lines.append(f"For the goal: {_pick(view)}")
@@ -48,18 +46,12 @@ def outcome(result: Result) -> str:
     return "\n".join(lines)
 
 
-def _lines(view: View) -> list[str]:
-    """Equal lines, which the chooser reads as one and a count, each get an id of their own."""
-    counted = (re.fullmatch(r"([^A-Z].*) x(\d+)", line) or (line, line, 1) for line in view.text.split("\n"))
-    return [str(found[1]) for found in counted for _ in range(int(found[2]))]
-
-
-def _tappable(line: str, control: Control, tap: Candidate) -> str:
+def _tappable(text: str, control: Control, tap: Candidate) -> str:
     if not (control.name or control.detail or control.value):
         return tap.label.removeprefix("Tap ")  # It says where the thing is.
     if control.context and (control.position or not control.name):
-        return f"{line} by {quoted(shortened(control.context, EXTRA))}"
-    return line
+        return f"{text} by {quoted(shortened(control.context, EXTRA))}"
+    return text
 
 
 def _pick(view: View) -> str:
