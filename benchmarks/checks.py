@@ -9,9 +9,10 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from taploop.agent.check import SURE
 from taploop.core.claims import judge
 from taploop.models.local.check import probability
+
+from taploop.agent.check import SURE
 from taploop.models.local.embedder import Embedder
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see

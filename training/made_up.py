@@ -6,15 +6,26 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from taploop.core.concepts import OPPOSITES, SYNONYMS
-from taploop.core.words import keywords, share, words
-from taploop.models.local.options import Options
+from taploop.language import vocabulary
+from taploop.language.words import stems
 from taploop.screen.view import Control, View
 
 VERBS = ("Click {}", "click on {}", "Tap {}", "tap on the {}", "Select {}", "Open {}", "Go to {}", "{}")
 DRESS = ("{}", "{}", "'{}'", "{} button", "{} option", '"{}" button', "{} to see the details")
 SORTS = ("feature", "details", "settings", "mode", "group", "service", "channel", "product", "result")
 ITEMS = ("item", "result", "one", "entry in the list", "product", "video", "post", "option")
+SYNONYMS = [line.split(", ") for line in vocabulary.entry("synonyms")]
+OPPOSITES = [group.split()[:2] for group in vocabulary.entry("contrasts")]
+
+
+def keywords(text: str) -> tuple[str, ...]:
+    return vocabulary.keywords(text, "widgets", "kinds")
+
+
+def share(wanted: str, text: str) -> float:
+    """The share of `wanted`'s keywords that `text` holds."""
+    keys = keywords(wanted)
+    return sum(key in stems(text) for key in keys) / len(keys) if keys else 0.0
 
 
 @dataclass(frozen=True)
@@ -33,8 +44,7 @@ class Maker:
     random: Random
 
     def __post_init__(self) -> None:
-        options = Options(self.view)
-        self.controls, self.fields = options.touchable(), options.fields()
+        self.controls, self.fields = self.view.touchable(), self.view.inputs()
         self.named = [c for c in self.controls if 0 < len(keywords(c.name)) <= 6 and c.enabled]
 
     def steps(self) -> Iterator[Made]:
@@ -59,7 +69,7 @@ class Maker:
         return Made(step + where, self.controls, right)
 
     def alike(self, control: Control) -> list[Control]:
-        return [other for other in self.controls if words(other.name) == words(control.name)]
+        return [other for other in self.controls if stems(other.name) == stems(control.name)]
 
     def holders(self, text: str) -> list[Control]:
         return [c for c in self.controls if share(text, f"{c.name} {c.detail}") == 1]
@@ -74,7 +84,7 @@ class Maker:
         every = control.name.split()
         start = self.random.randrange(len(every))
         part = " ".join(every[start : start + self.random.randint(1, 3)])
-        usable = part != control.name and words(part) and len(part) > 3 and self.holders(part) == [control]
+        usable = part != control.name and stems(part) and len(part) > 3 and self.holders(part) == [control]
         return self.say(part, [control]) if usable else None
 
     def padded(self, control: Control) -> Made | None:
@@ -210,7 +220,7 @@ class Maker:
         step = f'Type "x" into the {" ".join(field.name.split()[-2:])} field'
         others = [other for other in self.fields if other != field][: self.random.randint(1, 4)]
         if (
-            others and Options(self.view).scrolls("down") and self.random.random() < 0.5
+            others and any(c.direction == "down" for c in self.view.candidates) and self.random.random() < 0.5
         ):  # The field lies below the fold.
             return Made(step, others, [])
         return Made(step, self.fields, [field])

@@ -4,6 +4,7 @@ python training/train_ranker.py STEPS.jsonl [--screens FOLDER] [--apart APP...] 
 """
 
 import argparse
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,17 +16,18 @@ from made_up import Maker
 from numpy.typing import NDArray
 from priors import PRIORS
 
-from taploop.bench.steps import Case, cases, read_steps
+from taploop.agent.driver import first_choice
+from taploop.bench.steps import Case, cases, read_labels
+from taploop.core.budget import Budget
 from taploop.core.goals import Choice
-from taploop.core.intent import Intent, intents_of, read_step
-from taploop.core.words import words
+from taploop.core.steps import Step
 from taploop.errors import InputError
-from taploop.models.local import weights as weights_module
+from taploop.language.steps import read_steps
+from taploop.language.words import stems
+from taploop.models import local
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
-from taploop.models.local.matching import Features
-from taploop.models.local.options import Options
-from taploop.models.local.policy import decide
+from taploop.models.local.geometry import Features
 from taploop.models.local.ranker import Ranker
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
@@ -50,7 +52,7 @@ class Example:
 
 
 def example(
-    intent: Intent,
+    step: Step,
     controls: list[Control],
     right: list[Control],
     view: View,
@@ -58,20 +60,20 @@ def example(
     embedder: Embedder,
 ) -> Example:
     places = [at for at, control in enumerate(controls) if control in right] or [len(controls)]
-    return Example(view.screen.app, describe(intent, controls, view, embedder), places, weight)
+    return Example(view.screen.app, describe(step, controls, view, embedder), places, weight)
 
 
 def labelled(case: Case, embedder: Embedder) -> Iterator[Example]:
-    intent, view = intents_of(case.question.goal)[0], case.question.view
-    options, right = Options(view), [answer.control for answer in case.answers if answer.control]
-    if intent.verb not in ("tap", "hold") and not (intent.verb in ("type", "set") and intent.target):
+    step, view = case.question.goal.steps[0], case.question.view
+    right = [answer.control for answer in case.answers if answer.control]
+    if not step.target.phrase or step.verb in ("scroll", "search", "send"):
         return
-    controls = options.touchable() if intent.verb in ("tap", "hold") else options.fields()
+    controls = view.inputs() if step.verb in ("type", "set") else view.touchable()
     if controls and (set(right) & set(controls) or case.label.action == "blocked"):
-        yield example(intent, controls, right, view, 1.0, embedder)
-        gone = {words(control.name) for control in right}
-        if right and (rest := [control for control in controls if words(control.name) not in gone]):
-            yield example(intent, rest, [], view, WITHOUT_TARGET, embedder)
+        yield example(step, controls, right, view, 1.0, embedder)
+        gone = {stems(control.name) for control in right}
+        if right and (rest := [control for control in controls if stems(control.name) not in gone]):
+            yield example(step, rest, [], view, WITHOUT_TARGET, embedder)
 
 
 def made_up(views: Sequence[View], embedder: Embedder) -> Iterator[Example]:
@@ -84,7 +86,7 @@ def made_up(views: Sequence[View], embedder: Embedder) -> Iterator[Example]:
         ]
         for view in random.sample(own, min(len(own), SCREENS_AN_APP)):
             for made in Maker(view, names or ["Inbox"], random).steps():
-                yield example(read_step(made.step), made.controls, made.right, view, MADE_UP, embedder)
+                yield example(read_steps(made.step)[0], made.controls, made.right, view, MADE_UP, embedder)
 
 
 def fit(examples: Sequence[Example]) -> dict[str, float]:
@@ -119,9 +121,11 @@ def cross_validate(
     """Each step is decided with weights that saw no screen of its app."""
     apps = sorted({case.question.view.screen.app for case in steps})
     for held_out in (apps[fold::FOLDS] for fold in range(FOLDS)):
-        ranker = Ranker(embedder, fit([e for e in examples if e.app not in held_out]))
+        chooser = local.LocalChooser(
+            ranker=Ranker(embedder, fit([e for e in examples if e.app not in held_out]))
+        )
         own = (case for case in steps if case.question.view.screen.app in held_out)
-        yield from ((case, decide(case.question, ranker)) for case in own)
+        yield from ((case, first_choice(case.question, chooser, Budget())) for case in own)
 
 
 def report(decided: Sequence[tuple[Case, Choice]]) -> None:
@@ -130,8 +134,10 @@ def report(decided: Sequence[tuple[Case, Choice]]) -> None:
 
     tops = []
     for case, choice in decided:
-        top = max(case.question.view.candidates, key=lambda candidate: choice.probabilities[candidate.id])
-        tops.append((case, choice.probabilities[top.id], case.label.accepts(top)))
+        top = max(
+            case.question.view.candidates, key=lambda candidate: choice.probabilities.get(candidate.id, 0)
+        )
+        tops.append((case, choice.probabilities.get(top.id, 0), case.label.accepts(top)))
     line("top candidate right", [right for case, _, right in tops if not case.hands_off])
     line("  for taps", [right for case, _, right in tops if case.label.action == "tap"])
     line("acts", [choice.verdict == "act" for _, choice in decided])
@@ -158,7 +164,7 @@ def main() -> None:
     parser.add_argument("--apart", nargs="+", metavar="APP", help="also score these apps' steps on their own")
     parser.add_argument("--write", action="store_true", help="replace the weights in the package")
     arguments, embedder = parser.parse_args(), Embedder()
-    steps = [case for path in arguments.steps for case in cases(path, read_steps(path), see)]
+    steps = [case for path in arguments.steps for case in cases(path, read_labels(path), see)]
     views = list(views_in(arguments.screens)) if arguments.screens else [case.question.view for case in steps]
     examples = [*(e for case in steps for e in labelled(case, embedder)), *made_up(views, embedder)]
     print(f"{len(examples)} examples; {FOLDS} folds by app")
@@ -167,9 +173,8 @@ def main() -> None:
         print("Only", ", ".join(arguments.apart))
         report([(case, choice) for case, choice in decided if case.label.app in arguments.apart])
     if arguments.write:
-        lines = "".join(f'    "{name}": {weight},\n' for name, weight in fit(examples).items())
-        head = '"""The ranker\'s weights, written by training/train_ranker.py."""'
-        Path(weights_module.__file__).write_text(f"{head}\n\nWEIGHTS = {{\n{lines}}}\n", encoding="utf-8")
+        weights = json.dumps(fit(examples), indent=1)
+        Path(local.__file__).with_name("weights.json").write_text(f"{weights}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

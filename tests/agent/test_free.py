@@ -108,7 +108,9 @@ def test_a_free_goal_picks_the_option_that_it_names_and_confirms_the_list():
         ]
         return question(*radios)
 
-    actions, (why, _) = play("sort by size", buttons("Sort"), listing("Name"), listing("Size"), buttons("Sort"))
+    actions, (why, _) = play(
+        "sort by size", buttons("Sort"), listing("Name"), listing("Size"), buttons("Sort")
+    )
     assert (names(actions), why) == (["Sort", "Size", "OK"], "done")
 
 

@@ -21,7 +21,6 @@ from tests.rig.still import CHOOSER, ask, goal_of, planned, play
 from tests.screen.build import APP, button, field, icon, keyboard, node, row, rows, screen, switch, text
 
 
-
 def buttons(*names, **fields):
     return screen(
         *(button(name, (0, 300 + i * 200, 1080, 480 + i * 200), **fields) for i, name in enumerate(names))
@@ -31,7 +30,12 @@ def buttons(*names, **fields):
 def choices(widget, *names, ticked=()):
     bounds = ((0, 300 + i * 200, 1080, 480 + i * 200) for i in range(len(names)))
     made = zip(names, bounds, strict=True)
-    return screen(*(node(widget, at, text=name, checkable=True, clickable=True, checked=name in ticked) for name, at in made))
+    return screen(
+        *(
+            node(widget, at, text=name, checkable=True, clickable=True, checked=name in ticked)
+            for name, at in made
+        )
+    )
 
 
 SHOP = screen(

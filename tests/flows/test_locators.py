@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import pytest
-
 from taploop.flows.marks import describe, find
 from taploop.flows.popups import way_out
+
 from taploop.flows.variables import Template
 from taploop.practice import INSTANT, PracticePhone
 from taploop.screen.parse import parse_xml

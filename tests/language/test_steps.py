@@ -63,7 +63,9 @@ TO_END = float("inf")
 )
 def test_a_step_is_read_for_what_it_asks(words, expected):
     (step,) = read_steps(words)
-    assert {name: getattr(step if hasattr(step, name) else step.target, name) for name in expected} == expected
+    assert {
+        name: getattr(step if hasattr(step, name) else step.target, name) for name in expected
+    } == expected
 
 
 @pytest.mark.parametrize(
@@ -175,7 +177,11 @@ def test_a_planners_texts_are_each_typed_whatever_the_wording(wording, texts):
 
 def test_a_planners_texts_go_to_the_fields_named_beside_them():
     steps = read_goal("Give Ada as first name, Byron as last name, then tap Save", ("Byron", "Ada"))
-    assert {step.value: step.target.text for step in steps} == {"Ada": "first name", "Byron": "last name", None: "Save"}
+    assert {step.value: step.target.text for step in steps} == {
+        "Ada": "first name",
+        "Byron": "last name",
+        None: "Save",
+    }
 
 
 @pytest.mark.parametrize(("a", "b"), [("Wi‑Fi", "wifi"), ("Log in", "LOGIN"), ("Batteries", "battery")])

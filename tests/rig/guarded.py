@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from taploop.core.actions import ActionRecord
+from taploop.guard import Policy, classify, review
 from taploop.language.steps import read_steps
 from taploop.screen.change import Change
-from taploop.guard import Policy, classify, review
 from taploop.screen.see import see
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.view import Offer

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from taploop.language.conditions import read_statement
 from taploop.language.steps import read_outcome
+from taploop.screen.tree import Node, Rect, Screen, Window
+from taploop.screen.view import Control, View
 from taploop.verify import judge as judging
 from taploop.verify import outcome, support
 from taploop.verify.judgement import Evidence
-from taploop.screen.tree import Node, Rect, Screen, Window
-from taploop.screen.view import Control, View
 from tests.screen import build
 
 
@@ -73,8 +73,12 @@ PEOPLE = screen(
 
 
 def alarm(top, time, label, on):
-    own = build.row(top, time, build.text(label, (60, top + 110, 700, top + 160)), build.switch(top, checked=on))
-    vibrate = build.node("Switch", (60, top + 220, 1040, top + 320), text="Vibrate", checkable=True, checked=on)
+    own = build.row(
+        top, time, build.text(label, (60, top + 110, 700, top + 160)), build.switch(top, checked=on)
+    )
+    vibrate = build.node(
+        "Switch", (60, top + 220, 1040, top + 320), text="Vibrate", checkable=True, checked=on
+    )
     return build.group((0, top, 1080, top + 340), own, vibrate)
 
 

@@ -3,9 +3,9 @@ import pytest
 from taploop.core.actions import ActionRecord, Outcome
 from taploop.language.steps import read_steps
 from taploop.screen.change import Change
+from taploop.screen.view import App
 from taploop.verify import outcome
 from tests.rig.still import ANSWERED
-from taploop.screen.view import App
 from tests.screen.build import APP, button, field, node, pick, row, rows, switch, text, view
 
 

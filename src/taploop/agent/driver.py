@@ -13,9 +13,12 @@ from taploop.core.actions import ActionRecord
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.protocols import Chooser, ranks_only
-from taploop.core.steps import Step
+from taploop.core.steps import ENTERING, Step
+from taploop.language.vocabulary import keywords
+from taploop.language.words import stems
 from taploop.ledger.events import Checked
 from taploop.screen.view import View
+from taploop.verify.match import match
 from taploop.verify.outcome import evidence, new_error
 
 Script = Callable[[GoalState], Moves[Verdict]]
@@ -25,7 +28,7 @@ def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
     """Do each of the goal's steps, and say what shows them to be done."""
     proofs = []
     for step in goal.steps:
-        start = 0 if len(goal.steps) == 1 else len(state.actions)
+        start = len(state.actions)
         if step.verb == "check":
             state.verdict = yield from check(state, step)
             if not state.verdict:
@@ -128,10 +131,31 @@ def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: 
 
     state = GoalState(view, list(question.steps), choose, lambda said: chooser.check(said, view, budget))
     state.leads = lambda: not ranks_only(chooser)
+    if question.steps:
+        goal = replace(
+            goal, steps=tuple(step for step in goal.steps if not _is_behind(step, question.steps, view))
+        )
     try:
         return next(carry_out(state, goal), Choice("done", probabilities={"DONE": 1.0}))
     except Blocked as blocked:
         return _blocked(state, blocked)
+
+
+def _is_behind(step: Step, actions: Sequence[ActionRecord], view: View) -> bool:
+    """Whether one of a goal's earlier actions was the step's own. A free goal or a `set` goes on by itself."""
+    last = actions[-1].action.control
+    if (
+        last
+        and step.verb in ("tap", "open", "select", "turn")
+        and not match(step.target, view, view.touchable())
+    ):
+        return step.verb != "turn" or last.checked is not None
+    for action in (record.action for record in actions if step.verb not in ("free", "set")):
+        own = stems(f"{action.control.own_words} {action.control.resource_id}") if action.control else ()
+        named = step.target.text and set(keywords(step.target.text, "widgets", "kinds")) <= set(own)
+        if action.text == step.value if step.verb in ENTERING else named or action.kind == step.value:
+            return True
+    return False
 
 
 def _question(goal: Goal, step: Step, view: View, actions: Sequence[ActionRecord]) -> Question:

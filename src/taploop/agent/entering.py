@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from taploop.agent.locate import act_on, locate, use
-from taploop.agent.search import Blocked, GoalState, Moves, send
+from taploop.agent.locate import act_on, locate, press, use
+from taploop.agent.search import Blocked, GoalState, Moves
 from taploop.core.steps import Step, Target, Value
 from taploop.language.vocabulary import listed, says
 from taploop.language.words import occurrences, same, stems, words
+from taploop.screen.survey import survey
 from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
 from taploop.verify.judge import judge
@@ -20,25 +21,22 @@ ATTEMPTS = 2
 def enter(state: GoalState, step: Step) -> Moves[str | None]:
     view = state.view
     step = next((each for each in (step, *step.readings) if _named(each.target, view, view.inputs())), step)
-    if (
-        step.verb == "set"
-        and (verdict := judge(step.expect, view))
-        and not _named(step.target, view, _fields(view))
-    ):
-        return str(verdict)
-    if step.verb == "set" and (options := _options(step, view, opened=False)):
-        yield from act_on(state, options[0], "tap")
-    elif step.verb == "send":
+    if step.verb == "set":
+        return (yield from _set(state, step))
+    if step.verb == "send":
         yield from _send_message(state, step)
     elif step.verb == "search":
         yield from _fill(state, step, (yield from _search_box(state, step)))
-        while not (enters := state.view.offered("enter")) or not (yield from send(state, enters[0])):
-            if not enters:
-                raise Blocked("Nothing here takes the enter key.")
+        return (yield from press(state, "enter"))
     elif not (step.target.text or step.target.id or step.target.located):
         yield from _fill(state, step, _ready_field(view))
+    elif (control := (yield from _field_or_opener(state, step))) in state.view.inputs():
+        yield from _fill(state, step, control)
     else:
-        yield from _into_named(state, step)
+        yield from act_on(state, control, "tap")
+        if not (fields := _named(step.target, state.view, state.view.inputs()) or _newly_shown(state)):
+            raise Blocked(f"{control} did not lead to a field.")
+        yield from _fill(state, step, fields[0])
     return None
 
 
@@ -92,64 +90,79 @@ def _ready_field(view: View) -> Control:
     raise Blocked("Say which field to type into." if fields else "Nothing on this screen takes text.")
 
 
-def _options(step: Step, view: View, *, opened: bool) -> list[Control]:
-    """Beside a form, "set the title to Delete" must never be taken for the Delete button."""
-    option, listed_ = (
-        Target(step.value or ""),
-        [c for c in view.touchable() if c.role not in ("field", "picker")],
+def _set(state: GoalState, step: Step) -> Moves[str | None]:
+    view, recent = state.view, [record.action for record in state.actions[-2:]]
+    entered = any(
+        a.text == step.value or (a.control and fits(step.value or "", a.control.name)) for a in recent
     )
-    if opened:
-        return _named(option, view, listed_)
+    options = _options(step, view)
+    if not (options or _named(step.target, view, _fields(view))) and (verdict := judge(step.expect, view)):
+        return str(verdict)
+    if not (options or entered):
+        if (control := (yield from _field_or_opener(state, step))) in state.view.inputs():
+            yield from _fill(state, step, control)
+        else:
+            yield from _pick_behind(state, step, control)
+    elif len(options) > 1:
+        raise Blocked(f'Not sure which "{step.value}" is meant.')
+    elif options and not options[0].checked:
+        yield from act_on(state, options[0], "tap")
+    # What was opened to take the value is confirmed.
+    buttons = [control for control in state.view.touchable() if control.role == "button"]
+    opened = any(
+        r.effect and (r.effect.dialog or r.effect.gone) and r.action.kind == "tap"
+        for r in state.actions[: -1 if not options or not options[0].checked else None]
+    )
+    alone = len(_fields(state.view)) == 1 or any(listed("screen.no").names(c.name) for c in buttons)
+    if applies := [c for c in buttons if opened and alone and listed("screen.applies").names(c.name)]:
+        yield from act_on(state, applies[0], "tap")
+    return f"{options[0]} is chosen" if options and options[0].checked else None
+
+
+def _options(step: Step, view: View) -> list[Control]:
+    """Beside a form, "set the title to Delete" must never be taken for the Delete button."""
     if _named(step.target, view, view.inputs()):
         return []
-    if step.target.text.lower() == "sort":
-        return match(replace(option, readings=(Target(f"Sort by {option.text}"),)), view, listed_)
-    return match(
-        replace(option, within=(step.target.text,)),
-        view,
-        [c for c in listed_ if c.checked is not None or not is_command(c.name)],
-    )
+    option = Target(step.value or "")
+    usable = [
+        c for c in view.touchable() if c.checked is not None or not (is_command(c.name) or c in view.inputs())
+    ]
+    radios = [c for c in usable if c.role == "radio" and survey(view.screen).dialog]
+    return match(replace(option, within=(step.target.text,)), view, usable) or match(option, view, radios)
 
 
-def _into_named(state: GoalState, step: Step) -> Moves[None]:
+def _field_or_opener(state: GoalState, step: Step) -> Moves[Control]:
     """A row or a button of the field's name may lead to it."""
 
     def pool(view: View) -> list[Control]:
-        others = [
-            c for c in view.touchable() if c.checked is None and c.role != "text" and c not in view.inputs()
-        ]
-        leads = not _named(step.target, view, view.inputs()) and _named(step.target, view, others)
-        return others if leads else view.inputs() + others * (step.verb == "set" and not _fields(view))
+        inputs = view.inputs()
+        others = [c for c in view.touchable() if c.checked is None and c.role != "text" and c not in inputs]
+        if not _named(step.target, view, inputs) and _named(step.target, view, others):
+            return others
+        return inputs + others * (step.verb == "set" and not _fields(view))
 
     try:
-        control = yield from locate(state, step, pool)
+        return (yield from locate(state, step, pool))
     except Blocked as blocked:
-        unclear = step.verb == "type" and not step.target.named and " into " not in step.said
-        raise Blocked(
-            f"{blocked} If that is part of the text, put the text in quotes."
-            if unclear or step.readings
-            else blocked
-        ) from None
-    if control in state.view.inputs():
-        return (yield from _fill(state, step, control))
-    yield from act_on(state, control, "tap")
-    view = state.view
-    if step.verb == "set" and len(options := _options(step, view, opened=True)) == 1:
-        if not options[0].checked:
-            yield from act_on(state, options[0], "tap")
-    elif fields := _named(step.target, view, view.inputs()) or _newly_shown(state):
+        if step.readings or (step.verb == "type" and " into " not in step.said and '"' not in step.said):
+            raise Blocked(f"{blocked} If that is part of the text, put the text in quotes.") from None
+        raise
+
+
+def _pick_behind(state: GoalState, step: Step, opener: Control) -> Moves[None]:
+    def options(view: View) -> list[Control]:
+        return [control for control in view.touchable() if control not in view.inputs()]
+
+    yield from act_on(state, opener, "tap")
+    view, option = (
+        state.view,
+        Step("tap", step.said, Target(step.value or "", named=True, phrase=step.value or "")),
+    )
+    fields = _named(step.target, view, view.inputs()) or _newly_shown(state)
+    if fields and not _named(option.target, view, options(view)):
         yield from _fill(state, step, fields[0])
-    elif step.verb == "set":
-        option = Step("tap", step.said, Target(step.value or "", named=True))
-        yield from use(state, option, View.touchable, "tap")
-    else:
-        raise Blocked(f"{control} did not lead to a field.")
-    buttons = [c for c in state.view.touchable() if c.role == "button"]
-    typed_alone = state.actions[-1].action.kind == "type" and len(state.view.inputs()) == 1
-    if step.verb == "set" and (typed_alone or any(listed("screen.no").names(c.name) for c in buttons)):
-        opened = any(r.effect and (r.effect.dialog or r.effect.gone) for r in state.actions[:-1])
-        for button in [c for c in buttons if opened and listed("screen.applies").names(c.name)][:1]:
-            yield from act_on(state, button, "tap")
+    elif not (control := (yield from locate(state, option, options))).checked:
+        yield from act_on(state, control, "tap")
 
 
 def _newly_shown(state: GoalState) -> list[Control]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from taploop.agent.entering import enter
 from taploop.agent.locate import act_on, ask, locate
 from taploop.agent.search import Blocked, GoalState, Moves, send
 from taploop.core.steps import Step, Target
 from taploop.language.vocabulary import keywords, listed, says, stem_set
-from taploop.language.words import occurrences, same
+from taploop.language.words import occurrences, same, stems
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify.match import anchors, match, veto
@@ -15,12 +16,16 @@ from taploop.verify.names import is_command, polarity
 from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
 
 MAX_CHOICES = 30
-MAX_TOUCHES = 4
+MAX_TOUCHES = 5
 """The object, its menu, the verb and a confirmation."""
 
 
 def pursue(state: GoalState, step: Step) -> Moves[str | None]:
     start = state.view
+    for key in (reading.text for reading in step.target.readings if reading.role == "header"):
+        pickers = [c for c in start.inputs() if c.role == "picker" and "sort" in stems(c.name)]
+        if pickers:
+            return (yield from enter(state, Step("set", step.said, Target(pickers[0].name, exact=True), key)))
     if not _touched(state) and (proof := (yield from _begin(state, step))):
         return proof
     if any(same(control.name, step.said) for control in _touched(state)):
@@ -116,8 +121,9 @@ def _next(state: GoalState, step: Step) -> Control | None:
     if not (step.command and touched) or _left_to_next(state):
         return None
     radios = [c for c in view.controls if c.role == "radio" and c.name and occurrences(c.name, step.said)]
-    if radios and not (option := max(radios, key=lambda c: len(c.name))).checked:
-        return option
+    radios = [c for c in radios if not any(c.name != o.name and occurrences(c.name, o.name) for o in radios)]
+    if unpicked := [radio for radio in radios if not radio.checked and radio not in touched]:
+        return unpicked[0]
     plain = [
         c for c in _commanding(step, view) if all(says(step.said, key, c.name) for key in keywords(c.name))
     ]

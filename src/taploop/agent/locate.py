@@ -32,6 +32,15 @@ def act_on(state: GoalState, control: Control, *kinds: Kind, text: str | None = 
     raise Blocked(f"{control} {refusal}.")
 
 
+def press(state: GoalState, key: str) -> Moves[str | None]:
+    while actions := [candidate for candidate in state.view.candidates if candidate.kind == key]:
+        if (yield from send(state, actions[0])):
+            return None
+    if key in ("nothing", "hide_keyboard"):
+        return "nothing had to be done"
+    raise Blocked(f"Nothing here takes the {key} key.")
+
+
 def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = None) -> Moves[Control]:
     target, doubts, lesser_seen = step.target, list[str](), list[bool]()
     asked: dict[str, list[Control]] = {}
@@ -52,7 +61,8 @@ def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = N
         return found
 
     first = first or ("right" if target.role == "tab" else None)
-    if target.named or target.exact or match_partly(target, state.view, pool(state.view)):
+    more = target.named and (state.view.screen.url or state.timeout)  # A page knows where it ends.
+    if more or target.exact or any(not c.guessed for c in match_partly(target, state.view, pool(state.view))):
         found = yield from find(state, exact_first, first)
         if not found and not state.interrupted(state.view):
             found = lesser(state.view) or (lesser_seen and (yield from search(state, lesser, first))) or []

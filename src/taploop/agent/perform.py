@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from taploop.agent import entering, free
 from taploop.agent.check import await_conditions
-from taploop.agent.locate import act_on, locate, use
+from taploop.agent.locate import act_on, locate, press, use
 from taploop.agent.search import MAX_SCROLLS, Blocked, GoalState, Moves, after, pane_of, search, send, to_end
 from taploop.core.steps import Step, Target
 from taploop.language.words import same
@@ -47,7 +47,7 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
         case "wait":
             return (yield from _wait(state, step))
         case "press":
-            return (yield from _press(state, step.value or ""))
+            return (yield from press(state, step.value or ""))
         case "free":
             return (yield from free.pursue(state, step))
         case "gesture":
@@ -96,7 +96,7 @@ def _open(state: GoalState, step: Step) -> Moves[str | None]:
         yield from send(state, apps[0])
         return None
     if step.value == "back" and not match(target, view, view.touchable()):
-        yield from _press(state, "back")
+        yield from press(state, "back")
         if not anchors(target.text, state.view):
             raise Blocked(f"Going back did not lead to {target}.")
         return None
@@ -105,7 +105,7 @@ def _open(state: GoalState, step: Step) -> Moves[str | None]:
         control = yield from locate(
             state, step, _openable, "right" if sideways and view.offered("scroll") else None
         )
-        if control.selected and control.role == "tab":
+        if (control.role == "tab" and control.selected) or (control.role == "radio" and control.checked):
             return f"{control} is selected"
         if (yield from act_on(state, _link_of(control, state.view), "tap")):
             return None
@@ -183,17 +183,8 @@ def _wait(state: GoalState, step: Step) -> Moves[str]:
             f"It did not come true in {state.timeout:g} s" + (f": {verdict}." if verdict.evidence else ".")
         )
     if not step.amount:
-        yield from _press(state, "wait")
+        yield from press(state, "wait")
     deadline = after(step.amount)
     while step.amount and state.poll(deadline):
         pass
     return "it waited"
-
-
-def _press(state: GoalState, key: str) -> Moves[str | None]:
-    while actions := [candidate for candidate in state.view.candidates if candidate.kind == key]:
-        if (yield from send(state, actions[0])):
-            return None
-    if key in ("nothing", "hide_keyboard"):
-        return "nothing had to be done"
-    raise Blocked(f"Nothing here takes the {key} key.")

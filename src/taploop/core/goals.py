@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from taploop.core.actions import ActionRecord, Screenshot
-from taploop.core.steps import Step
+from taploop.core.steps import ENTERING, Step
 from taploop.screen.view import Candidate, Verdict, View
 
 
@@ -30,7 +30,7 @@ class Goal:
 
     @classmethod
     def of(cls, step: Step, then: tuple[Step, ...] = ()) -> "Goal":
-        readings = (step, *step.readings) if step.verb in ("type", "set", "search", "send") else ()
+        readings = (step, *step.readings) if step.verb in ENTERING else ()
         texts = tuple(reading.value for reading in readings if reading.value is not None)
         return cls(step.said, texts, steps=(step,), then=then)
 

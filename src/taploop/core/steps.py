@@ -11,6 +11,8 @@ Verb = Literal[
     "tap", "long_press", "open", "select", "turn", "type", "search", "send", "set",
     "scroll", "press", "wait", "check", "gesture", "free",
 ]  # fmt: skip
+ENTERING = ("type", "set", "search", "send")
+"""The verbs whose value goes into a control."""
 Attribute = Literal["on", "selected", "enabled", "usable", "focused", "empty", "open", "invalid"]
 """`enabled` is `on` for a switch and `usable` for a button."""
 Operator = Literal["=", "contains", ">", ">=", "<", "<="]
@@ -21,7 +23,7 @@ class Target:
     text: str = ""
     id: str = ""
     role: str = ""
-    """A key of `roles` in the vocabulary, or one of app, dialog, error, keyboard, title and url."""
+    """A key of `roles` in the vocabulary, or one of app, dialog, error, header, keyboard, title and url."""
     within: tuple[str, ...] = ()
     """The names of its row, card or section."""
     nth: int = 0

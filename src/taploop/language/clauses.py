@@ -12,7 +12,7 @@ _QUOTE = re.compile(
     re.VERBOSE,
 )
 PRESS = r"(?:click|tap|press|hit|touch|push)"
-TYPE = r"(?:type|enter|input|write|key in|fill(?: in| out)?)"
+TYPE = r"(?:type|enter|input|write|key in|jot down|fill(?: in| out)?)"
 CHECK = r"(?:check (?:that|if|whether)|verify|assert|ensure|make sure|expect|validate|confirm that)"
 _VERB = (
     rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search|(?:un)?check"

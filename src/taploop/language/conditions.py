@@ -67,6 +67,7 @@ _REWRITES = [
         (rf" (?:on|in) (?:{_SCREEN}|view)$", " shown"),
         (r" (not )?(?:appears?|exists?|shows? up)(?: |$)", r" is \1shown "),
         (r" (?:has |have )?disappear(?:s|ed)?$", " is gone"),
+        (r" is the (selected|chosen|active) \w+$", r" is \1"),
         (r" has focus$", " is focused"),
         (r" (not )?(?:has|shows) an error(?: message)?$", r" is \1invalid"),
         (r" (?:has|shows) no errors?$", " is not invalid"),

@@ -24,7 +24,7 @@ _COPULA = (
     r"|remains|stays)(?:n['’]t)?"
 )
 STATEMENT = pattern(
-    rf"(?:{CHECK}|check for|see (?:if|whether)|observe|note that|test (?:that|if|whether)|double[- ]check)[ :].+",
+    rf"(?:{CHECK}|check for|see (?:if|whether)|observe|note that|test (?:that|if|whether)|double[- ]check)[ :].+|确保.+",
     rf"(?:check|confirm|see|test) (?:.+ )?(?:{_COPULA}|there['’]s|(?:i|you|we) (?:can|see|am))\b.*",
     r"(?:check|confirm) .+ (?:on|off|enabled|disabled|selected|(?:un)?checked|visible|shown|displayed|empty)\.?",
     rf"(?!wait |scroll |keep |swipe )(?:(?! that | which | until ).)+ (?-i:{_COPULA})(?: not| be| now| still)* (?:{'|'.join(ATTRIBUTES)})[.!]?",
@@ -42,7 +42,7 @@ UNCERTAIN = pattern(
 KEYS = {
     "back": pattern(
         r"(?:(?:go|navigate|head) back|back(?: out)?|return)"
-        r"(?: (?:once|again|one \w+|to (?:the )?(?:previous|last) \w+))?",
+        r"(?: (?:once|again|one \w+|of (?:this|the) \w+|to (?:the )?(?:previous|last) \w+))?",
         rf"(?:{PRESS}|use) (?:the )?(?:(?:system|phone'?s?|device|android|hardware) back(?: \w+)?|back key)",
         r"(?:press|hit) back|按一?下?返回键?|(?:返回|后退)(?:上一?[页级步]面?)?|(?:前の画面に)?戻(?:る|って)",
     ),
@@ -93,7 +93,9 @@ SCROLLS: Forms = [
     ),
     (
         "scroll",
-        pattern(r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|drag(?= the (?:page|screen)))\b(?P<rest>.*)"),
+        pattern(
+            r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|slide(?!.* to -?\d| to )|drag(?= the (?:page|screen)))\b(?P<rest>.*)"
+        ),
     ),
     (
         "scroll",
@@ -104,10 +106,10 @@ SCROLLS: Forms = [
     (
         "scroll",
         pattern(
-            r"(?:go|jump)(?: back)?(?P<rest> (?:up|down)(?: to.*)?| to the (?:top|bottom|end)(?: of .*)?)"
+            r"(?:go|jump|head)(?: back)?(?P<rest> (?:up|down)(?: to.*)?| to the (?:top|bottom|end)(?: of .*)?)"
         ),
     ),
-    ("scroll", pattern(r"(?P<rest>(?:find|locate) (?!and ).+)|(?:keep|continue) reading.*")),
+    ("scroll", pattern(r"(?P<rest>(?:find|locate) (?!and ).+)|(?:keep|continue) reading.*|read the rest.*")),
 ]
 FIND = pattern(r"(?:find|locate) ")
 SOUGHT = pattern(
@@ -147,6 +149,13 @@ ENTRIES: Forms = [
             rf"(?:enter|input|fill in) (?P<field>(?:\w+ ){{0,2}}{_NOUN})(?::| as(?= [A-Z\d])) (?P<value>.+)"
         ),
     ),
+    (
+        "type",
+        pattern(
+            rf"(?P<field>name|title|label|call) (?:it|the (?:new )?\w+) (?P<value>{QUOTE}\.?|(?-i:[A-Z]).*|\w+_\S*)"
+        ),
+    ),
+    ("type", pattern(rf"add (?P<value>(?:the|an?) (?:{_NOUN} )+{QUOTE})\.?")),
     ("type", pattern(rf"(?:clear|empty) (?P<field>.+ {_BOX})\.?")),
     ("type", pattern(rf"(?!enter {_A_PAGE}|write an? )(?:type (?:in|out)|{TYPE}):?\s(?P<rest>.+)")),
     (
@@ -165,7 +174,9 @@ ENTRIES: Forms = [
     ("search", pattern(r"search (?!for )(?P<field>(?:\S+ ){1,3}?)for (?P<value>.+)")),
     (
         "search",
-        pattern(rf"(?:search(?: for)?|look up) (?!(?:by|{_BOX}|button|icon|history|settings)\b)(?P<rest>.+)"),
+        pattern(
+            rf"(?:search(?: for)?|look (?:up|for)) (?!(?:by|{_BOX}|button|icon|history|settings)\b)(?P<rest>.+)"
+        ),
     ),
     (
         "search",
@@ -179,7 +190,12 @@ ENTRIES: Forms = [
             rf"(?:send|say|reply|comment|post)(?: an?| the)?(?: message| text)?(?: with| saying)?:? (?P<rest>{QUOTE}(?: to .+)?\.?)"
         ),
     ),
-    ("set", pattern(r"(?:set|change|update|adjust|edit|slide|drag|move(?=.* slider)) (?P<rest>.+ to .+)")),
+    (
+        "set",
+        pattern(
+            r"(?:set|change|update|adjust|edit|(?:slide|drag|move)(?=.* slider|.* to -?\d)) (?P<rest>.+ to .+)"
+        ),
+    ),
     ("set", pattern(r"re(?P<field>name)(?: it| (?:the|this) (?-i:[a-z]+))? to (?P<value>.+)")),
     ("set", pattern(r"replace (?P<field>.+?) with (?P<value>.+)|use (?P<value2>.+) as (?P<field2>.+)")),
     (
@@ -188,7 +204,6 @@ ENTRIES: Forms = [
             rf"(?:select|choose|pick) (?P<value>{QUOTE}|(?!the ).+) (?:from|in|with|on) (?P<field>{_LIST})"
         ),
     ),
-    ("set", pattern(r"(?P<field>sort)(?: .+)? by (?P<value>.+)")),
     ("set", pattern(rf"(?P<field>(?:\w+ )?{_NOUN})[:：] (?P<value>.+)")),
     (
         "set",
@@ -229,22 +244,28 @@ TOUCHES: Forms = [
     ),
     ("long_press", pattern(rf"{PRESS}(?: on)? (?P<target>.+) for (?:a long time|a while|\w+ seconds)")),
     ("long_press", pattern(r"(?:长按|按住)(?P<target>.+?)(?:不放)?|(?P<target2>.+)を長押し.*")),
-    ("tap", pattern(r".+ by (?:clicking|tapping|pressing|selecting)(?: on)? (?P<target>.+)")),
+    ("open", pattern(r"switch to (?P<target>.+) (?P<app>app)")),
+    (
+        "tap",
+        pattern(r"(?:.+ by (?:clicking|tapping|pressing|selecting)(?: on)?|confirm with) (?P<target>.+)"),
+    ),
     ("turn", pattern(rf"(?:{_TURN} (?:on|(?P<off>off))|enable|activate|tick) (?P<target>.+)")),
     ("turn", pattern(r"(?P<off>disable|deactivate|un-?check|un-?tick|deselect|unselect) (?P<target>.+)")),
-    ("turn", pattern(rf"(?:{_TURN}|keep|leave) (?P<target>.+?)(?: back| to)? (?:on|(?P<off>off))")),
+    ("turn", pattern(rf"(?:{_TURN}|keep|leave) (?P<target>.+?)(?: back| to)? (?:on|(?P<off>off|out$))")),
     ("turn", pattern(r"(?:开启|启用|勾选|(?P<off>禁用|停用|取消勾选))(?P<target>.+)")),
     ("turn", pattern(r"(?P<target>.+)を(?:オン|有効|(?P<off>オフ|無効))に.*")),
     (
         "select",
-        pattern(r"(?:select|choose|pick|check)(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)"),
+        pattern(
+            r"(?:select|choose|pick|check|switch(?: over)? to|use(?= the (?!.* (?:to|as) )))(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)"
+        ),
     ),
-    ("open", pattern(r"(?:open|start|run|go to|switch to|launch) (?P<target>.+) (?P<app>app(?:lication)?)")),
+    ("open", pattern(r"(?:open|start|run|go to|launch) (?P<target>.+) (?P<app>app(?:lication)?)")),
     ("open", pattern(r"(?P<app>launch|open the app(?: called| named)?|启动) ?(?P<target>.+)")),
     (
         "open",
         pattern(
-            r"(?:open(?: up)?|(?:go|navigate|switch|jump|return)(?P<back> back)? (?:in)?to|visit|enter) (?P<target>.+)"
+            r"(?:open(?: up)?|(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to|visit|enter) (?P<target>.+)"
         ),
     ),
     (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from taploop.core.steps import Condition, Free, Shown, State, Step, Target, Value, Verb
+from taploop.core.steps import ENTERING, Condition, Free, Shown, State, Step, Target, Value
 from taploop.errors import InputError
 from taploop.language import grammar
 from taploop.language.clauses import QUOTE, Quoted, clauses
@@ -48,16 +48,15 @@ def read_goal(text: str, texts: Sequence[str] = ()) -> tuple[Step, ...]:
     steps = list(read_steps(text[:MAX_STEP])) if text.strip() else []
     placed = {reading.value for step in steps for reading in (step, *step.readings)}
     if unplaced := [each for each in texts if each not in placed]:
-        loose = (
-            i
-            for i, s in enumerate(steps)
-            if s.verb in ("type", "set", "search", "free") and s.value not in texts
-        )
-        if (at := next(loose, None)) is None:  # Type after opening something, and before submitting it.
+        loose = [
+            i for i, step in enumerate(steps) if step.value not in texts and step.verb in (*ENTERING, "free")
+        ]
+        if loose:
+            at = max(loose, key=lambda i: (unplaced[0] in steps[i].said, steps[i].verb != "free"))
+            steps[at : at + 1] = (_typing(steps[at], each, unplaced) for each in unplaced)
+        else:  # Type after opening something, and before submitting it.
             at = len(steps) - bool(steps and steps[-1].verb in ("tap", "press"))
             steps[at:at] = (Step("type", text, value=each) for each in unplaced)
-        else:
-            steps[at : at + 1] = (_typing(steps[at], each, unplaced) for each in unplaced)
     return tuple(replace(step, author="model") for step in steps)
 
 
@@ -118,6 +117,7 @@ def _turned(step: Step, on: bool) -> Step:
 def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
     """Unquoted text may end at any "in" or "to", so each is a reading."""
     value, field = parts.get("value", ""), parts.get("field", "")
+    field = "name" if field.lower() == "call" else field
     if "rest" not in parts:
         return _entered(step, value, field, quoted) if "value" in parts or step.verb == "type" else step
     rest = parts["rest"]
@@ -150,6 +150,7 @@ def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = Tr
     elif grammar.NO_VALUE.fullmatch(value):
         text, field = None, field or value
     else:
+        value = re.sub(r"(?: instead|,? please)\.?$", "", value) if ends else value
         if ends and not (step.verb == "type" and " " in value):
             value = re.sub(r"(?<=[^\s.])[.。]$", "", value)
         if labelled := grammar.LABELLED.fullmatch(value):
@@ -218,6 +219,14 @@ def _free(said: str, text: str, quoted: Quoted) -> Step:
         )
     target = replace(target, named=False)
     if command and rest:
+        if stem in stem_set("reversals"):  # As in "Mute the shutter sound".
+            target = replace(
+                target, readings=(*target.readings, Target(row_name(quoted.show(rest)), role="switch"))
+            )
+        if stem == "sort" and (key := re.search(r"\bby (.+)", rest)):  # A column's header sorts by it.
+            target = replace(
+                target, readings=(*target.readings, Target(quoted.unquote(key[1]), role="header"))
+            )
         row = Target(verb, within=(row_name(quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))),))
         target = replace(target, readings=(*target.readings, row))
     particulars = [
@@ -259,15 +268,13 @@ def _like(step: Step, target: Target) -> Step:
 
 
 def _typing(step: Step, text: str, texts: Sequence[str]) -> Step:
-    """Type a text that the wording does not mark out. The words beside it name its field."""
-    verb: Verb = "type" if step.verb == "free" else step.verb
-    pieces = re.split(
-        r",\s|\sand\s", step.said if step.verb == "free" else step.target.phrase or step.value or ""
-    )
-    own = [piece for piece in pieces if text and text in piece]
-    words = own[0] if own else pieces[texts.index(text)] if len(pieces) == len(texts) else " ".join(pieces)
-    words = re.sub(r"^.*? as ", "", words.replace(text, " ") if text else words)
-    return Step(verb, step.said, replace(read_target(words), named=False), text)
+    """Type a text that the wording does not mark out. Words beside it may name its field."""
+    if step.verb == "free":
+        called = re.search(rf"{re.escape(text)}['\"]? (?:as|into|in) ([^,]+?)(?:,| and |$)", step.said)
+        return Step("type", step.said, read_target(called[1]) if called else Target(), text)
+    fields = re.split(r",\s|\sand\s", step.target.phrase or step.said.partition(" ")[2])
+    target = read_target(fields[texts.index(text)]) if len(fields) == len(texts) > 1 else step.target
+    return Step(step.verb, step.said, target, text)
 
 
 def _count(word: str) -> int:

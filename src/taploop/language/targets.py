@@ -30,12 +30,13 @@ _PLACE = pattern(
 _ACROSS = {-1: pattern("left|左"), 1: pattern("right|右"), 0: pattern("middle|cent|中")}
 _DOWN = {-1: pattern("top|upper|上|顶"), 1: pattern("bottom|lower|下|底")}
 _ANYWHERE = pattern(
+    r"(?<=\S) (?:in|of|on) (?:(?:the )?(?:\w+ ){1,2}app|my phone)$",
     r"(?<=\S) (?:in|on|from|inside|within) (?:the|this) (?:(?:current|main|side|pop-?up|nav(?:igation)?|tab"
-    r"|search|results?|options?) )?(?:menu|list|window|screen|page|sidebar|drawer|(?:tool)?bar|panel|results)$"
+    r"|search|results?|options?) )?(?:menu|list|window|screen|page|sidebar|drawer|(?:tool)?bar|panel|results)$",
 )
 _RELATION = pattern(
     r" (next to|besides?|near|under(?:neath)?|below|beneath|above|(?:(?:to|on|at) the )?(?:left|right) of"
-    r"|in the (?:same )?(?:row|card|line) (?:of|for|with|as|containing)|for|in|on|of|inside|within|from|by) "
+    r"|in the (?:same )?(?:row|card|line) (?:of|for|with|as|containing)|for|in|on|of|inside|within|from|by)(?= )"
 )
 _SIDES: dict[Direction, re.Pattern[str]] = {
     "left": pattern("left"),
@@ -59,6 +60,8 @@ def read_target(words: str) -> Target:
     text = quoted.hidden
     whole = Target(quoted.unquote(text))
     readings = [whole, replace(whole, text=quoted.unquote(_ARTICLE.sub("", text))), _plain(text, quoted)]
+    if noun := re.fullmatch(rf"(?:the )?({QUOTE}) [a-z]+", text):  # As in 'the "Trip" folder'.
+        readings.append(_plain(text if _plain(text, quoted).role else noun[1], quoted))
     if _plain(aim := _PURPOSE.sub("", text), quoted).text:
         text = aim
     text = _ANYWHERE.sub("", text)
@@ -69,10 +72,12 @@ def read_target(words: str) -> Target:
     text = " ".join(_PLACE.sub(" ", text).split())
     head = _counted(text, quoted)
     splits = [_split(text, relation, quoted) for relation in list(_RELATION.finditer(text))[:MAX_SPLITS]]
-    if owned := re.fullmatch(r"(.+?)['’]s (.+)|(.+?)(?:[左右旁]边|[左右]侧|[上下][面方])的(.+)", text):
+    if not splits and (
+        owned := re.fullmatch(r"(.+?)['’]s (.+)|(.+?)(?:[左右旁]边|[左右]侧|[上下][面方])的(.+)", text)
+    ):
         row, rest = filter(None, owned.groups())
-        splits.insert(0, replace(_counted(rest, quoted), within=(row_name(quoted.show(row)),)))
-    structured = [replace(reading, place=(across, down)) for reading in (head, *reversed(splits))]
+        splits.append(replace(_counted(rest, quoted), within=(row_name(quoted.show(row)),)))
+    structured = [replace(reading, place=(across, down)) for reading in (head, *splits)]
     if (
         structured[-1].nth and "from" in places
     ):  # In "the second from the right", the side says where to count.
@@ -91,7 +96,7 @@ def row_name(words: str) -> str:
 
 def _split(text: str, relation: re.Match[str], quoted: Quoted) -> Target:
     """As in "Edit next to Milk in Pantry". In 'the button in the dialog labelled "OK"', the name comes last."""
-    head, tail = text[: relation.start()], text[relation.end() :]
+    head, tail = text[: relation.start()], text[relation.end() + 1 :]
     if (link := _LINKING.search(tail)) and not _counted(head, quoted).text:
         head, tail = head + tail[link.end() :], tail[: link.start()]
     rows = re.split(r" (?:in|under|on) (?=the \S+ (?:\S+ )?(?:section|list|table|group|card|column)$)", tail)

@@ -31,6 +31,9 @@ def veto(step: Step, control: Control, view: View) -> str:
     target, name = step.target, "" if control.guessed else control.name
     if names.opposes(target.text, name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
+    verb = next(iter(stems(name)), "")
+    if verb in stem_set("on_items") and not says(step.said, verb, name) and not names.polarity(step.said):
+        return f"the step does not ask for {control}"
     if step.verb == "free":
         opening = next(iter(stems(step.said)), "")
         if control.role == "field":
@@ -53,7 +56,7 @@ def veto(step: Step, control: Control, view: View) -> str:
         return f"{control} has another name"
     twins = _twins(control, view)
     for row in target.within:
-        inside = control in _within(row, twins, view) or (target.side and anchors(row, view))
+        inside = control in within(row, twins, view) or (target.side and anchors(row, view))
         if not (
             inside
             or all(
@@ -145,7 +148,7 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
     if control.checked is not None and (
         control.guessed or set(words(control.name)) <= word_set("unspecific")
     ):
-        return bool(said) and control in _within(target.text, _twins(control, view), view)
+        return bool(said) and control in within(target.text, _twins(control, view), view)
     for start, end in (
         [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
     ):
@@ -154,13 +157,19 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
                 return True
             twins = _twins(control, view)
             headed = len(twins) > 1 or any(anchor.role != control.role for anchor in anchors(rest, view))
-            return headed and not (start and said[end:]) and control in _within(rest, twins, view)
+            return headed and not (start and said[end:]) and control in within(rest, twins, view)
     return False
 
 
 def _fits(target: Target, control: Control, view: View) -> bool:
-    if control.guessed or names.fits(target.text, control.name):
-        return not control.guessed
+    if control.guessed:  # An id such as contact_email.
+        return (
+            control.role == "field"
+            and bool(target.text)
+            and set(keywords(target.text)) <= set(stems(control.name))
+        )
+    if names.fits(target.text, control.name):
+        return True
     if " " not in target.text or (bare := _without_sort(target, control.name, view)) == target.text:
         return False
     lines = [] if control.merged else control.detail.split(", ")
@@ -170,7 +179,7 @@ def _fits(target: Target, control: Control, view: View) -> bool:
 def _narrowed(target: Target, found: list[Control], roles: list[str] | None, view: View) -> list[Control]:
     """By row, kind, spelling, order and place, in turn."""
     for row in target.within if found else ():
-        found = _beside(row, found, target, view) if target.side else _within(row, found, view)
+        found = _beside(row, found, target, view) if target.side else within(row, found, view)
     if target.every:
         return found
     found = _prefer(found, lambda c: c.role != "text")
@@ -178,26 +187,28 @@ def _narrowed(target: Target, found: list[Control], roles: list[str] | None, vie
     if target.nth:
         return found[target.nth - (target.nth > 0) :][:1] if abs(target.nth) <= len(found) else []
     found = _prefer(found, lambda c: c.name == target.text)
-    size = view.screen.size
-    for axis, side in enumerate(target.place):
-        if side is not None:
-            found = [
-                c
-                for c in found
-                if abs(c.bounds.centre[axis] / size[axis] - (side + 1) / 2) < 0.4
-                or (target.text and len(found) == 1)
-            ]
+    if target.place != (None, None) and len(found) > 1 and target.text:
+        gaps = sorted((_gap(c, target, view), at) for at, c in enumerate(found))
+        found = [found[gaps[0][1]]] if gaps[1][0] - gaps[0][0] > 0.02 else found
+    elif not target.text:
+        found = [c for c in found if _gap(c, target, view) < 0.35]
     # A row and the one control in it that bears its name do the same.
     return [
         c for c in found if not any(o is not c and c.path and c.path == o.path[: len(c.path)] for o in found)
     ]
 
 
+def _gap(control: Control, target: Target, view: View) -> float:
+    """How far it lies from the place that the target names, as a share of the screen."""
+    axes = zip(target.place, control.bounds.centre, view.screen.size, strict=True)
+    return sum(abs(at / size - (side + 1) / 2) for side, at, size in axes if side is not None)
+
+
 def _prefer(found: list[Control], test: Callable[[Control], bool]) -> list[Control]:
     return [control for control in found if test(control)] or found
 
 
-def _within(row: str, twins: list[Control], view: View) -> list[Control]:
+def within(row: str, twins: list[Control], view: View) -> list[Control]:
     if set(words(row)) & {"dialog", "popup", "modal"} and not anchors(row, view):
         box = survey(view.screen).dialog
         return [c for c in twins if box and box.holds(c.bounds.centre)]
@@ -213,7 +224,7 @@ def _beside(row: str, twins: list[Control], target: Target, view: View) -> list[
     pairs = [(a, c) for a in anchors(row, view) for c in twins if axis or rows.level(a, c)]
     gaps = {c: gap for a, c in pairs if (gap := sign * (c.bounds.centre[axis] - a.bounds.centre[axis])) > 0}
     nearest = [c for c, gap in gaps.items() if gap == min(gaps.values())]
-    return [c for c in nearest if target.side != "down" or c in _within(row, twins, view)]
+    return [c for c in nearest if target.side != "down" or c in within(row, twins, view)]
 
 
 def _twins(control: Control, view: View) -> list[Control]:
@@ -249,7 +260,7 @@ def _is_about(step: Step, control: Control, view: View) -> bool:
         return True
     labelled = any(other.role == "text" for other in rows.line_of(control, view)) and control.item is not None
     if control.position or labelled:
-        return step.target.located or control in _within(row, _twins(control, view), view)
+        return step.target.located or control in within(row, _twins(control, view), view)
     return bool(anchors(row, view)) or not (step.particulars and names.is_command(control.name))
 
 

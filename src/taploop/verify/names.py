@@ -26,7 +26,7 @@ def fits(wanted: str, name: str) -> bool:
     if not words(wanted):
         return False
     if same(wanted, _ASIDE.sub("", name)) or same(wanted, re.sub(r"\.\w{2,4}$", "", name)):
-        return not polarity(name) - polarity(wanted)
+        return not (is_command(name) and polarity(name) - polarity(wanted))
     if not is_command(name) and any(same(wanted, part) for part in re.split(" (?:and|&) ", name)):
         return True
     have, creates = words(name), set(words(wanted)) <= word_set("creating")
@@ -46,7 +46,11 @@ def opposes(wanted: str, name: str) -> bool:
     """Whether `name` negates `wanted`, says the opposite, or has another number."""
     own, other = set(stems(wanted)) - set(stems(name)), set(stems(name)) - set(stems(wanted))
     shares = not set(keywords(wanted)).isdisjoint(stems(name))
-    negated = bool(polarity(name)) and not polarity(wanted) and shares
+    negated = (
+        any(not says(wanted, stem, name) for stem in polarity(_ASIDE.sub("", name)))
+        and not polarity(wanted)
+        and shares
+    )
     contrasts = any(own & group and other & group for group in _contrasts())
     reversed_ = any(
         prefix + a == b or prefix + b == a
@@ -63,8 +67,11 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
 
     `around` holds words that the control's surroundings lend it. `described`: `wanted` is no name.
     """
-    if fits(wanted, name) or set(keywords(wanted, "widgets")).isdisjoint(stems(name)):
+    extension = same(wanted, name.rpartition(".")[2]) and "." in name
+    if extension or fits(wanted, name) or set(keywords(wanted, "widgets")).isdisjoint(stems(name)):
         return False
+    if is_unspaced(name):  # Pairs of characters are too rough to compare one by one.
+        return name.startswith(wanted)
     idle = stem_set("fillers", "widgets", "kinds", "sorts", "openings", "endings")
     added = [stem for stem in stems(name) if stem not in idle and not says(wanted, stem, name)]
     lacking = [
@@ -97,7 +104,12 @@ def swaps_a_word(wanted: str, name: str) -> bool:
         return False
     if set(said) <= set(own) or (stem_set("sweeping").intersection(added) and is_command(name)):
         return not fits(wanted, name)
-    return False
+    lacking = [stem for stem in said if not says(name, stem, wanted)]
+    before = [
+        {keys[at - 1] for at, stem in enumerate(keys) if at and stem in odd}
+        for keys, odd in ((said, lacking), (own, added))
+    ]
+    return len(added) == 1 and len(own) > 2 and bool(before[0] & before[1])
 
 
 def polarity(text: str) -> set[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from taploop.core.actions import ActionRecord
 from taploop.core.steps import Condition, Shown, State, Step, Value
 from taploop.language.vocabulary import keywords, listed, says, stem_set
-from taploop.language.words import stems
+from taploop.language.words import same, stems
 from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
 from taploop.verify.judge import judge
@@ -72,6 +72,11 @@ def left_undone(step: Step, actions: Sequence[ActionRecord], start: View) -> str
 def owes_command(step: Step, touched: Sequence[Control]) -> bool:
     """A tap on the note does not archive it. A control that shares no word may say the goal another way."""
     if not step.command or not touched or any(says(_words(c), step.command, step.said) for c in touched):
+        return False
+    if (
+        any(same(r.text, c.name) for r in step.target.readings if r.role == "header" for c in touched)
+        or touched[-1].role == "radio"
+    ):
         return False
     if listed("screen.yes").names(step.said.split()[0]):  # Any word on a button may mean yes.
         return False

@@ -13,7 +13,7 @@ from taploop.models.local.ranker import Ranker
 from taploop.screen.view import View
 from taploop.verify.judge import judge
 
-SURE = 0.6
+SURE = 0.5
 """The probability from which it picks a control."""
 _LIKELY = {True: 0.85, False: 0.15, None: 0.5}
 

@@ -1,176 +1,161 @@
-"""The numbers that say how well each control fits an step."""
+"""The numbers that say how well each control fits a step. Clear look-alikes are left to the matcher's veto."""
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from taploop.core.steps import Step
-from taploop.language.clauses import Quoted
+from taploop.language.vocabulary import entry, stem_set
 from taploop.language.words import stems
-from taploop.models.local import geometry
 from taploop.models.local.embedder import Embedder
-from taploop.models.local.lexical import Wording
-from taploop.models.local.matching import (
-    FILLER,
-    KINDS,
-    WIDGETS,
-    Features,
-    Phrase,
-    id_words,
-    own_words,
-    phrase,
-)
+from taploop.models.local.geometry import Features, add_order, add_place
+from taploop.models.local.phrases import Phrase, phrase
+from taploop.screen.text import id_name
 from taploop.screen.view import Control, View
+from taploop.verify.match import within
+from taploop.verify.names import opposes
 
 EMBEDDED = 40
 """Only this many controls, those closest in words, are encoded: it bounds the time of a decision."""
 EMBEDDED_IN_FULL = 8
-_ROLES = {
-    "field": stems("field box bar input textbox textarea 输入框"),
-    "tab": stems("tab 标签"),
-    "switch": stems("switch toggle 开关"),
-    "checkbox": stems("checkbox"),
-    "radio": stems("radio"),
-    "slider": stems("slider"),
-    "picker": stems("dropdown picker"),
-}
-_ICON = stems("icon symbol arrow logo 图标")
-_COUNT = re.compile(r"[\d.,]+[KkM万]?\+?")
+_COMMANDS = stem_set("on_items", "commits", "commands")
+_IDLE = stem_set("fillers", "widgets", "kinds", "sorts")
 _PASSWORD = re.compile(r"password|passcode|密码|パスワード", re.IGNORECASE)
 
 
 def describe(step: Step, controls: Sequence[Control], view: View, embedder: Embedder) -> list[Features]:
     """A row for each control, and a last one for "none of these"."""
-    controls = [_as_called(control, step) for control in controls]
-    wording = Wording(step, controls, view)
-    target = wording.target
-    rows = [wording.features(control) | _kind(step, control, len(controls), view) for control in controls]
-    if target.keys:
+    target, wording = step.target, _Wording(step, controls, view)
+    rows = [wording.features(control) | _kind(step, control, view) for control in controls]
+    if wording.target.keys:
         _add_meaning(rows, step, controls, embedder)
     _add_rivalry(rows, step)
-    _add_switch(rows, target, controls, view)
-    geometry.add_row(rows, target, controls, view)
-    geometry.add_place(rows, step, controls, view)
-    geometry.add_neighbour(rows, step, controls, view)
-    geometry.add_order(rows, step, controls)
-    none = {
-        "none": 1.0,
-        "none_literal": (step.verb != "free"),
-        "none_quoted": bool(Quoted(step.target.phrase).quotes),
-        "none_crowd": math.log(len(controls)),
-        "none_long": math.log(1 + len(target.keys)),
-        "none_wordless": not target.keys and step.target.located,
-        "none_located": step.target.located,
+    add_place(rows, target, controls, view)
+    if target.nth:
+        add_order(rows, target.nth, controls)
+    for row_name in target.within[:1]:
+        for row, control in zip(rows, controls, strict=True):
+            row["in_row"] = control in within(row_name, [c for c in controls if c.name == control.name], view)
+    wordless = not wording.target.keys and target.located
+    return [*rows, {"none": 1.0, "none_typed": step.verb != "free", "none_wordless": wordless}]
+
+
+class _Wording:
+    """A step's words, cut up once for all the controls that compete for it."""
+
+    def __init__(self, step: Step, controls: Sequence[Control], view: View) -> None:
+        self.step, self.said, whole = step, phrase(step.said), phrase(step.target.phrase)
+        self.counts = Counter(stem for control in controls for stem in set(phrase(control.own_words).stems))
+        self.shown = {stem for control in view.controls for stem in phrase(control.own_words).stems}
+        self.proper = set(
+            stems(" ".join(re.findall(r"(?<=.)\b[A-Z]\w+", " " * (step.verb != "free") + step.target.phrase)))
+        )
+        # The words for a kind or a look count only where a control is called by them.
+        idle = _IDLE | (stem_set("looks") if step.target.located or step.target.role else frozenset())
+        keys = tuple(key for key in whole.keys if key not in idle or self.counts[key])
+        self.target = replace(whole, keys=keys or (() if step.target.located else tuple(whole.senses)))
+
+    def features(self, control: Control) -> Features:
+        target, said, command = self.target, self.said, self.step.command
+        name, identifier = (
+            phrase(control.name),
+            re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", id_name(control.resource_id)),
+        )
+        own = phrase(f"{control.name[:80]} {identifier} {control.detail} {control.value or ''}")
+        around = phrase(f"{control.name[:80]} {identifier} {control.context[:60]} {control.detail}")
+        in_name, named = target.share_in(name, self._rarity), name.share_in(target)
+        strange = [key for key in target.keys if around.holds(key, target) < 0.6]
+        opening = next(iter(target.keys), "") if self.step.verb != "free" else ""
+        # "Add music" is often just Music, but "save the note" is never Note.
+        for_short = (
+            command in stem_set("making") and named == 1 and said.stems[1:2] not in (("the",), ("this",))
+        )
+        return {
+            "exact": bool(name.keys) and name.keys == target.keys,
+            "both_ways": in_name * named,
+            "in_own": target.share_in(own, self._rarity),
+            "anywhere": target.share_in(around, self._rarity),
+            "detail_named": phrase(control.detail).share_in(target),
+            "caption": (control.guessed or not name.stems)
+            and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
+            "same_meaning": bool(target.meanings & name.meanings),
+            "verb_alone": len(name.keys) == 1 and bool(command) and name.holds(command, said) >= 0.8,
+            "twin_row": bool(control.position)
+            and named * target.share_in(phrase(control.context), self._rarity),
+            "differs": not set(name.keys).isdisjoint(target.stems) and max(in_name, named) < 0.8,
+            "odd_one_out": _odd_one_out(target, name),
+            "qualified": control.role == "radio" and named == 1 and not all(map(self.counts.get, strange)),
+            "opposite": control.checked is None and opposes(self.step.said, control.name),
+            "command_missing": command in _COMMANDS and own.holds(command, said) < 0.8 and not for_short,
+            "command_unlabelled": opening in _COMMANDS
+            and bool(name.stems)
+            and own.holds(opening, said) < 0.8,
+            "proper_missing": any(
+                key in self.proper and (opening or key not in self.shown) for key in strange
+            ),
+            "number_missing": any(key[0].isdigit() for key in strange),
+            "mere_text": control.role == "text" and name.keys != target.keys,
+        }
+
+    def _rarity(self, stem: str) -> float:
+        return float(self.counts[stem] ** -0.5) if self.counts[stem] else 0.7
+
+
+def _odd_one_out(target: Phrase, name: Phrase) -> bool:
+    """The same words but for one, which is then the word that matters: "Dark red" for "Dark blue"."""
+    odd = [key for key, other in zip(target.keys, name.keys, strict=False) if key != other]
+    return len(target.keys) == len(name.keys) > len(odd) == 1 and name.holds(odd[0], target) < 0.8
+
+
+def _kind(step: Step, control: Control, view: View) -> Features:
+    typing, secret = step.verb in ("type", "set"), bool(_PASSWORD.search(step.target.phrase))
+    roles = entry("roles").get(step.target.role, {}).get("fits", "").split()
+    small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
+    return {
+        "role": not typing and control.role in roles[:1],
+        "icon": small and not set(stems("icon symbol arrow logo 图标")).isdisjoint(stems(step.target.phrase)),
+        "stateless": step.verb == "turn" and control.checked is None,
+        "field_typed": typing and control.role != "button",
+        "field_masked": secret and control.password,
+        "field_unmasked": secret and typing and not (control.password or _PASSWORD.search(control.name)),
+        "unnamed": not control.name,
+        "selected": control.selected,
     }
-    return [*rows, none]
 
 
-def _as_called(control: Control, step: Step) -> Control:
-    """People call "48, Followers" by its word, unless they say its number."""
-    if control.detail and _COUNT.fullmatch(control.name) and control.name not in step.said:
-        name, _, rest = control.detail.partition(", ")
-        return replace(control, name=name, detail=rest)
-    return control
+def _add_meaning(rows: list[Features], step: Step, controls: Sequence[Control], embedder: Embedder) -> None:
+    order = sorted(
+        range(len(rows)), key=lambda i: (-rows[i]["anywhere"], rows[i]["mere_text"], len(controls[i].name))
+    )
+    target, said = embedder.embed([step.target.phrase, step.said])
+    for rank, i in enumerate(order):
+        row, control, name = rows[i], controls[i], controls[i].name[:80]
+        if name and not (_readable(name) and _readable(step.target.phrase)):
+            row |= {"unread": 1.0, "unread_in_own": row["in_own"]}
+        elif name and rank < EMBEDDED:
+            extra = (control.detail or control.context)[:60] if rank < EMBEDDED_IN_FULL else ""
+            short, full = embedder.embed([name, f"{name}, {extra}" if extra else name])
+            row |= {"similar": target @ short, "similar_said": said @ short, "similar_in_full": target @ full}
 
 
 def _add_rivalry(rows: list[Features], step: Step) -> None:
     """How each control stands beside the others."""
-    has_role = any(row["role"] for row in rows)
+    has_role, unnamed = any(row["role"] for row in rows), sum(row["unnamed"] for row in rows)
     for row in rows:
-        row["other_role"] = has_role and not (row["role"] or row["wide"])
-    has_exact = any(
-        row["exact"] and not (row["passive"] or row["other_role"] or row["stateless"]) for row in rows
-    )
-    unnamed = sum(row["unnamed"] for row in rows)
-    for row in rows if not step.target.located else ():
-        row["outnamed"] = has_exact and not row["exact"]
+        row["other_role"] = has_role and not row["role"]
         # The chance that the target has no words is shared among all that have none.
-        row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] else 0.0
-    usable = [row for row in rows if not row["passive"]]
-    for name, fits in (
-        (
-            "sole_role",
-            [row for row in usable if row["role"] or set(stems(step.target.phrase)) <= FILLER | KINDS],
-        ),
-        ("sole_sharer", [row for row in usable if row["in_own"] > 0.2]),
-        ("sole_holder", [row for row in usable if row["all_in_own"]]),
-    ):
-        if len(fits) == 1:
-            fits[0][name] = 1.0
-    for name in ("similar", "anywhere"):
+        row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] and not step.target.located else 0.0
+    for name, fits in ("sole_role", "role"), ("sole_sharer", "in_own"):
+        if len(fitting := [row for row in rows if row[fits] > 0.2 and not row["mere_text"]]) == 1:
+            fitting[0][name] = 1.0
+    for name in "similar", "anywhere":
         best = max(row.get(name, 0.0) for row in rows)
         for row in rows if best > 0 else ():
             row[f"best_{name}"] = math.exp((row.get(name, 0.0) - best) * 12)
 
 
-def _add_switch(rows: list[Features], target: Phrase, controls: Sequence[Control], view: View) -> None:
-    """For "the gym alarm": one switch's row says Gym, and the screen says the rest."""
-    switches = {
-        i: phrase(f"{c.name} {c.detail} {c.context}") for i, c in enumerate(controls) if rows[i]["stateful"]
-    }
-    if switches and all(any(own_words(c).holds(key) for c in view.controls) for key in target.keys):
-        holders = ([i for i, row in switches.items() if row.holds(key)] for key in target.keys)
-        if len(singled := {found[0] for found in holders if len(found) == 1}) == 1:
-            rows[singled.pop()]["singled_out"] = 1.0
-
-
-def _add_meaning(rows: list[Features], step: Step, controls: Sequence[Control], embedder: Embedder) -> None:
-    order = sorted(
-        range(len(rows)), key=lambda i: (-rows[i]["anywhere"], rows[i]["passive"], rows[i]["wordy"])
-    )
-    target, said = embedder.embed([step.target.phrase, step.said])
-    for rank, i in enumerate(order):
-        row, control = rows[i], controls[i]
-        name = control.name[:80] or id_words(control)
-        if name and not (_readable(name) and _readable(step.target.phrase)):
-            row |= {"unread": 1.0, "unread_in_own": row["in_own"], "unread_named": row["named"]}
-        elif name and rank < EMBEDDED:
-            extra = (control.detail or control.context)[:60] if rank < EMBEDDED_IN_FULL else ""
-            short, full = embedder.embed([name, f"{name}, {extra}" if extra else name])
-            row |= {
-                "similar": float(target @ short),
-                "similar_said": float(said @ short),
-                "similar_in_full": float(target @ full),
-            }
-
-
-def _searches(text: str) -> bool:
-    return not phrase(text).meanings.isdisjoint(phrase("search").meanings)
-
-
 def _readable(text: str) -> bool:
     """The encoder knows English. To it, any two Chinese texts look alike."""
     return sum(character < "\u0250" for character in text) > len(text) / 2
-
-
-def _kind(step: Step, control: Control, rivals: int, view: View) -> Features:
-    asked = set(stems(step.target.phrase))
-    typing = step.verb in ("type", "set")
-    lone = step.verb == "type" and rivals == 1
-    switching = step.verb == "turn"
-    secret = bool(_PASSWORD.search(step.target.phrase))
-    small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
-    return {
-        "role": not typing and not asked.isdisjoint(_ROLES.get(control.role, ())),
-        "wide": control.bounds.width > view.screen.size[0] / 3 and not asked.isdisjoint(_ROLES["field"][:4]),
-        "icon": small and not asked.isdisjoint(_ICON),
-        "stateful": switching and control.checked is not None,
-        "stateless": switching and control.checked is None,
-        "field_typed": typing,
-        "field_alone": lone,
-        "field_alone_in_all": lone and all(c.direction != "down" for c in view.candidates),
-        "field_alone_unnamed": lone and not control.name,
-        "field_searches": typing
-        and not step.verb == "search"
-        and _searches(control.name) > _searches(step.said),
-        "field_focused": typing and control.focused,
-        "field_masked": secret and control.password,
-        "field_unmasked": secret and typing and not (control.password or _PASSWORD.search(control.name)),
-        "field_tapped": not typing and control.role == "field",
-        "passive": control.role == "text",
-        "unnamed": not control.name,
-        "unnamed_unlikely": not (control.name or typing or step.target.located) and asked.isdisjoint(WIDGETS),
-        "vast": control.bounds.area > view.screen.size[0] * view.screen.size[1] / 2,
-        "selected": control.selected,
-    }

@@ -10,7 +10,7 @@ import numpy as np
 from taploop.core.steps import Step
 from taploop.models.local.embedder import Embedder
 from taploop.models.local.features import describe
-from taploop.models.local.matching import Features
+from taploop.models.local.geometry import Features
 from taploop.screen.view import Control, View
 
 UNRELATED = 6.0
