@@ -9,11 +9,12 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from taploop.core.claims import judge
-from taploop.models.local.check import probability
+from taploop import judge
+from taploop.core.budget import Budget
+
 
 from taploop.agent.check import SURE
-from taploop.models.local.embedder import Embedder
+from taploop.models.local import LocalChooser
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
 
@@ -35,12 +36,12 @@ def outcome(answer, label):
 
 
 def main(screens):
-    embedder, counts, seconds = Embedder(), defaultdict(Counter), []
+    chooser, counts, seconds = LocalChooser(), defaultdict(Counter), []
     for group, view, statement, label in cases(screens):
         began = time.process_time()
         by_code = judge(statement, view).holds
         seconds.append(time.process_time() - began)
-        p = probability(statement, view, embedder)
+        p = chooser.check(statement, view, Budget()) if by_code is None else float(by_code)
         counts[group, "code"][outcome(by_code, label)] += 1
         counts[group, "local"][outcome(True if p >= SURE else False if p <= 1 - SURE else None, label)] += 1
     for (group, who), count in counts.items():

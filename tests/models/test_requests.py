@@ -27,7 +27,7 @@ TOLD = briefing(
     answer_format="One word.",
 )
 ASKED = question(
-    expect="Brightness", steps=(ActionRecord(view("Settings").candidates[0], change="Settings opened"),)
+    expect="Brightness", steps=(ActionRecord(view("Settings").candidates[0], effect=Change(app="Settings")),)
 )
 
 

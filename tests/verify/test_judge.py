@@ -117,10 +117,9 @@ CASES = [
              "Amount is $1200",
              "Amount is over 1,000 dollars", "There are at least 3 results", "$1,200 is shown",
              "Draft not saved"],
-            ["Bob's number is 555", "Cy's number is 555",
-             'Email is "ab@example.com"', "Email is ab@example.com", "Nickname is Bo",
+            ["Bob's number is 555", 'Email is "ab@example.com"', "Email is ab@example.com", "Nickname is Bo",
              "Amount is $120", "Amount is €1,200", "There are 2 results", "There are more than 12 results"],
-            ["Dee's number is 555", "Bob's age is 777", "Password is empty",
+            ["Cy's number is 555", "Dee's number is 555", "Bob's age is 777", "Password is empty",
              'Password is not "x"', "Email is not valid", "Saved is shown", "There are 12 people"],
         ),
         (

@@ -13,12 +13,13 @@ from taploop.core.actions import ActionRecord
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.protocols import Chooser, ranks_only
-from taploop.core.steps import ENTERING, Step
+from taploop.core.steps import ENTERING, Free, Step
 from taploop.language.vocabulary import keywords
 from taploop.language.words import stems
 from taploop.ledger.events import Checked
 from taploop.screen.view import View
-from taploop.verify.match import match
+from taploop.verify.match import match, nearest
+from taploop.verify.presence import working
 from taploop.verify.outcome import evidence, new_error
 
 Script = Callable[[GoalState], Moves[Verdict]]
@@ -32,7 +33,7 @@ def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
         if step.verb == "check":
             state.verdict = yield from check(state, step)
             if not state.verdict:
-                raise Blocked(refuted(state))
+                raise Blocked(refuted(state, step))
         proof = str(state.verdict) if step.verb == "check" else (yield from perform(state, step))
         why, detail = witnessed(state, step, state.actions[start:], proof)
         if why != "done" and step.author == "user":
@@ -41,16 +42,18 @@ def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
     return "done", "; ".join(proofs)
 
 
-def refuted(state: GoalState) -> str:
-    if state.verdict.holds is not None:
-        return (
-            f"It does not hold: {state.verdict}."
-            if state.verdict.evidence
-            else "The chooser judged it false."
-        )
-    if state.cut_short:
-        return "The screen does not tell: its list has no end in reach."
-    return "The screen does not tell, or is still at work. Use the screen's own words."
+def refuted(state: GoalState, step: Step) -> str:
+    """Why a check did not pass."""
+    verdict, view = state.verdict, state.view
+    missing = [c.target for c in step.expect if not isinstance(c, Free) and c.target.text and not match(c.target, view)]
+    near = ", ".join(str(control) for target in missing[:1] for control in nearest(target, view.controls))
+    hint = f" Nearest: {near}." if near else ""
+    if verdict.holds is not None:
+        absent = any(item.state == "absent" for item in verdict.evidence)
+        return f"It does not hold: {verdict}.{hint * absent}" if verdict.evidence else "The chooser judged it false."
+    if state.cut_short or working(view):
+        return "It cannot be told: the screen is still at work, or scrolls on without end."
+    return f"The screen does not tell: {missing[0]} is not on it.{hint}" if missing else "The screen does not tell."
 
 
 def witnessed(

@@ -17,8 +17,6 @@ def read_back(wanted: str, found: str | None, password: bool = False) -> Outcome
     if found is None:
         return Outcome("unverifiable", "the field left the screen")
     if password and (found or wanted) and _MASK.fullmatch(found):
-        if 0 < len(found) < len(wanted):
-            return _mismatch(wanted, found)
         return Outcome("unverifiable", "a password field hides its text")
     if found == wanted:
         return Outcome("verified")

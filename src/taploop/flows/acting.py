@@ -99,7 +99,7 @@ class StepPlayer:
                 and state.interrupted(state.view)
             ):
                 frozen = state.verdict.holds is None and in_words and self.context.frozen
-                raise Blocked(refuted(state) + " No model is asked under --frozen." * frozen)
+                raise Blocked(refuted(state, step) + " No model is asked under --frozen." * frozen)
             return "done", str(state.verdict)
 
         back, state = yield from self._pursue(Goal.of(step), script)

@@ -226,12 +226,12 @@ TEXT_ITSELF = pattern(
     r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?(?:term|query))\W*$"
 )
 NO_VALUE = re.compile(
-    rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_NOUN}) )*(?:{_NOUN}|{_BOX})\.?|(?:your|the) [a-z]+\.?"
+    rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_NOUN}) )*(?:{_NOUN}|{_BOX})\.?|(?:your|the) [a-z]+\.?|the \w+(?:,? (?:and )?the \w+)+\.?"
     r"|(?:it|this|that|them|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+))\.?"
 )
 """In "Enter your email address" and "Type the code shown", the words give nothing to type."""
 LABELLED = re.compile(
-    rf"(?:(?P<word>(?:the|your) (?:{_NOUN} )*{_NOUN}) (?!(?:again|here|of|you|that|for|from)\b)"
+    rf"(?:(?P<word>(?:the|your) (?:{_NOUN} )*{_NOUN}) (?!(?:and|again|here|of|you|that|for|from)\b)"
     rf"|(?P<field>(?:{_NOUN} )*{_NOUN}) (?=\S*(?:@|\$\{{|\d)\S*$))(?P<value>.+)"
 )
 """In "Type the word cat" and "Enter promo code FALL5", only the end is typed."""
@@ -265,7 +265,7 @@ TOUCHES: Forms = [
     (
         "open",
         pattern(
-            r"(?:open(?: up)?|(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to|visit|enter) (?P<target>.+)"
+            r"(?:open(?: up)?|(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to|visit|enter|(?:start|run)(?= (?-i:[A-Z])\w+$)) (?P<target>.+)"
         ),
     ),
     (

@@ -23,7 +23,7 @@ WORDS: dict[Attribute, tuple[str, str]] = {
     "empty": ("filled", "empty"),
     "invalid": ("valid", "invalid"),
 }
-_PLACES = "screen page view dialog menu app window panel section form popup"
+_PLACES = ("screen", "page", "view", "dialog", "menu", "app", "window", "panel", "section", "form", "popup")
 
 
 def judge(
@@ -77,32 +77,26 @@ class _Judge:
         return [control for control in allowed if sure and control.name == name]
 
     def _shown(self, target: Target) -> Judgement:
-        if not target.exact and not target.role and values.stated_quantity(target.text):
+        if not (target.exact or target.role or target.within) and values.stated_quantity(target.text):
             figures = values.counted(Value(Target(), target.text), self.view)
-            if figures and all(fits is not None for _, fits in figures) and not target.within:
+            if figures and all(fits is not None for _, fits in figures):
                 text, fits = max(figures, key=lambda figure: bool(figure[1]))
                 return Judgement(fits, (Evidence(text),), unseen=not fits)
-        if (
-            not target.exact
-            and stems(target.text)[-1:]
-            in [(stem,) for stem in stems(_PLACES)][: len(words(target.text)) > 1 and None]
-        ):
-            return self._open(target)
-        return presence.shown(target, self.view, self.typed)
+        verdict = presence.shown(target, self.view, self.typed)
+        *name, last = _whole(target).split() or [""]
+        return self._open(target) if name and last in _PLACES and not verdict else verdict
 
     def _open(self, target: Target) -> Judgement:
         """A screen is open if its title says so. A row that leads to it does not."""
         if target.role in ("keyboard", "dialog"):
             return presence.shown(target, self.view, self.typed)
-        name = " ".join(
-            word for word in (target.readings or (target,))[-1].text.split() if word not in _PLACES.split()
-        )
-        wanted = [Target(text) for text in (name, target.text, *target.within[-1:])]
+        name = " ".join(word for word in _whole(target).split() if word not in (*_PLACES, "tab"))
+        wanted = [Target(text) for text in (name, *target.within[-1:]) if text]
         for title in rows.titles(self.view):
-            if any(match(each, self.view, [title]) for each in wanted if each.text):
+            if any(match(each, self.view, [title]) for each in wanted):
                 return Judgement(True, (Evidence(title.name, "open"),))
         tabs = [control for control in self.view.controls if control.role == "tab"]
-        if (named := match(wanted[0], self.view, tabs) if name else []) and any(tab.selected for tab in tabs):
+        if name and (named := match(wanted[0], self.view, tabs)) and any(tab.selected for tab in tabs):
             return Judgement(False, (Evidence(named[0].name, "unselected"),))
         return UNSURE
 
@@ -291,6 +285,11 @@ class _Judge:
                 if control.checked is None and in_order and (control.role == "text" or control.detail):
                     return Judgement(True, (Evidence(control.name),))
         return otherwise
+
+
+def _whole(target: Target) -> str:
+    """All of its words, less the article."""
+    return min((r.text for r in (*target.readings[:2], target) if not (r.within or r.role)), key=len, default=target.text)
 
 
 def _compared(condition: Value, subject: Evidence, text: str, *, entered: bool) -> Judgement:

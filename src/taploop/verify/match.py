@@ -168,7 +168,9 @@ def _fits(target: Target, control: Control, view: View) -> bool:
             and bool(target.text)
             and set(keywords(target.text)) <= set(stems(control.name))
         )
-    if names.fits(target.text, control.name):
+    verb, _, rest = control.name.partition(" ")
+    switches = control.checked is not None and verb.lower() in ("enable", "allow", "show", "display")
+    if names.fits(target.text, control.name) or (switches and same(target.text, rest)):
         return True
     if " " not in target.text or (bare := _without_sort(target, control.name, view)) == target.text:
         return False

@@ -82,6 +82,8 @@ def compare(condition: Value, text: str, *, entered: bool = False) -> bool | Non
     literal = condition.quoted or not re.fullmatch(r"[a-z]+(?: .*)?", wanted)
     if entered:
         return False if literal else None
+    if occurrences(wanted, text) or occurrences(text, wanted):
+        return None
     return False if len(words(text)) <= _SHORT and (literal or len(words(wanted)) == 1) else None
 
 

@@ -113,10 +113,8 @@ class Field:
             self._press(re.sub(r"\r?\n|\r", " ", text) if one_line else text, every_key=about["watches_keys"])
             if delay_ms := self.place.document.ask("debounce"):
                 self.tab.traffic.expect(monotonic() + delay_ms / 1000)
-            found = self._value()  # A masked field reports a dot for each character, so none means empty.
-            return read_back(text, found, about["password"] and bool(found))
-        except DialogOpened:
-            return Outcome("unverifiable", "a dialog opened during the typing")
+            found = self._value()  # A masked field reports a dot for each character that it holds.
+            return read_back(text, found, about["password"] and len(found or "") == len(text))
 
     def _press(self, text: str, *, every_key: bool) -> None:
         """Keys are slow, so most text goes in at once. The last is a real key, which autocompletes await."""
