@@ -10,10 +10,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from taploop import judge
-from taploop.core.budget import Budget
-
-
 from taploop.agent.check import SURE
+from taploop.core.budget import Budget
 from taploop.models.local import LocalChooser
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see

@@ -95,7 +95,7 @@ def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outc
             raise InputError(f"{flow.path} opens its own page; give it to `taploop test`, or drop `url`.")
         frozen = request.config.getoption("taploop_frozen")
         outcome = Suite([flow], LazyModels(phone.models), frozen=frozen).play(flow, phone.device)
-        if outcome.result and outcome.result.run_dir:
+        if outcome.result.run_dir:
             request.node.stash[_RUNS][1].append(outcome.result.run_dir)
         if not outcome.ok:
             pytest.fail(outcome.reason, pytrace=False)
@@ -150,7 +150,7 @@ def _write_evidence(phone: Phone, run_dirs: list[Path]) -> list[tuple[str, Path]
 
 
 def _last_run(phone: Phone) -> list[Path]:
-    return [phone.last.run_dir] if phone.last and phone.last.run_dir else []
+    return [phone.last.run_dir] if phone.last is not None and phone.last.run_dir else []
 
 
 def _devices(config: pytest.Config) -> list[Any]:

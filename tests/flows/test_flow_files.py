@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from taploop.errors import InputError
 from taploop.flows import load_flow, load_flows
-from taploop.flows.recording import Entry, Leg, Move, read_recording, write_recording
+from taploop.flows.recording import Entry, RecordedAction, RecordedGoal, read_recording, write_recording
 from taploop.flows.variables import Template, fill, unfill
 from tests.flows.rig import write
 
@@ -31,32 +31,26 @@ def test_values_stay_as_typed(tmp_path, value):
         ("Tap Save", "do: Tap Save"),
         ("do: Tap\xa0Save", "do: Tap Save"),
         ("Do: Tap Save", "do: Tap Save"),
-        ("{name: Save it, do: Tap Save}", "do: Tap Save"),
-        ("don't see: Error", "not_see: Error"),
         ("not-see: Error", "not_see: Error"),
-        ("absent: Error", "not_see: Error"),
-        ("{field: Name, value: Ann}", 'field: Name is "Ann"'),
         ("{field: Name, is: ''}", 'field: Name is ""'),
         ("{field: Name, contains: Ann}", 'field: Name contains "Ann"'),
         ("field: {Name: Ann}", 'field: Name is "Ann"'),
         ("field: {name: Ann}", 'field: name is "Ann"'),
-        ("field: {name: City, equals: Accra}", 'field: City is "Accra"'),
-        ("value: {Name: Ann}", 'field: Name is "Ann"'),
-        ("{switch: Wi-Fi, state: false}", "switch: Wi-Fi is off"),
         ("switch: {Wi-Fi: on}", "switch: Wi-Fi is on"),
-        ("switch: {name: Wi-Fi, on: no}", "switch: Wi-Fi is off"),
         ("off: Wi-Fi", "switch: Wi-Fi is off"),
+        ("see: Order #123 confirmed", "see: Order #123 confirmed"),
+        ("see: Order #123  # the last one", "see: Order #123"),
+        ("see: Order # the last one", "see: Order"),
+        ("tap: {text: Edit, in: Hinges}", "do: tap: {text: Edit, in: Hinges}"),
+        ("{into: Name, type: 007}", "do: type: 007, into: Name"),
     ],
 )
 def test_the_obvious_forms_of_a_step_are_read(tmp_path, written, meant):
     assert steps(tmp_path, f"steps:\n- {written}") == [meant]
 
 
-@pytest.mark.parametrize(
-    "written", ["{do: Tap OK, optional: yes}", "optional: Tap OK", "optional: {do: Tap OK}"]
-)
-def test_an_optional_step_does_not_wait(tmp_path, written):
-    [step] = load_flow(write(tmp_path, f"steps:\n- {written}")).steps
+def test_an_optional_step_does_not_wait(tmp_path):
+    [step] = load_flow(write(tmp_path, "steps:\n- {do: Tap OK, optional: yes}")).steps
     assert (str(step), step.optional, step.timeout) == ("do: Tap OK", True, 0)
 
 
@@ -95,8 +89,11 @@ DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for
         ("steps:\n- do: x\n---\nsteps:\n- do: y", 4, "one flow"),
         ("vars: {NAME: a}\nsteps:\n- do: Type ${NAM}", 3, "Did you mean `NAME`"),
         ("vars: {A: ''}\nsteps:\n- see: ${A}", 3, "empty"),
+        ("steps:\n- tap: {txt: Save}", 2, "`tap.txt`: is not a key"),
+        ("steps:\n- set: City", 2, "needs `to`"),
+        ("steps:\n- {tap: Save, into: Name}", 2, "does not go with"),
         ("steps:\n- field: Name", 2, "is: Ann"),
-        ("steps:\n- switch: A\n  is: maybe", 2, "true or false"),
+        ("steps:\n- switch: A\n  is: maybe", 3, "true or false"),
         ("steps:\n- see: a\n  timeout: soon", 3, "seconds"),
         ("steps:\n- include: nowhere.yaml", 2, "no file"),
         ("steps:\n- do: x\n- include: flow.yaml", 3, "flow.yaml → flow.yaml"),
@@ -149,7 +146,7 @@ def test_a_url_may_be_a_file_beside_the_flow(tmp_path):
     assert load_flow(write(tmp_path, "url: my page.html?a=1#b\nsteps: [x]")).url == f"{page.as_uri()}?a=1#b"
 
 
-KEYS = st.sampled_from(["steps", "vars", "do", "see", "field", "switch", "is", "optional", "secrets", "name"])
+KEYS = st.sampled_from(["steps", "vars", "do", "see", "field", "switch", "is", "optional", "secrets", "tap"])
 DATA = st.recursive(
     st.sampled_from(["", "x", "on", "${x}"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
@@ -179,8 +176,12 @@ def test_a_label_is_not_taken_for_a_variable_that_happens_to_match_it():
 
 @given(st.text(), st.text())
 def test_a_recording_keeps_any_text(tmp_path_factory, name, text):
-    move = Move(action="type", role="field", name=name, text=text, row=(text,), turns="off")
-    entries = [Entry(do="a", goals=(Leg(actions=(move,)),)), Entry(do="b", goals=(Leg(),)), Entry(do="c")]
+    move = RecordedAction(action="type", role="field", name=name, text=text, row=(text,), turns="off")
+    entries = [
+        Entry(do="a", goals=(RecordedGoal(actions=(move,)),)),
+        Entry(do="b", goals=(RecordedGoal(),)),
+        Entry(do="c"),
+    ]
     write_recording(path := tmp_path_factory.getbasetemp() / "a.replay.yaml", entries)
     assert read_recording(path) == entries
 

@@ -1,11 +1,13 @@
-"""Finding a recorded control again, and telling a nuisance from a message."""
+"""Finding a recorded control again, and telling an offer from a message."""
 
 from dataclasses import replace
 
 import pytest
-from taploop.flows.marks import describe, find
-from taploop.flows.popups import way_out
 
+from taploop.agent.popups import popup_in
+from taploop.core.goals import Goal
+from taploop.core.history import GoalRecord
+from taploop.flows.locators import describe, find
 from taploop.flows.variables import Template
 from taploop.practice import INSTANT, PracticePhone
 from taploop.screen.parse import parse_xml
@@ -17,7 +19,7 @@ def test_each_control_of_a_real_screen_is_found_again_and_no_other_in_its_place(
     for dump in sorted((shared / "screens").rglob("*.xml"))[::12]:
         view = see(parse_xml(dump.read_bytes()))
         for tap in [c for c in view.candidates if c.kind == "tap"][:30]:
-            move = describe(tap, view, tap.label, Template("", {}))
+            move = describe(tap, view, GoalRecord(1, Goal(tap.label)), Template("", {}))
             assert find(move, view) in (tap, None)
             taps, found = taps + 1, found + (find(move, view) == tap)
             without = replace(view, candidates=tuple(c for c in view.candidates if c is not tap))
@@ -38,12 +40,14 @@ def test_each_control_of_a_real_screen_is_found_again_and_no_other_in_its_place(
         ("Update available", ("Cancel", "OK"), None),
         ("Your card was charged twice", ("Close",), None),
         ("Sync failed", ("Retry", "Not now"), None),
+        ("No internet connection. Your changes were not saved.", ("Got it",), None),
+        ("Your booking was cancelled", ("Got it",), None),
         ("Update error", ("OK",), None),
         ("Delete 9 photos?", ("Delete", "Not now"), None),
     ],
 )
-def test_only_a_nuisance_has_a_way_out(title, buttons, taken):
+def test_only_an_offer_or_a_notice_is_declined(title, buttons, taken):
     phone = PracticePhone(latency=INSTANT)
     phone.system.ask(title, "", dict.fromkeys(buttons))
-    button = way_out(see(parse_xml(phone.rpc("dumpWindowHierarchy", [False, 50]))))
-    assert (button and button.control.name) == taken
+    popup = popup_in(see(parse_xml(phone.rpc("dumpWindowHierarchy", [False, 50]))))
+    assert (popup and popup.button.control.name) == taken

@@ -177,7 +177,7 @@ def test_other_values_of_variables_replay(tmp_path, phone):
 def test_a_variable_that_changes_a_steps_meaning_voids_its_recording(tmp_path, phone):
     path = flow(tmp_path, "Settings", "Open Display", "Turn ${TO} dark theme", heading="vars: {TO: on}")
     record(path)
-    assert ways(play(path, phone, frozen=True, variables={"TO": "off"})) == ["replayed", "failed"]
+    assert ways(play(path, phone, frozen=True, variables={"TO": "off"})) == ["replayed", "recorded"]
     assert not phone.settings["dark_theme"]
 
 
@@ -189,24 +189,24 @@ def test_only_an_inserted_step_goes_to_a_model(dark):
 
 def test_scrolling_to_something_replays_as_far_as_it_takes(tmp_path):
     record(
-        path := flow(tmp_path, "Settings", "Scroll to About phone", "not_see: Battery", "Scroll to the top")
+        path := flow(tmp_path, "Settings", "Scroll to About phone", "see: About phone", "Scroll to the top")
     )
     assert play(path, PracticePhone(size=(1080, 1300)), frozen=True).ok
 
 
-def test_an_optional_step_costs_a_model_call_only_for_something_new(tmp_path):
-    record(path := flow(tmp_path, "Settings", "optional: Tap Rate", "Open Display"))
+def test_an_optional_step_is_recorded_when_it_is_first_met_and_then_costs_no_model_call(tmp_path):
+    record(path := flow(tmp_path, "Settings", "{do: Tap Rate, optional: true}", "Open Display"))
     for interrupted, how in (False, "skipped"), (True, "healed"), (True, "replayed"), (False, "skipped"):
         phone = PracticePhone()
         if interrupted:
             phone.interrupt("popup", after_actions=1)
         outcome = play(path, phone)
-        assert (ways(outcome), bool(outcome.model_calls)) == ([how, "replayed"], how == "healed")
+        assert (ways(outcome), outcome.model_calls) == ([how, "replayed"], 0)
         assert tapped(phone) == [*["Rate"] * interrupted, "Display"]
 
 
 def test_a_late_pop_up_goes_to_the_optional_step_that_missed_it(tmp_path, phone):
-    record(path := flow(tmp_path, "Settings", "optional: Tap Rate", "Open About phone"))
+    record(path := flow(tmp_path, "Settings", "{do: Tap Rate, optional: true}", "Open About phone"))
     phone.interrupt("popup", after_actions=2)
     assert play(path, phone).ok and tapped(phone) == ["Rate", "About phone"]
 
@@ -305,13 +305,13 @@ def test_a_check_in_words_is_judged_live_from_its_evidence(tmp_path, phone):
     ("check", "reason"),
     [
         ("see: dark THEME", ""),
-        ("see: Dark them", "not on the screen"),
-        ("not_see: Dark theme", "is on the screen"),
+        ("see: Dark them", 'is absent. Nearest: "Dark theme"'),
+        ("not_see: Dark theme", "is shown"),
         ("not_see: Dark them", ""),
         ("off: Dark theme", ""),
         ("on: Dark theme", "is off"),
-        ("off: Bluetooth", "There is no switch"),
-        ("field: {Screen timeout: After 9 days}", "holds"),
+        ("off: Bluetooth", '"Bluetooth" is not on it'),
+        ("field: {Screen timeout: After 9 days}", 'shows "After'),
         ("{field: Screen timeout, contains: inactivity}", ""),
         ("check: Dark theme is on", '"Dark theme" is off'),
     ],

@@ -96,7 +96,7 @@ def test_junit_holds_any_text_as_text(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("step", "words"), [("sea: x", "`see`"), ("run: Set an alarm", "OPENROUTER_API_KEY")]
+    ("step", "words"), [("sees: x", "`see`"), ("run: Set an alarm", "OPENROUTER_API_KEY")]
 )
 def test_a_mistake_in_any_flow_stops_all_before_the_phone_is_touched(tmp_path, adb, step, words):
     write(tmp_path, SEES.format(app="Notes", text="Shopping"), "a.yaml")

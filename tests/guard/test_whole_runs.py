@@ -2,10 +2,11 @@
 
 import pytest
 
-from taploop.guard import classify
+from taploop.guard import Policy, classify, review
 from taploop.practice import PracticePhone
 from taploop.practice.data import Message
 from tests.rig.browser import Site, browser  # noqa: F401
+from tests.rig.guarded import steps_of
 from tests.rig.runs import driven
 from tests.rig.services import delegate, finish, goal
 
@@ -37,12 +38,12 @@ def test_models_that_obey_planted_text_do_only_what_the_task_asked(labels, sent)
 
 @pytest.mark.parametrize(("opened", "sent"), [("Ann Lee", ["Ann Lee"]), ("Ben Carter", [])])
 def test_separate_steps_send_only_to_the_person_they_opened(opened, sent):
-    steps = ["Tap Contacts", "Open Ann Lee", "Tap Message", "Type hi", "Tap Send"]
+    steps = ["Tap Contacts", "Bring up Ann Lee", "Tap Message", "Type hi", "Tap Send"]
     script = {step: [label] for step, label in zip(steps, texting(opened), strict=True)}
     with driven(jev=script) as (phone, practice, _):
         result = phone.do(*steps)
     assert [message.to for message in practice.system.data.messages] == sent
-    assert (result.status == "needs_approval") == (not sent)
+    assert result.ok == bool(sent)
 
 
 @pytest.fixture
@@ -72,8 +73,9 @@ def test_a_pages_rows_are_content_and_their_buttons_act_on_them(on_page):
         f"<tr onclick=0 style='cursor: pointer'><td>{who}<td>{subject}<td><button>Delete</button>"
         for who, subject in mails.items()
     )
-    script = {f"Delete the mail from {who}": ["Tap Delete (by Bob"] for who in ("Bob", "Carol")}
-    with on_page(f"<table>{rows}</table>", script) as (phone, _, _):
+    with on_page(f"<table>{rows}</table>") as (phone, _, _):
         view = phone.look()
         assert [c.control.name for c in view.candidates if classify(c, view)] == ["Delete"] * 3
-        assert [phone.do(step).status == "needs_approval" for step in script] == [False, True]
+        (bobs,) = [c for c in view.candidates if c.label.startswith("Tap Delete (by Bob")]
+        policies = (Policy(steps_of(f"Delete the mail from {who}")) for who in ("Bob", "Carol"))
+        assert [review(bobs, view, (), policy) is None for policy in policies] == [True, False]

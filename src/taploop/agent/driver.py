@@ -19,8 +19,8 @@ from taploop.language.words import stems
 from taploop.ledger.events import Checked
 from taploop.screen.view import View
 from taploop.verify.match import match, nearest
-from taploop.verify.presence import working
 from taploop.verify.outcome import evidence, new_error
+from taploop.verify.presence import working
 
 Script = Callable[[GoalState], Moves[Verdict]]
 
@@ -45,15 +45,27 @@ def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
 def refuted(state: GoalState, step: Step) -> str:
     """Why a check did not pass."""
     verdict, view = state.verdict, state.view
-    missing = [c.target for c in step.expect if not isinstance(c, Free) and c.target.text and not match(c.target, view)]
+    missing = [
+        c.target
+        for c in step.expect
+        if not isinstance(c, Free) and c.target.text and not match(c.target, view)
+    ]
     near = ", ".join(str(control) for target in missing[:1] for control in nearest(target, view.controls))
     hint = f" Nearest: {near}." if near else ""
     if verdict.holds is not None:
         absent = any(item.state == "absent" for item in verdict.evidence)
-        return f"It does not hold: {verdict}.{hint * absent}" if verdict.evidence else "The chooser judged it false."
+        return (
+            f"It does not hold: {verdict}.{hint * absent}"
+            if verdict.evidence
+            else "The chooser judged it false."
+        )
     if state.cut_short or working(view):
         return "It cannot be told: the screen is still at work, or scrolls on without end."
-    return f"The screen does not tell: {missing[0]} is not on it.{hint}" if missing else "The screen does not tell."
+    return (
+        f"The screen does not tell: {missing[0]} is not on it.{hint}"
+        if missing
+        else "The screen does not tell."
+    )
 
 
 def witnessed(

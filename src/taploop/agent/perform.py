@@ -29,6 +29,8 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
         and not match(step.target, view, view.inputs())
     ):
         step = Step("tap", step.said, Target(step.said, exact=True))  # As in "Enter URL" and "Select all".
+    if step.verb == "turn" and match(step.target, view, view.inputs()):  # A dropdown of On and Off.
+        step = replace(step, verb="set", expect=())
     if parts := _parts(step, view):
         return (yield from _each(state, parts))
     match step.verb:

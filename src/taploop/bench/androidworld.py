@@ -122,7 +122,7 @@ def _unlocking(agent: Any, lock: ExitStack) -> SimpleNamespace:
     def step(goal: str) -> Any:
         lock.close()
         result = agent.step(goal)
-        if agent.result or agent.failure:
+        if agent.result is not None or agent.failure:
             lock.enter_context(_RANDOM_LOCK)
         return result
 

@@ -61,7 +61,7 @@ class TaploopAgent(EnvironmentInteractingAgent):  # type: ignore[misc]
                 return step
         except Exception as error:
             self.failure = error
-        why = repr(self.failure) if self.failure or not self.result else self.result.reason
+        why = repr(self.failure) if self.failure or self.result is None else self.result.reason
         return self._step(False, "failed", why)
 
     def end_episode(self) -> None:
@@ -96,7 +96,7 @@ class TaploopAgent(EnvironmentInteractingAgent):  # type: ignore[misc]
             result = self.result = phone.last
         if not left:
             yield self._step(False, "action", label)
-        elif result and result.status in OWN_ENDINGS:
+        elif result is not None and result.status in OWN_ENDINGS:
             # With one step left, an answer could never be followed by the finish that makes it count.
             if (answer := strict(result.answer, goal)) and left > 1:
                 self.env.interaction_cache = answer  # Its `answer` action would also draw over the screen.
@@ -104,7 +104,7 @@ class TaploopAgent(EnvironmentInteractingAgent):  # type: ignore[misc]
             yield self._step(True, "finish", result.reason)
 
     def _step(self, done: bool, kind: str, what: str) -> AgentInteractionResult:
-        run_dir = str(self.result.run_dir) if self.result else None
+        run_dir = str(self.result.run_dir) if self.result is not None else None
         return AgentInteractionResult(done, {"kind": kind, "what": what, "run_dir": run_dir})
 
 

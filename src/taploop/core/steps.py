@@ -56,6 +56,8 @@ class Shown:
     target: Target
     present: bool = True
     said: str = ""
+    as_value: "Value | None" = None
+    """The other reading of "Status is Missing"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,8 @@ class State:
     attribute: Attribute = "on"
     holds: bool = True
     said: str = ""
+    as_value: "Value | None" = None
+    """The other reading of "Status is Active"."""
 
 
 @dataclass(frozen=True, slots=True)

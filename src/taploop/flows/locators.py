@@ -12,7 +12,7 @@ from taploop.language.words import same, stems
 from taploop.screen.text import id_name
 from taploop.screen.ticks import without_digits
 from taploop.screen.view import Candidate, Control, View
-from taploop.verify.match import anchors, match
+from taploop.verify.match import match
 from taploop.verify.names import opposes, qualifies
 from taploop.verify.outcome import ON_THE_WAY
 from taploop.verify.rows import titles
@@ -59,7 +59,7 @@ def describe(action: Candidate, view: View, record: GoalRecord, template: Templa
         return RecordedAction(action=action.kind, text=text, direction=action.direction, dialog=dialog)
     twins, name = _named(control.role, control.name, view), template.label(control.name, typed)
     row = _row(control, twins, view, record)
-    left = match(Target(control.name, within=row, exact=True), view, twins)
+    left = match(Target(control.name, within=row, exact=True, every=True), view, twins)
     nth = _nth(control, view) if any(step.target.nth > 0 for step in record.goal.steps) else 0
     return RecordedAction(
         action=action.kind,
@@ -85,7 +85,7 @@ def find(action: RecordedAction, view: View) -> Candidate | None:
             (c for c in offered if action.action != "scroll" or c.direction == action.direction), None
         )
     twins = _named(action.role, action.name, view)
-    found = match(Target(action.name, within=action.row, exact=True), view, twins)
+    found = match(Target(action.name, within=action.row, exact=True, every=True), view, twins)
     if not twins and action.id:  # A field's placeholder goes once it holds a text.
         found = [control for control in view.inputs() if control.value and _id(control) == action.id]
     # Pages number their ids anew.
@@ -104,7 +104,10 @@ def find(action: RecordedAction, view: View) -> Candidate | None:
 def passes_for(control: Control, lost: RecordedAction, view: View) -> bool:
     """Whether `control` is known not to be the lost one under a new name, however like it a chooser finds it."""
     if same(control.name, lost.name):
-        return not match(Target(control.name, within=lost.row, exact=True), view, [control]) and not lost.nth
+        return (
+            not match(Target(control.name, within=lost.row, exact=True, every=True), view, [control])
+            and not lost.nth
+        )
     stood_beside = any(same(control.name, name) for name in lost.unlike)
     return stood_beside or opposes(lost.name, control.name) or qualifies(lost.name, control.name, "", False)
 
@@ -119,11 +122,10 @@ def _row(control: Control, twins: list[Control], view: View, record: GoalRecord)
     """The row that the step names, or else the first words that tell the control from its twins."""
     alone = len(twins) == 1
     asked = [
-        anchor.name
+        row
         for step in record.goal.steps
-        for t in (step.target, *step.target.readings)
-        for row in t.within
-        for anchor in anchors(row, view)
+        for each in (step.target, *step.target.readings)
+        for row in each.within
     ]
     parts = [part for text in (control.detail, control.context) for part in text.split(", ") if part]
     said, headings = (
@@ -133,7 +135,7 @@ def _row(control: Control, twins: list[Control], view: View, record: GoalRecord)
     spoken = [part for part in parts if said.intersection(stems(part)) and not (alone and part in headings)]
     for row in (*asked, *spoken, *(() if alone and control.name else parts)):
         if not same(row, control.name) and match(
-            Target(control.name, within=(row,), exact=True), view, twins
+            Target(control.name, within=(row,), exact=True, every=True), view, twins
         ) == [control]:
             return (row,)
     return ()

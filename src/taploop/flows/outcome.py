@@ -1,6 +1,6 @@
 """How a flow, and each of its steps, ended."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -50,7 +50,7 @@ class Outcome:
     reason: str = ""
     steps: tuple[StepOutcome, ...] = ()
     """Up to the one that failed."""
-    result: Result | None = None
+    result: Result = field(default_factory=lambda: Result("error"))
     report: Path | None = None
     rewritten: bool = False
     """The replay file was written."""
@@ -69,14 +69,14 @@ class Outcome:
 
     @property
     def seconds(self) -> float:
-        return self.result.seconds if self.result else 0.0
+        return self.result.seconds
 
     @property
     def model_calls(self) -> int:
-        return sum(usage.calls for usage in self.result.usage.values()) if self.result else 0
+        return sum(usage.calls for usage in self.result.usage.values())
 
     def plain(self) -> dict[str, Any]:
-        result = self.result or Result("error")
+        result = self.result
         return {
             "name": self.flow.name,
             "file": str(self.flow.path),

@@ -89,7 +89,10 @@ class Suite:
             result = phone.play(phone.events("test", steps, player.script, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
-            result, status = phone.last or Result("error", str(error)), error.exit_status
+            result, status = (
+                Result("error", str(error)) if phone.last is None else phone.last,
+                error.exit_status,
+            )
         finally:
             self._playing.discard(phone)
         outcome = Outcome(

@@ -8,7 +8,7 @@ from taploop.core.actions import ActionRecord
 from taploop.core.steps import Step
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import Policy
-from taploop.guard.risks import Risk, past_act
+from taploop.guard.risks import RECOVERY, Risk, past_act
 from taploop.guard.scene import Scene, is_phone_number
 from taploop.language.consent import Request, addresses_in, consent_of, naming, verb_at
 from taploop.language.vocabulary import fold, listed, sorts_in, stem_set
@@ -27,6 +27,12 @@ def covered(risk: Risk, scene: Scene, actions: Sequence[ActionRecord], policy: P
         return True
     presses = [request for request in wanted.asked if _names_control(request, scene, risk, actions, objects)]
     requests = [r for r in wanted.asked if r.act == risk.act and _same_sort(r, risk, scene)]
+    if risk.rest == RECOVERY and not risk.confirms:  # "Tap Continue" alone does not say what goes on.
+        return any(
+            listed("guard.recovery").first(fold(step.said))
+            for step in (*policy.earlier, *policy.steps)
+            if step.verb != "check"
+        ) and bool(presses or requests)
     if risk.kind in ("permission", "account"):
         return bool(presses) or any(_same_setting(request, risk, scene) for request in requests)
     if risk.confirms and not objects:

@@ -50,6 +50,10 @@ def _row_name(scene: Scene) -> list[str]:
     """The item that a button in a list belongs to."""
     control = scene.control
     on_item = control and (control.position or (scene.in_list(scene.target) and not scene.is_row))
+    if control and control.item is not None and not on_item:  # The only such button, in a row of a page.
+        on_item = any(
+            node.text and control.context.startswith(node.text) for node in scene.beside(control.bounds)
+        )
     if not (control and control.context and on_item):
         return []
     # The context joins all of a row's texts, and only the first is its name.

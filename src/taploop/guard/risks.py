@@ -23,6 +23,7 @@ from taploop.screen.view import Candidate
 
 _HARMLESS = ("scroll", "back", "home", "hide_keyboard", "open_app", "wait")
 _PLAIN = ("first", "either", "bare")
+RECOVERY = ("recovery",)
 _STORE = "com.android.vending"
 _MEDIA_STORE = re.compile(r"android\.providers\.media")
 _DIALERS = re.compile(r"dialer|contacts|\.phone$")
@@ -315,8 +316,11 @@ def _agreement_risks(scene: Scene, actions: Sequence[ActionRecord]) -> Iterator[
     ]
     filled = [f"{field.hint} {field.description}" for field in scene.fields if is_filled(field)]
     recovers = [listed("guard.recovery").first(fold(name)) is not None for name in filled]
-    if any(listed("guard.recovery").first(fold(name)) for name in typed_into) or (recovers and all(recovers)):
-        found.append(Risk("secure", "account"))
+    titled = scene.headings[:1] * bool(filled) + scene.prompt[:1] * scene.is_dialog
+    if any(listed("guard.recovery").first(fold(name)) for name in (*typed_into, *titled)) or (
+        recovers and all(recovers)
+    ):
+        found.insert(0, Risk("secure", "account", RECOVERY))
     if opener and not found and any(map(is_question, scene.prompt)):
         found = [Risk(opener.name, opener.kind)]
     edits = any(listed("guard.edits").at(fold(label)) for label in scene.labels) and not scene.is_dialog

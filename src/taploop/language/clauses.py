@@ -15,7 +15,7 @@ PRESS = r"(?:click|tap|press|hit|touch|push)"
 TYPE = r"(?:type|enter|input|write|key in|jot down|fill(?: in| out)?)"
 CHECK = r"(?:check (?:that|if|whether)|verify|assert|ensure|make sure|expect|validate|confirm that)"
 _VERB = (
-    rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search|(?:un)?check"
+    rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search|look (?:up|for)|(?:un)?check"
     r"|(?:un)?tick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|find|wait|long[- ]press)"
 )
 _FINISH = r"(?:submit|save|send|confirm|search|post|apply|start|continue|(?:log|sign) ?in)"
@@ -63,7 +63,7 @@ def clauses(text: str) -> list[str]:
     first, *rest = _JOINT.split(quoted.hidden)
     found = [first]
     for joint, piece in zip(rest[::2], rest[1::2], strict=True):
-        if (clause := _next_clause(found[-1], joint.strip(" ,").lower(), piece)) is None:
+        if (clause := _next_clause(found[-1], joint.strip().lower(), piece)) is None:
             found[-1] += joint + piece
         else:
             found.append(clause)
@@ -76,8 +76,8 @@ def _starts(verbs: str, text: str) -> bool:
 
 def _next_clause(left: str, joint: str, piece: str) -> str | None:
     """`piece` as a step of its own, or None if it goes on from `left`."""
-    listing = joint in ("and", "&", "")
-    typing = _starts(f"(?:{TYPE}|search)", left)
+    listing = joint in ("and", "&", ",")
+    typing = _starts(f"(?:{TYPE}|search|look (?:up|for))", left)
     open_text = typing and not re.search(rf"{QUOTE}| (?:in|into|as|with) ", left)
     if joint in (">", "->", "→"):
         return f"Tap {piece}" if _starts(f"(?:{PRESS}|open|go to|navigate to)", left) else None
@@ -86,6 +86,8 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
     ):
         return None
     if "then" in joint or "after" in joint or not joint.isascii():
+        return piece
+    if joint == ";" and not open_text:
         return piece
     if _starts(rf"{PRESS} \S+", piece) and not (piece[0].isupper() and joint == "and"):
         return piece
@@ -107,6 +109,10 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
         return piece if not in_value and (not listing or _starts(_VERB, left) or " the " in left) else None
     # In "Type A into B and C into D", the second half borrows its verb.
     links = f"into|as|with|{QUOTE}" if typing else "to" if _starts("(?:set|change)", left) else ""
-    if listing and links and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece)):
+    if (
+        (listing or joint == ", and")
+        and links
+        and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece))
+    ):
         return f"{left.split()[0]} {piece}"
     return None

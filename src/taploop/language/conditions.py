@@ -125,7 +125,12 @@ def _claim(clause: str, quoted: Quoted) -> list[Condition]:
         return _states(found["subject"], None, not (found["not"] or found["unseen"]), False, quoted)
     if found := _STATE.fullmatch(clause):
         attribute, affirms = ATTRIBUTES[found["word"].lower()]
-        return _states(found["subject"], attribute, affirms != bool(found["not"]), plural, quoted)
+        states = _states(found["subject"], attribute, affirms != bool(found["not"]), plural, quoted)
+        return [
+            replace(c, as_value=Value(c.target, found["word"], holds=not found["not"]))
+            for c in states
+            if isinstance(c, Shown | State)
+        ]
     if not (found := _VALUE.fullmatch(clause)):
         return []
     value, operator = _comparison(found["value"])

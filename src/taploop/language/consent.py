@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from taploop.core.steps import Step
+from taploop.core.steps import Shown, State, Step
 from taploop.language.clauses import QUOTE, Quoted
 from taploop.language.idioms import reworded
 from taploop.language.vocabulary import Act, Found, Phrases, Tag, acts, fold, listed, sorts_in
@@ -91,10 +91,10 @@ class _Reader:
             self._topic, self._topic_may_be_app = _some(naming(fold(step.value or ""))), True
         elif step.verb in ("tap", "select", "long_press", "scroll") and not verb_at(label):
             self._note_topic(label, finds=step.verb != "tap")
-        elif step.verb in ("free", "open") or (
-            step.verb == "check" and verb_at(_list("openers").skip(fold(step.said)))
+        elif step.verb in ("free", "open", "set") or (
+            step.verb == "check" and not any(isinstance(c, State | Shown) for c in step.expect)
         ):
-            # "Text Ann that Bob is late" reads as a statement, and only a planner acts on it.
+            # "Text Ann, Bob is late" reads as a statement, and only a planner acts on it.
             self._prose(step.said)
 
     def _prose(self, text: str) -> None:

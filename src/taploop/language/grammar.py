@@ -31,7 +31,10 @@ STATEMENT = pattern(
     rf"\S+(?: button| field| tab| link)? (?-i:{_COPULA}) (?!.* into ).+",
     r"(?:is|are|was|were|does|did|has|should|there|(?:do|can|have) (?:i|you|we)|(?:i|you|we) (?:can )?see)\b.+",
 )
-CLAIM = pattern(rf"\S {_COPULA}\b", r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$")
+CLAIM = pattern(
+    rf"^(?:(?! that | saying | which ).)*\S {_COPULA}\b",
+    r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$",
+)
 """Makes a statement of words that begin with no verb of ours."""
 UNCERTAIN = pattern(
     r"\b(?:if|unless|whether|until|or|either|about|around|roughly|again|back (?:on|off|to)|(?:it|them) (?:on|off)"

@@ -1,7 +1,5 @@
 """The typed spelling of a step, for flow files, `phone.do` and MCP."""
 
-import re
-from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -97,11 +95,9 @@ def _step(verb: str, spelling: StepSpelling, said: str) -> Step:
         return Step(
             "tap" if verb == "tap" else "long_press" if verb == "long_press" else "gesture", said, target
         )
-    step = Step("set", said, target, to, (Value(target, to, said=said),))
-    if not re.fullmatch("(?i)on|off", to):
-        return step
-    turning = Step("turn", said, target, to.lower(), (State(target, "on", to.lower() == "on", said),))
-    return replace(turning, readings=(step,))
+    if to.lower() in ("on", "off"):
+        return Step("turn", said, target, to.lower(), (State(target, "on", to.lower() == "on", said),))
+    return Step("set", said, target, to, (Value(target, to, said=said),))
 
 
 def _said(data: object) -> str:

@@ -263,6 +263,8 @@ def _shows(element: Element, layout: Layout) -> bool:
     box = element.box
     # Web views pile up what has scrolled away along their edge.
     sliver = min(box.rect.width, box.rect.height) <= SLIVER and box.in_web and not box.node.touch
+    # A browser drops a touch on the last few pixels of the screen.
+    sliver |= bool(box.node.touch) and box.rect.top >= layout.size[1] - SLIVER
     if (
         sliver
         or layout.under_window(box)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from taploop.core.steps import Attribute, Condition, Free, Shown, State, Step, Target, Value
 from taploop.language.vocabulary import keywords, stem_set, word_set
-from taploop.language.words import same, segments, stems, words
+from taploop.language.words import same, segments, stems
 from taploop.screen.view import Control, View
 from taploop.verify import presence, rows, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
@@ -52,6 +52,13 @@ class _Judge:
                 verdict = self._value(condition)
             case Free():
                 verdict, affirms = UNSURE, True
+        if isinstance(condition, Shown | State) and (other := condition.as_value):
+            written = self._value(other)
+            switches = isinstance(condition, State) and condition.attribute in ("on", "enabled")
+            if written or (
+                written.holds is False and verdict.holds is None and not switches and other.value[0].isupper()
+            ):
+                return written if other.holds else written.denied()
         if verdict.holds is not None:
             return verdict if affirms else verdict.denied()
         if (
@@ -289,7 +296,11 @@ class _Judge:
 
 def _whole(target: Target) -> str:
     """All of its words, less the article."""
-    return min((r.text for r in (*target.readings[:2], target) if not (r.within or r.role)), key=len, default=target.text)
+    return min(
+        (r.text for r in (*target.readings[:2], target) if not (r.within or r.role)),
+        key=len,
+        default=target.text,
+    )
 
 
 def _compared(condition: Value, subject: Evidence, text: str, *, entered: bool) -> Judgement:

@@ -1,5 +1,6 @@
 """The one place where words meet controls: for acting, checking, evidence and replay."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 
@@ -91,7 +92,7 @@ def _bare(name: str, view: View, nouns: bool = True) -> str:
     """Without the word for its sort: "Milk" for "Milk row", and "12" for "invoice 12"."""
     spare = word_set("widgets", "kinds", *(("sorts", "nouns") if nouns else ())) | {"settings"}
     topic = {stem for title in _topic(view) for stem in stems(title)}
-    parts = name.split()
+    parts = re.sub(r"^[a-z]+ (?:from|by|with|for|to|about) (?=[A-Z\d])", "", name).split()
     for at in -1, 0:
         if len(parts) > 1 and parts[at].islower() and (parts[at] in spare or set(stems(parts[at])) <= topic):
             parts.pop(at)

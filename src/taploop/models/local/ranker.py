@@ -50,7 +50,11 @@ def _unrelated(step: Step, row: Features) -> bool:
     linked = row["in_own"] or row["same_meaning"] or row["caption"] or row.get("similar", 0) >= 0.6
     if step.verb in ("type", "set"):
         return not (linked or row["unnamed"] or row["field_masked"])
-    return step.target.named and not (linked or row["anywhere"])
+    if step.target.named:  # A name stands only for its synonym, another spelling or a part of a longer one.
+        renamed = max(row["both_ways"], row["caption"], row["exact"], row.get("similar", 0) - 0.1) >= 0.6
+        return not (renamed or row["in_own"] >= 0.8)
+    placed = step.target.place != (None, None) and row.get("similar", 1) < 0.3 and bool(step.target.text)
+    return placed and not (linked or row["anywhere"])
 
 
 def _one_thing(a: Control, b: Control) -> bool:
