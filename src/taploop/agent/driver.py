@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from taploop.agent.check import check
+from taploop.agent.check import PATIENCE, check
 from taploop.agent.decide import among_offered, chose
 from taploop.agent.execute import execute
 from taploop.agent.perform import perform
 from taploop.agent.run import Events, Run, Verdict
-from taploop.agent.search import Blocked, GoalState, Moves
+from taploop.agent.search import Blocked, GoalState, Moves, after, wait
 from taploop.core.actions import ActionRecord
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
@@ -17,11 +17,13 @@ from taploop.core.steps import ENTERING, Free, Step
 from taploop.language.vocabulary import keywords
 from taploop.language.words import stems
 from taploop.ledger.events import Checked
+from taploop.screen.change import between
 from taploop.screen.view import View
 from taploop.verify.match import match, nearest
-from taploop.verify.outcome import evidence, new_error
-from taploop.verify.presence import working
+from taploop.verify.outcome import commits, evidence, new_error
+from taploop.verify.presence import at_work, working
 
+STATE_SECONDS = 2.0
 Script = Callable[[GoalState], Moves[Verdict]]
 
 
@@ -34,7 +36,11 @@ def carry_out(state: GoalState, goal: Goal) -> Moves[Verdict]:
             state.verdict = yield from check(state, step)
             if not state.verdict:
                 raise Blocked(refuted(state, step))
-        proof = str(state.verdict) if step.verb == "check" else (yield from perform(state, step))
+        proof = (
+            str(state.verdict) or "the chooser judged it true"
+            if step.verb == "check"
+            else (yield from perform(state, step))
+        )
         why, detail = witnessed(state, step, state.actions[start:], proof)
         if why != "done" and step.author == "user":
             return why, detail
@@ -72,21 +78,30 @@ def witnessed(
     state: GoalState, step: Step, actions: Sequence[ActionRecord], proof: str | None = None
 ) -> Verdict:
     """A step is done only on evidence that code can see."""
-    if actions and actions[-1].crash:
-        return "unverified", actions[-1].crash
+    last = actions[-1] if actions else None
+    if last and last.crash:
+        return "unverified", last.crash
     if (
-        actions
-        and (error := new_error(actions[-1]))
+        last
         and not any(later.verb == "check" for later in state.then)
+        and (error := _error_after(state, last))
     ):
         return "unverified", f'the app answered "{error[:80]}"'
-    if step.verb == "check":
-        return "done", proof or "the chooser judged it true"
-    if not (proof := proof or evidence(step, actions, state.view)):
+    # A switch or a value may take its time, unless a dialog asks about it.
+    patient = step.expect and last and not (last.effect and last.effect.dialog) and step.author == "user"
+    deadline = after(max(state.timeout, STATE_SECONDS) if patient else 0)
+    if not (proof := proof or wait(state, lambda view: evidence(step, actions, view), deadline)):
         return "unverified", "nothing on the screen shows that it was done"
-    return "done", "; ".join(
-        [*(f'used {control} for "{words}"' for words, control in state.stand_ins.items()), proof]
-    )
+    return "done", "; ".join([*(f'used {c} for "{words}"' for words, c in state.stand_ins.items()), proof])
+
+
+def _error_after(state: GoalState, last: ActionRecord) -> str:
+    """An app that says "Saving…" has yet to give its answer."""
+    saving = state.view
+    if commits(last) and last.effect and any(map(at_work, last.effect.fresh)):
+        wait(state, lambda view: not working(view), after(max(state.timeout, PATIENCE)))
+        last = replace(last, effect=between(saving, state.view))
+    return new_error(last)
 
 
 def drive(

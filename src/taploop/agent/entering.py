@@ -185,8 +185,8 @@ def _fill(state: GoalState, step: Step, field: Control) -> Moves[None]:
         )
         sent = yield from act_on(state, field, *(("tap",) if unfocused else ("type", "set")), text=text)
         failures = [record for record in state.actions if record.outcome.status == "mismatch"]
-        if len(failures) >= ATTEMPTS:
-            raise Blocked(f"The value did not read back, twice: {failures[-1]}")
+        if len(failures) >= (ATTEMPTS if field.role == "field" else 1):
+            raise Blocked(f"The value did not read back: {failures[-1]}")
         if sent and not unfocused and state.actions[-1].outcome.status != "mismatch":
             return
         again = [c for c in state.view.inputs() if (c.name, c.position) == (field.name, field.position)]

@@ -84,7 +84,10 @@ class Run:
     def view(self, seen: Observation, goal: Goal) -> View:
         """`seen`, with the candidates that it offers for `goal`."""
         ends = frozenset(self._ends.get(signature(seen.view), ()))
-        return self.method.see(seen.view.screen, offer_for(goal, self.device.apps(), ends))
+        screen = seen.view.screen
+        if screen.busy and not self.watch.latest.view.screen.busy:  # A later read found it at rest.
+            screen = replace(screen, busy=False)
+        return self.method.see(screen, offer_for(goal, self.device.apps(), ends))
 
     @contextmanager
     def approving(self, steps: tuple[Step, ...], earlier: tuple[Step, ...] = ()) -> Iterator[None]:

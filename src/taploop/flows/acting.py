@@ -9,7 +9,7 @@ from taploop.agent.check import check
 from taploop.agent.driver import Script, carry_out, drive, refuted, witnessed
 from taploop.agent.popups import dialog_title
 from taploop.agent.run import Events, Run, Verdict
-from taploop.agent.search import Blocked, GoalState, Moves, after, find, send, wait
+from taploop.agent.search import Blocked, GoalState, Moves, find, send
 from taploop.core.goals import Choice, Goal
 from taploop.core.steps import Step, map_text
 from taploop.errors import InputError
@@ -213,7 +213,7 @@ class StepPlayer:
         if self._lost:  # The wait for its control is over.
             state.timeout = 0
         verdict = yield from carry_out(state, goal)
-        return self._verdict(goal, state) if verdict[0] != "done" or self.step.kind == "run" else verdict
+        return self._verdict(goal, state) if self.step.kind == "run" else verdict
 
     def _replay(self, goal: Goal, left: list[RecordedAction], state: GoalState) -> Moves[Verdict]:
         """Takes each action off `left` once it is sent, or found not to be needed."""
@@ -243,17 +243,6 @@ class StepPlayer:
 
     def _verdict(self, goal: Goal, state: GoalState) -> Verdict:
         if self.step.kind != "run":
-            # A switch or a value may take its time.
-            patient = (
-                goal.steps[0].expect
-                and state.actions
-                and not (state.actions[-1].effect and state.actions[-1].effect.dialog)
-            )
-            wait(
-                state,
-                lambda _: witnessed(state, goal.steps[0], state.actions)[0] == "done",
-                after(state.timeout if patient else 0),
-            )
             return witnessed(state, goal.steps[0], state.actions)
         # No planner will look in the end, so a switch must be seen to have turned.
         dead = [

@@ -27,6 +27,13 @@ def covered(risk: Risk, scene: Scene, actions: Sequence[ActionRecord], policy: P
         return True
     presses = [request for request in wanted.asked if _names_control(request, scene, risk, actions, objects)]
     requests = [r for r in wanted.asked if r.act == risk.act and _same_sort(r, risk, scene)]
+    if (
+        risk.kind == "account"
+        and not risk.confirms
+        and scene.is_dialog
+        and any(map(listed("guard.agreements").names, scene.labels))
+    ):
+        presses = []  # "Tap OK" does not say what it agrees to.
     if risk.rest == RECOVERY and not risk.confirms:  # "Tap Continue" alone does not say what goes on.
         return any(
             listed("guard.recovery").first(fold(step.said))

@@ -36,6 +36,7 @@ CLAIM = pattern(
     r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$",
 )
 """Makes a statement of words that begin with no verb of ours."""
+TAKES_ANY_TEXT = pattern(rf"(?:{PRESS}|{TYPE}|search|set|tick|untick) \S")
 UNCERTAIN = pattern(
     r"\b(?:if|unless|whether|until|or|either|about|around|roughly|again|back (?:on|off|to)|(?:it|them) (?:on|off)"
     r"|revert|undo|restore|reset|cancel|discard|fix)\b|\?|^check\b"
@@ -229,7 +230,9 @@ TEXT_ITSELF = pattern(
     r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?(?:term|query))\W*$"
 )
 NO_VALUE = re.compile(
-    rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_NOUN}) )*(?:{_NOUN}|{_BOX})\.?|(?:your|the) [a-z]+\.?|the \w+(?:,? (?:and )?the \w+)+\.?"
+    rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_NOUN}) )*(?:{_NOUN}|{_BOX})\.?"
+    r"|(?:your|the) (?!(?:words?|text|term|query|keyword|password) )[a-z]+(?: [a-z]+){0,2}\.?"
+    r"|the \w+(?:,? (?:and )?the \w+)+\.?"
     r"|(?:it|this|that|them|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+))\.?"
 )
 """In "Enter your email address" and "Type the code shown", the words give nothing to type."""

@@ -77,7 +77,10 @@ def read_step(clause: str) -> Step:
     said = quoted.show(text)
     if grammar.STATEMENT.fullmatch(text):
         return Step("check", said, expect=read_statement(said))
-    bare = grammar.SIGN_OFF.sub("", text)
+    bare, asks = grammar.SIGN_OFF.sub("", text), text.endswith(("?", "？"))
+    # A label or a text to type may end in a question mark, and so may "Can you tap Save?".
+    if asks and text == quoted.hidden and not grammar.TAKES_ANY_TEXT.match(text):
+        return Step("check", said, expect=read_statement(said))
     for key, pattern in grammar.KEYS.items():
         if pattern.fullmatch(bare):
             return Step("press", said, value=key)
@@ -87,7 +90,7 @@ def read_step(clause: str) -> Step:
             if found := pattern.fullmatch(text if read is _entry else bare):
                 parts = {name.rstrip("0123456789"): part for name, part in found.groupdict().items() if part}
                 return read(Step(verb, said), parts, quoted)
-    if grammar.CLAIM.search(bare) or text.endswith(("?", "？")):
+    if grammar.CLAIM.search(bare):
         return Step("check", said, expect=read_statement(said))
     return _free(said, bare, quoted)
 
@@ -147,7 +150,7 @@ def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = Tr
             grammar.TEXT_ITSELF.sub("", around["before"] + around["after"]),
         )
         field = called if called.strip() and (not field or field.endswith("fields")) else field
-    elif grammar.NO_VALUE.fullmatch(value):
+    elif grammar.NO_VALUE.fullmatch(value) and not (step.verb == "search" and " " in value):
         text, field = None, field or value
     else:
         value = re.sub(r"(?: instead|,? please)\.?$", "", value) if ends else value

@@ -48,6 +48,11 @@ class Change:
     def meaningful(self) -> bool:
         return self != Change()
 
+    @property
+    def fresh(self) -> list[Control]:
+        """The controls that are new, or are not as they were."""
+        return [*self.appeared, *(now for _, now in self.altered)]
+
     def __str__(self) -> str:
         notes = [] if self.app is None else [f"now in {one_line(self.app) or 'another app'}"]
         if self.readable is not None:

@@ -132,8 +132,9 @@ def _named(target: Target, control: Control, view: View) -> bool:
 
 def _also_named(target: Target, control: Control, view: View) -> bool:
     """By its second line or placeholder, or by a label that names its row too, such as "Delete Milk"."""
-    lines = [*control.detail.split(", "), control.markup.lead]
-    lines = [] if control.checked is not None or control.merged else lines
+    lines = [] if control.checked is not None or control.merged else control.detail.split(", ")
+    badged = control.markup.lead and re.fullmatch(r"\s*\d+\+?", control.name.removeprefix(control.markup.lead))
+    lines += [control.markup.lead] * bool(badged)
     lines += entry("screen.crosses").split(", ") * (control.name in ("×", "✕", "✖", "x", "X"))
     in_full = (f"{target.text} {row}" for row in target.within)
     return bool(target.text) and (
@@ -261,7 +262,8 @@ def _is_about(step: Step, control: Control, view: View) -> bool:
     keys = [key for key in stems(row) if key not in stem_set(*_KINDS)]
     if not keys or not (step.particulars or control.position or step.command in stem_set("on_items")):
         return True
-    labelled = any(other.role == "text" for other in rows.line_of(control, view)) and control.item is not None
+    worded = control.item is not None and any(other.role == "text" for other in rows.line_of(control, view))
+    labelled = worded or any(rows.has_own_label(anchor, control, view) for anchor in anchors(row, view))
     if control.position or labelled:
         return step.target.located or control in within(row, _twins(control, view), view)
     return bool(anchors(row, view)) or not (step.particulars and names.is_command(control.name))

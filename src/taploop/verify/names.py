@@ -9,7 +9,7 @@ from taploop.language.words import is_unspaced, occurrences, same, segments, ste
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
-_PRICE = re.compile(r"[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹]|\d{1,3}")
+_PRICE = re.compile(r"[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹]")
 _LONG = 4
 """A name of more words than this is a sentence, which people call by a part."""
 
@@ -35,9 +35,9 @@ def fits(wanted: str, name: str) -> bool:
         numbered = any(map(str.isdigit, wanted))
         sorts = stem_set("nouns") if creates or numbered else frozenset()
         harmless = set(after) <= word_set("endings") or (creates and set(stems(" ".join(after))) <= sorts)
-        counted = _PRICE.fullmatch(" ".join(after)) and not numbered
+        priced = _PRICE.fullmatch(" ".join(after)) and not numbered
         opened = before <= word_set("openings") or (numbered and set(stems(" ".join(before))) <= sorts)
-        if opened and (harmless or counted or (not before and _is_person(name))):
+        if opened and (harmless or priced or (not before and _is_person(name))):
             return True
     return False
 

@@ -18,6 +18,8 @@ from taploop.verify.values import stated_quantity
 
 ON_THE_WAY = ("scroll", "hide_keyboard", "wait")
 """Actions that only bring a control into view."""
+_MESSAGE = 6
+"""The most controls that a message brings. More make a new page."""
 _SLIDER_SLACK = 5
 _HALF_DAY = 12 * 3600
 
@@ -84,18 +86,21 @@ def owes_command(step: Step, touched: Sequence[Control]) -> bool:
     return names_object or step.command in stem_set("on_items", "commits", "commands")
 
 
+def commits(record: ActionRecord) -> bool:
+    """Whether it saves, sends or the like, so that an error after it means that it failed."""
+    action = record.action
+    verb = stems(action.control.name)[:1] if action.control and action.kind == "tap" else ()
+    return action.kind == "enter" or not stem_set("commits", "commands", "steps").isdisjoint(verb)
+
+
 def new_error(record: ActionRecord) -> str:
-    """The error that an action which saves, sends or the like has brought up."""
-    action, effect = record.action, record.effect
-    name = stems(action.control.name)[:1] if action.control else ()
-    commits = action.kind == "enter" or (
-        action.kind == "tap" and set(name) & stem_set("commits", "commands", "steps")
-    )
-    if not (commits and effect):
+    """On a whole new page, only what is marked as an error counts: its prose may speak of any."""
+    if not (commits(record) and (effect := record.effect)):
         return ""
-    fresh = [*effect.appeared, *(now for was, now in effect.altered if error_in([was]).holds is not True)]
+    old = {was.name for was, _ in effect.altered if error_in([was])}
+    few = len(effect.fresh) <= _MESSAGE or effect.dialog
     found = error_in(
-        c for c in fresh if c.markup.alert or c.markup.invalid or len(fresh) <= 6 or effect.dialog
+        c for c in effect.fresh if c.name not in old and (few or c.markup.alert or c.markup.invalid)
     )
     return found.evidence[0].text if found else ""
 

@@ -39,21 +39,20 @@ def affirms(text: str, phrase: str) -> bool:
     return any(denials.isdisjoint(before) and before[-2:] != ("failed", "to") for before in befores)
 
 
+def at_work(control: Control) -> bool:
+    """A spinner, or words such as "Saving…"."""
+    said, verbs = fold(control.name), listed("screen.working")
+    if control.name.endswith(("…", "...")) and control.role != "field" and said:
+        return bool(verbs.at(said)) or (said[0].endswith("ing") and len(said) <= 4)
+    return (control.role == "progress" and control.value is None) or (
+        control.role == "text" and verbs.spans(said)
+    )
+
+
 def working(view: View) -> bool:
     """Whether the screen is blank or shows work in progress, so that what is absent may yet come."""
-
-    def busy(control: Control) -> bool:
-        said = fold(control.name)
-        trails = control.name.endswith(("…", "...")) and control.role != "field"
-        spins = control.role == "progress" and control.value is None
-        verb = listed("screen.working").at(said) or (trails and said and said[0].endswith("ing"))
-        return spins or bool(
-            verb and (trails or (listed("screen.working").spans(said) and control.role == "text"))
-        )
-
-    screen = view.screen
     blank = not any(control.own_words for control in view.controls) and not view.offered("scroll")
-    return screen.busy or bool(screen.unreadable) or blank or any(map(busy, view.controls))
+    return view.screen.busy or bool(view.screen.unreadable) or blank or any(map(at_work, view.controls))
 
 
 def error_in(controls: Iterable[Control]) -> Judgement:

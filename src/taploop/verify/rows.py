@@ -20,7 +20,7 @@ def owned(anchor: Control, twins: Sequence[Control], view: View) -> list[Control
     if beside := [c for c in closest if level(anchor, c) and c.item in (None, c.path[-1:], *anchor.path)]:
         return _in_line(anchor, beside, view)
     alone = len(closest) == 1 < len(twins)
-    return [c for c in closest if not _has_own_label(anchor, c, view) and _covers(anchor, c, view, alone)]
+    return [c for c in closest if not has_own_label(anchor, c, view) and _covers(anchor, c, view, alone)]
 
 
 def level(a: Control, b: Control) -> bool:
@@ -98,7 +98,7 @@ def _alike(a: Control, b: Control) -> bool:
     return a.role == b.role and same_size and a.markup.heading == b.markup.heading
 
 
-def _has_own_label(anchor: Control, control: Control, view: View) -> bool:
+def has_own_label(anchor: Control, control: Control, view: View) -> bool:
     """Whether the control's line has words like the anchor's in their place, which makes it another row."""
     line = [other for other in line_of(control, view) if other.name and other.role == anchor.role]
     return any(_alike(other, anchor) and abs(other.bounds.left - anchor.bounds.left) < 48 for other in line)

@@ -49,7 +49,8 @@ class Ranker:
 def _unrelated(step: Step, row: Features) -> bool:
     linked = row["in_own"] or row["same_meaning"] or row["caption"] or row.get("similar", 0) >= 0.6
     if step.verb in ("type", "set"):
-        return not (linked or row["unnamed"] or row["field_masked"])
+        linked = row["both_ways"] or row["in_own"] >= 0.9 or row["same_meaning"] or row.get("similar", 0) >= 0.6
+        return not (linked or row["caption"] or row["unnamed"] or row["field_masked"])
     if step.target.named:  # A name stands only for its synonym, another spelling or a part of a longer one.
         renamed = max(row["both_ways"], row["caption"], row["exact"], row.get("similar", 0) - 0.1) >= 0.6
         return not (renamed or row["in_own"] >= 0.8)

@@ -267,6 +267,7 @@ class Reading {
       ...stateOf(source, widget),
     };
     const [only, ...others] = node.children;
+    node.markup.lead = only?.markup?.lead;
     // A tab or menu item around one link is one control.
     if (only?.usable && only.widget === "Button" && !others.length && hasWords(only)) {
       return { ...node, touch: only.touch, children: [{ ...only, usable: false, clickable: false }] };
