@@ -185,19 +185,19 @@ def test_a_list_of_ticks_is_ticked_one_by_one():
 @pytest.mark.parametrize("sight", [see, see_raw])
 def test_each_of_a_planners_texts_goes_to_its_field_before_the_tap(sight):
     goal = planned("Enter the email and the password, then tap Log in", "a@b.org", "${PW}")
-    actions, (why, reason) = play(goal, FORM, sight=sight)
+    actions, (why, _reason) = play(goal, FORM, sight=sight)
     typed = [(action.control.name, action.text) for action in actions]
     assert typed == [("Email", "a@b.org"), ("Password", "${PW}"), ("Log in", None)]
     assert why == "done"
 
 
 def test_a_mismatch_is_retyped_once_and_then_handed_back():
-    actions, (why, reason) = play("Type a@b.org into Email", FORM, outcome="mismatch")
+    actions, (why, _reason) = play("Type a@b.org into Email", FORM, outcome="mismatch")
     assert ([action.kind for action in actions], why) == (["type", "type"], "blocked")
 
 
 def test_a_field_named_with_no_text_is_focused_and_nothing_is_typed():
-    actions, (why, reason) = play("Input email address", FORM)
+    actions, (_why, reason) = play("Input email address", FORM)
     assert [(action.kind, action.control.name) for action in actions] == [("tap", "Email")]
     assert "what to type" in reason
 
@@ -227,7 +227,7 @@ def test_the_keyboard_is_hidden_to_find_what_it_covers():
 @pytest.mark.parametrize("moves", [lambda steps: True, lambda steps: len(steps) % 3 < 2])
 def test_a_search_turns_round_once_and_ends_even_on_an_endless_list(moves):
     where = screen(rows(*(row(200 + i * 200, f"Song {i}") for i in range(11))))
-    actions, (why, reason) = play("Tap Zebra", where, moves=moves)
+    actions, (why, _reason) = play("Tap Zebra", where, moves=moves)
     ways = [action.direction for action in actions]
     assert ways[0] == "down" and ways[-1] == "up" and ways == sorted(ways) and why == "blocked"
 
@@ -248,7 +248,7 @@ def test_open_means_a_control_of_that_name_or_else_the_app(step, apps, expected)
 
 
 def test_an_app_that_would_not_open_is_not_done():
-    actions, (why, reason) = play("Launch Zebra", SHOP, outcome="mismatch", apps=[App("Clock", "org.clock")])
+    actions, (why, _reason) = play("Launch Zebra", SHOP, outcome="mismatch", apps=[App("Clock", "org.clock")])
     assert (len(actions), why) == (1, "unverified")
 
 

@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from taploop.core.steps import Shown, State, Value
 from taploop.errors import InputError
+from taploop.language import grammar
+from taploop.language.clauses import Quoted
 from taploop.language.steps import MAX_STEP, read_goal, read_steps
 from taploop.language.vocabulary import keywords
 from taploop.language.words import occurrences, same, stems
@@ -216,3 +218,13 @@ def test_a_value_is_one_word(phrase, text):
 )  # fmt: skip
 def test_spelling_apart_these_are_the_same(a, b):
     assert same(a, b)
+
+
+FORMS = [*grammar.STATEMENTS, *grammar.WAITS, *grammar.SCROLLS, *grammar.ENTRIES, *grammar.TOUCHES]
+
+
+@pytest.mark.parametrize("form", FORMS, ids=[form.example for form in FORMS])
+def test_each_form_is_the_first_to_read_its_own_example(form):
+    hidden = Quoted(form.example).hidden
+    assert next(other for other in FORMS if other.pattern.fullmatch(hidden)) == form
+    assert [step.verb for step in read_steps(form.example)] == [form.verb]

@@ -1,4 +1,4 @@
-"""On generated screens: a control that is gone, negated or another row's is never acted on or taken as proof."""
+"""On generated screens: a control that is gone, negated or another row's is never used."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st

@@ -59,7 +59,7 @@ def check(
 def await_conditions(
     state: GoalState, conditions: Sequence[Condition], settled: Callable[[], object] = bool
 ) -> Moves[Judgement]:
-    """Wait up to the timeout for all to hold. What is not in view is judged on all that can be scrolled to."""
+    """Wait up to the timeout for all to hold. An absence is judged on all that can be scrolled to."""
     deadline, verdicts = after(state.timeout), []
     for condition in conditions:
         verdicts.append((yield from _await(state, condition, deadline, settled)))

@@ -172,7 +172,7 @@ def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: 
 
 
 def _is_behind(step: Step, actions: Sequence[ActionRecord], view: View) -> bool:
-    """Whether one of a goal's earlier actions was the step's own. A free goal or a `set` goes on by itself."""
+    """Whether an earlier action was the step's own. A free goal or a `set` goes on by itself."""
     last = actions[-1].action.control
     if (
         last

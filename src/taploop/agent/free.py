@@ -1,7 +1,6 @@
 """A goal that could not be typed. The chooser leads, and code goes on where the way is evident."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from taploop.agent.entering import enter
 from taploop.agent.locate import act_on, ask, locate
@@ -11,7 +10,7 @@ from taploop.language.vocabulary import keywords, listed, says, stem_set
 from taploop.language.words import occurrences, same, stems
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
-from taploop.verify.match import anchors, match, veto
+from taploop.verify.match import anchors, match
 from taploop.verify.names import is_command, polarity
 from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
 
@@ -45,7 +44,8 @@ def pursue(state: GoalState, step: Step) -> Moves[str | None]:
         return None
     if undone := left_undone(step, state.actions, start):
         raise Blocked(
-            f'It got as far as {_touched(state)[-1]}. Nothing has carried out "{undone[:80]}"; give that a step of its own.'
+            f"It got as far as {_touched(state)[-1]}. "
+            f'Nothing has carried out "{undone[:80]}"; give that a step of its own.'
         )
     if step.command in stem_set("commits") and _asks(state):
         question = next((control.name for control in state.view.controls if control.role == "text"), "")
@@ -81,18 +81,16 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
                 yield from send(state, choice.candidate)
             return None
     try:
-        control = yield from locate(
-            state, replace(step, target=replace(step.target)), lambda v: [*v.touchable()]
-        )
+        control = yield from locate(state, step, View.touchable)
     except Blocked:
         if not (row := _item(state, step)):
             raise
         control = row
-    if control.checked is not None and not same(control.name, step.said):
-        # A tap would undo "I want it to vibrate" where the switch is on.
-        if control.checked == (bool(polarity(step.said)) == bool(polarity(control.name))):
-            state.spared = state.view.on(control, "tap")
-            return f"{control} is {'on' if control.checked else 'off'}"
+    # A tap would undo "I want it to vibrate" where the switch is on.
+    as_asked = control.checked == (bool(polarity(step.said)) == bool(polarity(control.name)))
+    if as_asked and not same(control.name, step.said):
+        state.spared = state.view.on(control, "tap")
+        return f"{control} is {'on' if control.checked else 'off'}"
     if control.role == "tab" and control.selected and not same(control.name, step.said):
         if owes_command(step, [control]):
             raise Blocked(f"Nothing here matches {step.target}.")
@@ -124,26 +122,22 @@ def _next(state: GoalState, step: Step) -> Control | None:
     radios = [c for c in radios if not any(c.name != o.name and occurrences(c.name, o.name) for o in radios)]
     if unpicked := [radio for radio in radios if not radio.checked and radio not in touched]:
         return unpicked[0]
-    plain = [
-        c for c in _commanding(step, view) if all(says(step.said, key, c.name) for key in keywords(c.name))
-    ]
-    if owes_command(step, touched) and touched[-1].role != "radio":
-        menus = (
-            match(Target("More options"), view)
-            if len(touched) == 1 and step.command in stem_set("on_items")
-            else []
-        )
+    commanding, picked = _commanding(step, view), touched[-1].role == "radio"
+    if owes_command(step, touched):
+        # A button that was there before is another item's.
+        new = state.actions[-1].effect.appeared if state.actions[-1].effect else ()
         found = [
-            c for c in plain if not veto(replace(step, particulars=()), c, view) or not c.position
-        ] or menus
-        return found[0] if len(found) == 1 else None
-    if _asks(state) and (step.command in stem_set("commits") or touched[-1].role == "radio"):
-        button = agreeing(c for c in view.controls if c.checked is None or touched[-1].role != "radio")
-        return (
-            button
-            if button and (listed("screen.yes").names(button.name) or button in _commanding(step, view))
-            else None
-        )
+            c
+            for c in commanding
+            if c in new and all(says(step.said, key, c.name) for key in keywords(c.name))
+        ]
+        if not found and len(touched) == 1 and step.command in stem_set("on_items"):
+            found = match(Target("More options"), view)
+        return found[0] if len(found) == 1 and not found[0].position else None
+    if _asks(state) and (picked or step.command in stem_set("commits")):
+        button = agreeing(c for c in view.controls if c.checked is None or not picked)
+        if button and (listed("screen.yes").names(button.name) or button in commanding):
+            return button
     return None
 
 

@@ -127,7 +127,7 @@ class Run:
         return (*actions[:-1], replace(last, crash=crash(last, self._before, seen.view)))
 
     def await_change(self, deadline: float) -> Observation | None:
-        """The screen once it has changed and settled. None if a read begun after `deadline` shows no change."""
+        """The screen once it has changed and settled. None if it has not changed by `deadline`."""
         last = self.watch.latest
         while last.began < deadline:
             before, last = last, self.watch.poll()

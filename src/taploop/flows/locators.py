@@ -102,7 +102,7 @@ def find(action: RecordedAction, view: View) -> Candidate | None:
 
 
 def passes_for(control: Control, lost: RecordedAction, view: View) -> bool:
-    """Whether `control` is known not to be the lost one under a new name, however like it a chooser finds it."""
+    """Whether `control` is known not to be the lost one under a new name."""
     if same(control.name, lost.name):
         return (
             not match(Target(control.name, within=lost.row, exact=True, every=True), view, [control])

@@ -12,7 +12,7 @@ from taploop.wiring import Models
 
 
 class LazyModels:
-    """Shared by all devices, and a `Chooser` itself. `announce` hears of each endpoint before its first use."""
+    """Shared by all devices, and a `Chooser` itself. `announce` hears of an endpoint before its use."""
 
     endpoint = "the replay file, and a model only where that fails"
 

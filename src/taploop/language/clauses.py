@@ -15,7 +15,8 @@ PRESS = r"(?:click|tap|press|hit|touch|push)"
 TYPE = r"(?:type|enter|input|write|key in|jot down|fill(?: in| out)?)"
 CHECK = r"(?:check (?:that|if|whether)|verify|assert|ensure|make sure|expect|validate|confirm that)"
 _VERB = (
-    rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search|look (?:up|for)|(?:un)?check"
+    rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search"
+    r"|look (?:up|for)|(?:un)?check"
     r"|(?:un)?tick|turn|switch|toggle|enable|disable|set|change|hide|dismiss|find|wait|long[- ]press)"
 )
 _FINISH = r"(?:submit|save|send|confirm|search|post|apply|start|continue|(?:log|sign) ?in)"
@@ -93,7 +94,7 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
         return piece
     if _DICTATES.search(left) and not re.search(QUOTE, left):
         return None
-    if joint in ("and", "&") and (piece[:1].isupper() and _starts(_VERB, piece) or " " not in left):
+    if joint in ("and", "&") and ((piece[:1].isupper() and _starts(_VERB, piece)) or " " not in left):
         return None
     if re.fullmatch(rf"(?i)(?:{_FINISH}|{_COMMAND} (?:it|him|her|them|the \w+))\W*", piece):
         # After a tap, one more verb may be the rest of a label.

@@ -53,7 +53,8 @@ _REWRITES = [
         (r"\bthere['’]s\b|^(?:is|are) there\b", "there is"),
         (r"\bno longer\b", "not"),
         (r"(?<= )(?:now|still|currently|already) (?=\S)| any ?more$", ""),
-        (rf"^(is|are) (.+?) ((?:not )?(?:\w+ed (?=o))?(?:{_WORDS})|(?:set to )?(?:[$€£]?\d.*|{QUOTE}))$", r"\2 \1 \3"),
+        (rf"^(is|are) (.+?) ((?:not )?(?:\w+ed (?=o))?(?:{_WORDS})|(?:set to )?(?:[$€£]?\d.*"
+         rf"|{QUOTE}))$", r"\2 \1 \3"),
         (r"^(?:does|do) (.+?) (show|display|contain|say|read|include) ", r"\1 \2s "),
         (r"^(?:can|do) (i|you|we) see ", r"\1 see "),
         (r"\b(?:should|must|can|has|have)( not)? be(?:en)?\b", r"is\1"),
@@ -72,8 +73,10 @@ _REWRITES = [
         (r" (not )?(?:has|shows) an error(?: message)?$", r" is \1invalid"),
         (r" (?:has|shows) no errors?$", " is not invalid"),
         (rf"^{_SCREEN} is (not )?invalid$", r"error is \1shown"),
-        (r"^(?:屏幕上?|页面上?|界面上?)?(?:没有|不|未)(?:显示|出现)(.+)|^(?:画面に)?(.+)[がは]表示されてい(?:ない|ません)$", r"\1\2 is gone"),
-        (r"^(?:屏幕上?|页面上?|界面上?)?(?:显示|出现)了?(.+)|^(?:画面に)?(.+)[がは]表示されてい(?:る|ます)$", r"\1\2 is shown"),
+        (r"^(?:屏幕上?|页面上?|界面上?)?(?:没有|不|未)(?:显示|出现)(.+)"
+         r"|^(?:画面に)?(.+)[がは]表示されてい(?:ない|ません)$", r"\1\2 is gone"),
+        (r"^(?:屏幕上?|页面上?|界面上?)?(?:显示|出现)了?(.+)|^(?:画面に)?(.+)[がは]表示されてい(?:る"
+         r"|ます)$", r"\1\2 is shown"),
     )
 ]  # fmt: skip
 _EXISTS = pattern(
@@ -82,14 +85,16 @@ _EXISTS = pattern(
 )
 _STATE = pattern(rf"(?P<subject>.+?) (?:is|are) (?P<not>not )?(?:set to )?(?P<word>{_WORDS})")
 _VALUE = pattern(
-    r"(?P<subject>.+?) (?:(?:is|are|=) (?P<not>not )?(?:set (?:to|for|at) |(?:shown|displayed) as |at (?=\d))?"
+    r"(?P<subject>.+?) (?:(?:is|are|=) (?P<not>not )?(?:set (?:to|for|at) |(?:shown|displayed) as "
+    r"|at (?=\d))?"
     rf"|(?P<never>not )?(?P<verb>{_SHOWS}|equals) )(?P<value>.+)"
 )
 _VERBLESS = pattern(rf" ((?:not )?(?:{_WORDS})$|set (?:to|for) )")
 _AND = pattern(r"(,? (?:and|but|while) |[;,.] )")
 _SPECIAL = pattern(
     r"(?:(?:the|an?|any) )?(?:(?P<error>errors?(?: messages?)?|alerts?)|(?P<keyboard>(?:soft )?keyboard)"
-    r"|(?P<dialog>dialog|pop-?up|modal)|(?:(?:current |page(?:'s)? )?(?:(?P<url>url)|(?P<title>title|heading))))"
+    r"|(?P<dialog>dialog|pop-?up|modal)|(?:(?:current |page(?:'s)? )?(?:(?P<url>url)|(?P<title>title"
+    r"|heading))))"
 )
 
 
@@ -159,9 +164,10 @@ def _states(
 
 def _comparison(text: str) -> tuple[str, Operator]:
     for operator, words in _OPERATORS.items():
-        if found := re.fullmatch(rf"(?i)(?:{words}) ?((?=[-$€£¥₹]?\d|{QUOTE}|\w+$|\w+ \w+$).+)", text):
-            if " " in text or not text[0].isalpha():  # "Overdue" is no comparison.
-                return found[1], operator
+        if found := re.fullmatch(
+            rf"(?i)(?:{words})(?: |(?<=\W))((?=[-$€£¥₹]?\d|{QUOTE}|\w+(?: \w+)?$).+)", text
+        ):
+            return found[1], operator
     return text, "="
 
 

@@ -1,47 +1,62 @@
 """The forms of a step. Each is matched against a whole clause whose quotes are hidden."""
 
 import re
+from typing import NamedTuple
 
 from taploop.core.steps import Verb
 from taploop.language.clauses import CHECK, PRESS, QUOTE, TYPE, pattern
 from taploop.language.conditions import ATTRIBUTES
 from taploop.screen.tree import Direction
 
-Forms = list[tuple[Verb, re.Pattern[str]]]
-"""A group's name may end in a digit, where a form has one for each word order."""
+
+class Form(NamedTuple):
+    verb: Verb
+    example: str
+    pattern: re.Pattern[str]
+
+
+def _forms(verb: Verb, by_example: dict[str, str]) -> list[Form]:
+    return [Form(verb, example, pattern(source)) for example, source in by_example.items()]
+
 
 COURTESY = pattern(
     r"^(?:(?:please|now(?= [a-z])|then|next,|first,|finally|just|(?:can|could) you(?! see)|let'?s|try to"
-    r"|step \d+:|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)|(?:请(?!求)|帮我|然后)(?=\S))+"
+    r"|step \d+:|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)"
+    r"|(?:请(?!求)|帮我|然后)(?=\S))+"
 )
 SIGN_OFF = pattern(r"(?<=[^\s.])(?:,? please)?[.!?。！]?$")
 COUNTS = {"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 TIMES = pattern(rf" (?P<count>twice|(?:{'|'.join(COUNTS)}|1\d|[1-9])(?= times))(?: times)?")
 REPEATED = pattern(rf"(?P<step>.*\S){TIMES.pattern}\.?")
 
+# Statements. A copula with a capital is part of a label, as in "Tick Is active".
+
 _COPULA = (
-    r"(?:is|are|was|were|has|have|does|should|must|shows|says|reads|contains|displays|equals|appears|exists"
-    r"|remains|stays)(?:n['’]t)?"
+    r"(?-i:is|are|was|were|has|have|does|should|must|shows|says|reads|contains|displays|equals|appears"
+    r"|exists|remains|stays)(?:n['’]t)?"
 )
-STATEMENT = pattern(
-    rf"(?:{CHECK}|check for|see (?:if|whether)|observe|note that|test (?:that|if|whether)|double[- ]check)[ :].+|确保.+",
-    rf"(?:check|confirm|see|test) (?:.+ )?(?:{_COPULA}|there['’]s|(?:i|you|we) (?:can|see|am))\b.*",
-    r"(?:check|confirm) .+ (?:on|off|enabled|disabled|selected|(?:un)?checked|visible|shown|displayed|empty)\.?",
-    rf"(?!wait |scroll |keep |swipe )(?:(?! that | which | until ).)+ (?-i:{_COPULA})(?: not| be| now| still)* (?:{'|'.join(ATTRIBUTES)})[.!]?",
-    rf"\S+(?: button| field| tab| link)? (?-i:{_COPULA}) (?!.* into ).+",
-    r"(?:is|are|was|were|does|did|has|should|there|(?:do|can|have) (?:i|you|we)|(?:i|you|we) (?:can )?see)\b.+",
-)
-CLAIM = pattern(
-    rf"^(?:(?! that | saying | which ).)*\S {_COPULA}\b",
-    r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$",
-)
+_MAIN_CLAUSE = r"(?:(?! that | which | until | saying ).)+"
+_STATE = "|".join(ATTRIBUTES)
+STATEMENTS = _forms("check", {
+    "Verify that Sync is on": rf"(?:{CHECK}|see (?:if|whether)|test (?:that|if)|double[- ]check)[ :].+",
+    "Check for Welcome": r"(?:check for|observe|note that) .+|确保.+",
+    "Check the total is $5": rf"(?:check|confirm|see|test) (?:.+ )?(?:{_COPULA}|there['’]s|i can)\b.*",
+    "Check Sync off": r"(?:check|confirm) .+ (?:on|off|enabled|disabled|selected|visible|shown|empty)\.?",
+    "Select all is checked": rf"(?!wait |scroll |keep ){_MAIN_CLAUSE} {_COPULA}(?: \w+)?? (?:{_STATE})[.!]?",
+    "Type is Checklist": rf"\S+(?: button| field| tab| link)? {_COPULA} (?!.* into ).+",
+    "Is it dark": r"(?:is|are|was|were|does|did|has|should|there|(?:do|can|have) (?:i|you|we))\b.+",
+    "I see Welcome": r"(?:i|you|we) (?:can )?see .+",
+})  # fmt: skip
+CLAIM = pattern(rf"^{_MAIN_CLAUSE} {_COPULA}\b", r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$")
 """Makes a statement of words that begin with no verb of ours."""
 TAKES_ANY_TEXT = pattern(rf"(?:{PRESS}|{TYPE}|search|set|tick|untick) \S")
 UNCERTAIN = pattern(
-    r"\b(?:if|unless|whether|until|or|either|about|around|roughly|again|back (?:on|off|to)|(?:it|them) (?:on|off)"
-    r"|revert|undo|restore|reset|cancel|discard|fix)\b|\?|^check\b"
+    r"\b(?:if|unless|whether|until|or|either|about|around|roughly|again|back (?:on|off|to)"
+    r"|(?:it|them) (?:on|off)|revert|undo|restore|reset|cancel|discard|fix)\b|\?|^check\b"
 )
 """With one of these, a task may be done although what it mentions does not hold."""
+
+# Steps that name no control.
 
 KEYS = {
     "back": pattern(
@@ -65,65 +80,38 @@ KEYS = {
     ),
     "nothing": pattern(r"(?:do|select|choose|check|tick|change) nothing"),
 }
+WAITS = _forms("wait", {
+    "Wait 2 seconds": r"wait(?: for)? (?P<amount>\d{1,5}(?:\.\d+)?) ?(?:s|sec\w*|(?P<minutes>min\w*))",
+    "Wait a moment": r"wait(?: (?:for )?an? (?:moment|bit|second|while))?|等一下|待って",
+    "Wait until Ready appears": r"wait (?:for|until|till) (?P<until>.+)",
+})  # fmt: skip
 
-WAITS: Forms = [
-    (
-        "wait",
-        pattern(
-            r"wait(?: for)? (?P<amount>\d{1,5}(?:\.\d+)?) ?(?:s|secs?|seconds?|(?P<minutes>min(?:ute)?s?))"
-        ),
-    ),
-    ("wait", pattern(r"wait(?: (?:for )?an? (?:moment|bit|second|while))?|等一下|待って")),
-    ("wait", pattern(r"wait (?:for|until|till) (?P<until>.+)")),
-]
+# Scrolling.
 
 _WAY = r"(?:up|down|left|right)"
-SCROLLS: Forms = [
-    (
-        "gesture",
-        pattern(
-            r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|drag\b(?! the (?:page|screen)|.* to -?\d)).*|双击.+"
-        ),
-    ),
-    (
-        "gesture",
-        pattern(
-            rf"swipe (?:{_WAY} on (?!the (?:page|screen|list|carousel)).+|(?!the |to |from |through ).+ {_WAY})"
-        ),
-    ),
-    (
-        "scroll",
-        pattern(rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?!.* {PRESS} )(?P<rest>.*)"),
-    ),
-    (
-        "scroll",
-        pattern(
-            r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|slide(?!.* to -?\d| to )|drag(?= the (?:page|screen)))\b(?P<rest>.*)"
-        ),
-    ),
-    (
-        "scroll",
-        pattern(
-            r"(?P<finger>(?=[向往]?[上下左右][滑划]))?(?P<rest>.{0,4}(?:滚动|滑动|[上下左右][滑划翻]).*|.*スクロール.*)"
-        ),
-    ),
-    (
-        "scroll",
-        pattern(
-            r"(?:go|jump|head)(?: back)?(?P<rest> (?:up|down)(?: to.*)?| to the (?:top|bottom|end)(?: of .*)?)"
-        ),
-    ),
-    ("scroll", pattern(r"(?P<rest>(?:find|locate) (?!and ).+)|(?:keep|continue) reading.*|read the rest.*")),
-]
+_SURFACE = r"the (?:page|screen|list|carousel)"
+SCROLLS = _forms("gesture", {
+    "Double-tap Map": r"(?:(?:double|triple)[- ]?(?:tap|click)|pinch|双击).*",
+    "Drag A to B": rf"drag\b(?! {_SURFACE}|.* to -?\d).*",
+    "Swipe left on Milk": rf"swipe (?:{_WAY} on (?!{_SURFACE}).+|(?!the |to |from |through ).+ {_WAY})",
+}) + _forms("scroll", {
+    "Scroll to About":
+        rf"(?:keep |continue )?(?:scroll(?:ing)?|page(?= {_WAY}))\b(?!.* {PRESS} )(?P<rest>.*)",
+    "Swipe up":
+        r"(?:keep )?(?P<finger>swip(?:e|ing)|flick|slide(?!.* to -?\d| to )|drag(?! \w+ to))\b(?P<rest>.*)",
+    "向下滚动": r"(?P<finger>[向往](?=[上下左右][滑划]))?(?P<rest>.{0,4}(?:滚动|滑动|[上下左右][滑划翻]).*)",
+    "下にスクロール": r"(?P<rest>.*スクロール.*)",
+    "Go to the top":
+        r"(?:go|jump|head)(?: back)?(?P<rest> (?:up|down)(?: to.*)?| to the (?:top|bottom|end)\b.*)",
+    "Find Zurich": r"(?P<rest>(?:find|locate) (?!and ).+)|(?:keep|continue) reading.*|read the rest.*",
+})  # fmt: skip
 FIND = pattern(r"(?:find|locate) ")
 SOUGHT = pattern(
     r"(?:\b(?:until|till)(?: you (?:see|find|reach))? |\bto(?: (?:find|see|reveal|show|reach|view))? "
     r"|^(?:find|locate) |\band find |找到|直到(?:看到)?)(?!(?:the )?(?:left|right)\b)(?P<target>.+?)"
     r"(?:,.*| (?:is |are )?(?:shows?(?: up)?|appears?|visible|shown|in view|on screen))?$"
 )
-PANE = pattern(
-    r"\b(?:in|inside|within|on) (?:the (?:list|pane|panel|column) (?:with|of|showing) )?(?P<pane>.+)"
-)
+PANE = pattern(r"\b(?:in|inside|within|on) (?:the (?:list|pane|panel|column) (?:with|of) )?(?P<pane>.+)")
 END = pattern(r"\bto (?:the )?(?:very )?(?:top|bottom|end|beginning|start)\b|all the way|到[底顶]|一番[上下]")
 VAGUE = pattern(r"^(?-i:(?:the |see )?(?:more|next|previous|earlier|later|older|newer|rest))\b")
 SIDES: dict[Direction, re.Pattern[str]] = {
@@ -135,168 +123,113 @@ SIDES: dict[Direction, re.Pattern[str]] = {
 FINGER_WAY = pattern(rf"\b(?:{_WAY}(?:wards?)?|(?<!the )(?:top|bottom))\b|[上下左右]")
 PAGING = pattern(r"\b(?:tabs?|pages?|cards?|photos?|pictures?|images?|slides?|carousel)\b")
 
+# Entering a value. `rest` holds both it and its field, with one of `LINKS` between them.
+
+_FIELD, _VALUE = r"(?P<field>.+?)", r"(?P<value>.+)"
 _BOX = r"(?:field|box|bar|input|area|textarea|textbox)"
 _NOUN = (
-    r"(?:e-?mail|address|password|passcode|pin|(?:user|sur|nick|file)? ?name|first|last|full|phone|mobile|promo"
-    r"|number|code|zip|verification|account|title|description|text|keywords?|query|search|term|value|words?"
-    r"|amount|date|city|destination|location|message|comment|details|label|subject|url|notes?|密码|用户名|邮箱|验证码)"
+    r"(?:e-?mail|address|password|passcode|pin|(?:user|sur|nick|file)? ?name|first|last|full|phone|mobile"
+    r"|promo|number|code|zip|verification|account|title|description|text|keywords?|query|search|term|value"
+    r"|words?|amount|date|city|destination|location|message|comment|details|label|subject|url|notes?"
+    r"|密码|用户名|邮箱|验证码)"
 )
 _A_PAGE = r"(?:(?!in |on |into )\S+ ){1,5}(?:page|screen|section|tab|menu)\W?$"
-_LIST = r"the (?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?"
-ENTRIES: Forms = [
-    ("type", pattern(r"(?:fill(?: in| out)?|complete|populate) (?P<field>.+?) with (?P<value>.+)")),
-    ("type", pattern(rf"(?:in|into|on|under|for) (?P<field>.+?),? {TYPE}:? (?P<value>.+)")),
-    ("type", pattern(rf"{TYPE} (?:in|into) (?P<field>.+? {_BOX})[:,]? (?P<value>.+)")),
-    (
-        "type",
-        pattern(
-            rf"(?:enter|input|fill in) (?P<field>(?:\w+ ){{0,2}}{_NOUN})(?::| as(?= [A-Z\d])) (?P<value>.+)"
-        ),
-    ),
-    (
-        "type",
-        pattern(
-            rf"(?P<field>name|title|label|call) (?:it|the (?:new )?\w+) (?P<value>{QUOTE}\.?|(?-i:[A-Z]).*|\w+_\S*)"
-        ),
-    ),
-    ("type", pattern(rf"add (?P<value>(?:the|an?) (?:{_NOUN} )+{QUOTE})\.?")),
-    ("type", pattern(rf"(?:clear|empty) (?P<field>.+ {_BOX})\.?")),
-    ("type", pattern(rf"(?!enter {_A_PAGE}|write an? )(?:type (?:in|out)|{TYPE}):?\s(?P<rest>.+)")),
-    (
-        "type",
-        pattern(
-            rf"(?:put|paste|insert|add) (?P<rest>{QUOTE}(?: (?:in|into|as) .+)?\.?|.+ (?:in|into) .+ {_BOX}\.?)"
-        ),
-    ),
-    (
-        "type",
-        pattern(
-            r"(?!点击)在?(?P<field>.*?)[里中内]?(?:输入|填写|填入|(?<!不)填)(?![框栏法])[:： ]*(?P<value>.+)"
-        ),
-    ),
-    ("type", pattern(r"(?:(?P<field>.+?)に)?(?P<value>.+)[とを]入力.{0,8}")),
-    ("search", pattern(r"search (?!for )(?P<field>(?:\S+ ){1,3}?)for (?P<value>.+)")),
-    (
-        "search",
-        pattern(
-            rf"(?:search(?: for)?|look (?:up|for)) (?!(?:by|{_BOX}|button|icon|history|settings)\b)(?P<rest>.+)"
-        ),
-    ),
-    (
-        "search",
-        pattern(
-            r"(?:搜索|搜一下|改搜)(?![框栏]|按钮|图标)[:： ]*(?P<value>.+)|(?P<value2>.+)[をで]検索.{0,8}"
-        ),
-    ),
-    (
-        "send",
-        pattern(
-            rf"(?:send|say|reply|comment|post)(?: an?| the)?(?: message| text)?(?: with| saying)?:? (?P<rest>{QUOTE}(?: to .+)?\.?)"
-        ),
-    ),
-    (
-        "set",
-        pattern(
-            r"(?:set|change|update|adjust|edit|(?:slide|drag|move)(?=.* slider|.* to -?\d)) (?P<rest>.+ to .+)"
-        ),
-    ),
-    ("set", pattern(r"re(?P<field>name)(?: it| (?:the|this) (?-i:[a-z]+))? to (?P<value>.+)")),
-    ("set", pattern(r"replace (?P<field>.+?) with (?P<value>.+)|use (?P<value2>.+) as (?P<field2>.+)")),
-    (
-        "set",
-        pattern(
-            rf"(?:select|choose|pick) (?P<value>{QUOTE}|(?!the ).+) (?:from|in|with|on) (?P<field>{_LIST})"
-        ),
-    ),
-    ("set", pattern(rf"(?P<field>(?:\w+ )?{_NOUN})[:：] (?P<value>.+)")),
-    (
-        "set",
-        pattern(
-            r"[把将]?(?P<field>.+?)(?:修?改|设置?|调整?)[成为到] *(?P<value>.+)|(?P<field2>.+?)を(?P<value2>.+)に(?:変更|設定).{0,8}"
-        ),
-    ),
-]
+_LIST = r"(?P<field>the (?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?)"
+_NAME = rf"(?P<value>{QUOTE}\.?|(?-i:[A-Z]).*|\w+_\S*)"
+_SEND = r"(?:send|say|reply|comment|post)(?: an?| the)?(?: text)?(?: message)?(?: with| saying)?:?"
+ENTRIES = _forms("type", {
+    "Fill in City with Oslo": rf"(?:fill(?: in| out)?|complete|populate) {_FIELD} with {_VALUE}",
+    "In Name, type Ada": rf"(?:in|into|on|under|for) {_FIELD},? {TYPE}:? {_VALUE}",
+    "Type in the Name field: Ada": rf"{TYPE} (?:in|into) (?P<field>.+? {_BOX})[:,]? {_VALUE}",
+    "Enter city: Oslo":
+        rf"(?:enter|input|fill in) (?P<field>(?:\w+ ){{0,2}}{_NOUN})(?::| as(?= \d)) {_VALUE}",
+    "Name it Gym": rf"(?P<field>name|title|label|call) (?:it|the (?:new )?\w+) {_NAME}",
+    'Add the note "x"': rf"add (?P<value>(?:the|an?) (?:{_NOUN} )+{QUOTE})\.?",
+    "Clear the name field": rf"(?:clear|empty) (?P<field>.+ {_BOX})\.?",
+    "Type Ada into Name": rf"(?!enter {_A_PAGE}|write an? )(?:type (?:in|out)|{TYPE}):?\s(?P<rest>.+)",
+    'Put "Ada" in Name':
+        rf"(?:put|paste|insert) (?P<rest>{QUOTE}(?: in(?:to)? .+)?\.?|.+ in(?:to)? .+ {_BOX}\.?)",
+    "在备注里输入你好":
+        rf"(?!点击)在?(?P<field>.*?)[里中内]?(?:输入|填写|填入|(?<!不)填)(?![框栏法])[:： ]*{_VALUE}",
+    "名前に花子と入力して": rf"(?:{_FIELD}に)?{_VALUE}[とを]入力.{{0,8}}",
+}) + _forms("search", {
+    "Search notes for cats": rf"search (?!for )(?P<field>(?:\S+ ){{1,3}}?)for {_VALUE}",
+    "Search for cats":
+        rf"(?:search(?: for)?|look (?:up|for)) (?!(?:by|{_BOX}|button|icon|history)\b)(?P<rest>.+)",
+    "搜索猫": rf"(?:搜索|搜一下|改搜)(?![框栏]|按钮|图标)[:： ]*{_VALUE}",
+    "猫を検索": rf"{_VALUE}[をで]検索.{{0,8}}",
+}) + _forms("send", {
+    'Send "hi" to Ann': rf"{_SEND} (?P<rest>{QUOTE}(?: to .+)?\.?)",
+}) + _forms("set", {
+    "Set City to Oslo": r"(?:set|change|update|adjust|edit) (?P<rest>.+ to .+)",
+    "Slide Heat to 60": r"(?:slide|drag|move)(?=.* slider|.* to -?\d) (?P<rest>.+ to .+)",
+    "Rename it to Work": rf"re(?P<field>name)(?: it| (?:the|this) (?-i:[a-z]+))? to {_VALUE}",
+    "Replace City with Oslo": rf"replace {_FIELD} with {_VALUE}",
+    "Use Oslo as the city": rf"use {_VALUE} as {_FIELD}",
+    "Pick M from the list": rf"(?:select|choose|pick) (?P<value>(?!the ).+) (?:from|in|with|on) {_LIST}",
+    "City: Oslo": rf"(?P<field>(?:\w+ )?{_NOUN})[:：] {_VALUE}",
+    "把标题改为你好": rf"[把将]?{_FIELD}(?:修?改|设置?|调整?)[成为到] *{_VALUE}",
+    "名前を花子に変更": rf"{_FIELD}を{_VALUE}に(?:変更|設定).{{0,8}}",
+})  # fmt: skip
 LINKS = {
     "type": pattern(r" (?:in|to|as|for|on|under) "),
     "search": pattern(rf" (?:in|using|with) (?=the .*{_BOX}\.?$)|(?<={QUOTE}) in "),
     "send": pattern(" to "),
     "set": pattern(" to "),
 }
-"""What may stand between a value and its field."""
-AROUND_QUOTE = pattern(
-    rf"(?P<before>(?:[\w-]+:? ){{0,4}})(?P<quote>{QUOTE})(?P<after>(?: [\w-]+){{0,4}})[.!。]?"
-)
-TEXT_ITSELF = pattern(
-    r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?(?:term|query))\W*$"
-)
+AROUND_QUOTE = pattern(rf"(?P<before>(?:[\w-]+:? ){{0,4}})(?P<quote>{QUOTE})(?P<after>(?: [\w-]+){{0,4}})\W?")
+TEXT_ITSELF = pattern(r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?term)\W*$")
 NO_VALUE = re.compile(
     rf"(?:(?:the|an?|your|my|some|any) )?(?:(?:new|valid|{_NOUN}) )*(?:{_NOUN}|{_BOX})\.?"
     r"|(?:your|the) (?!(?:words?|text|term|query|keyword|password) )[a-z]+(?: [a-z]+){0,2}\.?"
-    r"|the \w+(?:,? (?:and )?the \w+)+\.?"
-    r"|(?:it|this|that|them|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+))\.?"
+    r"|the \w+(?:,? (?:and )?the \w+)+\.?|(?:it|this|that|them)\.?"
+    r"|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+)\.?"
 )
 """In "Enter your email address" and "Type the code shown", the words give nothing to type."""
 LABELLED = re.compile(
     rf"(?:(?P<word>(?:the|your) (?:{_NOUN} )*{_NOUN}) (?!(?:and|again|here|of|you|that|for|from)\b)"
-    rf"|(?P<field>(?:{_NOUN} )*{_NOUN}) (?=\S*(?:@|\$\{{|\d)\S*$))(?P<value>.+)"
+    rf"|(?P<field>(?:{_NOUN} )*{_NOUN}) (?=\S*(?:@|\$\{{|\d)\S*$)){_VALUE}"
 )
 """In "Type the word cat" and "Enter promo code FALL5", only the end is typed."""
 
-_TURN = r"(?:turn|switch|toggle|flip)"
-TOUCHES: Forms = [
-    (
-        "long_press",
-        pattern(rf"(?:long[- ]?{PRESS}|{PRESS} (?:and|&) hold|hold(?: down)?)(?: on)? (?P<target>.+)"),
-    ),
-    ("long_press", pattern(rf"{PRESS}(?: on)? (?P<target>.+) for (?:a long time|a while|\w+ seconds)")),
-    ("long_press", pattern(r"(?:长按|按住)(?P<target>.+?)(?:不放)?|(?P<target2>.+)を長押し.*")),
-    ("open", pattern(r"switch to (?P<target>.+) (?P<app>app)")),
-    (
-        "tap",
-        pattern(r"(?:.+ by (?:clicking|tapping|pressing|selecting)(?: on)?|confirm with) (?P<target>.+)"),
-    ),
-    ("turn", pattern(rf"(?:{_TURN} (?:on|(?P<off>off))|enable|activate|tick) (?P<target>.+)")),
-    ("turn", pattern(r"(?P<off>disable|deactivate|un-?check|un-?tick|deselect|unselect) (?P<target>.+)")),
-    ("turn", pattern(rf"(?:{_TURN}|keep|leave) (?P<target>.+?)(?: back| to)? (?:on|(?P<off>off|out$))")),
-    ("turn", pattern(r"(?:开启|启用|勾选|(?P<off>禁用|停用|取消勾选))(?P<target>.+)")),
-    ("turn", pattern(r"(?P<target>.+)を(?:オン|有効|(?P<off>オフ|無効))に.*")),
-    (
-        "select",
-        pattern(
-            r"(?:select|choose|pick|check|switch(?: over)? to|use(?= the (?!.* (?:to|as) )))(?: on)? (?P<target>.+)|(?:选择|选中|选)(?P<target2>.+)"
-        ),
-    ),
-    ("open", pattern(r"(?:open|start|run|go to|launch) (?P<target>.+) (?P<app>app(?:lication)?)")),
-    ("open", pattern(r"(?P<app>launch|open the app(?: called| named)?|启动) ?(?P<target>.+)")),
-    (
-        "open",
-        pattern(
-            r"(?:open(?: up)?|(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to|visit|enter|(?:start|run)(?= (?-i:[A-Z])\w+$)) (?P<target>.+)"
-        ),
-    ),
-    (
-        "open",
-        pattern(
-            r"(?:打开|进入|切换到|切到|前往)(?P<target>.+?)(?P<app>应用|app)?|(?P<target2>.+?)(?P<app2>アプリ)?を(?:開く|開いて|起動.*)"
-        ),
-    ),
-    (
-        "tap",
-        pattern(rf"(?:(?:find|locate) and )?(?:{PRESS}|toggle|focus)(?: (?:on|at|into))? (?P<target>.+)"),
-    ),
-    (
-        "tap",
-        pattern(
-            rf"(?:(?:in|on|at|under|from|for|next to) (?P<row>.+?),?|to .+,) (?:{PRESS}|select|choose)(?: on)? (?P<target>.+)"
-        ),
-    ),
-    (
-        "tap",
-        pattern(
-            r"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下)(?P<target>.+)|(?P<target2>.+)を(?:タップ|クリック|押|選).*"
-        ),
-    ),
-]
+# Touching.
+
+_TARGET, _TURN, _ON = r"(?P<target>.+?)", r"(?:turn|switch|toggle|flip)", r"(?:on|(?P<off>off|out$))"
+TOUCHES = _forms("long_press", {
+    "Long press Ada": rf"(?:long[- ]?{PRESS}|{PRESS} (?:and|&) hold|hold(?: down)?)(?: on)? {_TARGET}",
+    "Press Ada for 2 seconds": rf"{PRESS}(?: on)? {_TARGET} for (?:a long time|a while|\w+ seconds)",
+    "长按草稿": rf"(?:长按|按住){_TARGET}(?:不放)?",
+    "下書きを長押し": rf"{_TARGET}を長押し.*",
+}) + _forms("tap", {
+    "Close it by tapping X":
+        rf"(?:.+ by (?:clicking|tapping|pressing|selecting)(?: on)?|confirm with) {_TARGET}",
+}) + _forms("turn", {
+    "Turn on Sync": rf"(?:{_TURN} {_ON}|enable|activate|tick) {_TARGET}",
+    "Untick Sync": rf"(?P<off>disable|deactivate|un-?check|un-?tick|deselect|unselect) {_TARGET}",
+    "Turn Sync off": rf"(?:{_TURN}|keep|leave) {_TARGET}(?: back| to)? {_ON}",
+    "开启同步": rf"(?:开启|启用|勾选|(?P<off>禁用|停用|取消勾选)){_TARGET}",
+    "通知をオフにして": rf"{_TARGET}を(?:オン|有効|(?P<off>オフ|無効))に.*",
+}) + _forms("open", {
+    "Open the Clock app": rf"(?:open|start|run|go to|switch to|launch) {_TARGET} (?P<app>app(?:lication)?)",
+    "Launch Clock": rf"(?P<app>launch |open the app (?:called |named )?|启动){_TARGET}",
+    "Open Display": rf"(?:open(?: up)?|visit|enter|(?:start|run)(?= (?-i:[A-Z])\w+$)) {_TARGET}",
+    "Go to Display": rf"(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to {_TARGET}",
+    "打开设置": rf"(?:打开|进入|切换到|切到|前往){_TARGET}(?P<app>应用|app)?",
+    "設定を開く": rf"{_TARGET}(?P<app>アプリ)?を(?:開く|開いて|起動.*)",
+}) + _forms("select", {
+    "Select Large": rf"(?:select|choose|pick|check|switch(?: over)? to)(?: on)? {_TARGET}",
+    "Use the Dark theme": rf"use (?=the (?!.* to )){_TARGET}",
+    "选择中文": rf"(?:选择|选中|选){_TARGET}",
+}) + _forms("tap", {
+    "Tap Save": rf"(?:(?:find|locate) and )?(?:{PRESS}|toggle|focus)(?: (?:on|at|into))? {_TARGET}",
+    "In Milk, tap Edit":
+        rf"(?:in|on|under|from|for|next to) (?P<row>.+?),? (?:{PRESS}|choose)(?: on)? {_TARGET}",
+    "To go on, tap Next": rf"to .+, {PRESS}(?: on)? {_TARGET}",
+    "点击保存": rf"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下){_TARGET}",
+    "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
+})  # fmt: skip
+
+# Free goals.
 
 PARTICLE = pattern(r"^get (?=rid)|(?<=rid) of|(?<=^throw) (?:away|out)")
 PARTICULAR = re.compile(
@@ -309,3 +242,4 @@ MADE = pattern(
     r"(?:set|start|create|add|make) (?:up )?(?:an? )?(?:new )?"
     r"(?:(?P<what>\w+(?: \w+)?) (?:for|at|of) (?P<amount>.+)|(?P<amount2>.+) (?P<what2>timer|alarm))"
 )
+"""As in "Set a timer for 5 minutes" and "Start a 5 minute timer"."""

@@ -75,7 +75,7 @@ def read_step(clause: str) -> Step:
     quoted = Quoted(clause.strip())
     text = grammar.COURTESY.sub("", quoted.hidden)
     said = quoted.show(text)
-    if grammar.STATEMENT.fullmatch(text):
+    if any(form.pattern.fullmatch(text) for form in grammar.STATEMENTS):
         return Step("check", said, expect=read_statement(said))
     bare, asks = grammar.SIGN_OFF.sub("", text), text.endswith(("?", "？"))
     # A label or a text to type may end in a question mark, and so may "Can you tap Save?".
@@ -85,10 +85,10 @@ def read_step(clause: str) -> Step:
         if pattern.fullmatch(bare):
             return Step("press", said, value=key)
     for forms, read in _READERS:
-        for verb, pattern in forms:
+        for verb, _, pattern in forms:
             # Text to type keeps its last words, and a sentence its full stop.
             if found := pattern.fullmatch(text if read is _entry else bare):
-                parts = {name.rstrip("0123456789"): part for name, part in found.groupdict().items() if part}
+                parts = {name: part for name, part in found.groupdict().items() if part}
                 return read(Step(verb, said), parts, quoted)
     if grammar.CLAIM.search(bare):
         return Step("check", said, expect=read_statement(said))
@@ -284,7 +284,7 @@ def _count(word: str) -> int:
     return grammar.COUNTS.get(word.lower()) or int(word)
 
 
-_READERS: list[tuple[grammar.Forms, Callable[[Step, Parts, Quoted], Step]]] = [
+_READERS: list[tuple[list[grammar.Form], Callable[[Step, Parts, Quoted], Step]]] = [
     (grammar.WAITS, _wait),
     (grammar.SCROLLS, _scroll),
     (grammar.ENTRIES, _entry),

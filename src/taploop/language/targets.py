@@ -32,11 +32,13 @@ _DOWN = {-1: pattern("top|upper|上|顶"), 1: pattern("bottom|lower|下|底")}
 _ANYWHERE = pattern(
     r"(?<=\S) (?:in|of|on) (?:(?:the )?(?:\w+ ){1,2}app|my phone)$",
     r"(?<=\S) (?:in|on|from|inside|within) (?:the|this) (?:(?:current|main|side|pop-?up|nav(?:igation)?|tab"
-    r"|search|results?|options?) )?(?:menu|list|window|screen|page|sidebar|drawer|(?:tool)?bar|panel|results)$",
+    r"|search|results?|options?) )?(?:menu|list|window|screen|page|sidebar|drawer|(?:tool)?bar|panel"
+    r"|results)$",
 )
 _RELATION = pattern(
     r" (next to|besides?|near|under(?:neath)?|below|beneath|above|(?:(?:to|on|at) the )?(?:left|right) of"
-    r"|in the (?:same )?(?:row|card|line) (?:of|for|with|as|containing)|for|in|on|of|inside|within|from|by)(?= )"
+    r"|in the (?:same )?(?:row|card|line) (?:of|for|with|as|containing)|for|in|on|of|inside|within|from"
+    r"|by)(?= )"
 )
 _SIDES: dict[Direction, re.Pattern[str]] = {
     "left": pattern("left"),
@@ -47,7 +49,8 @@ _SIDES: dict[Direction, re.Pattern[str]] = {
 _COUNTED = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ORDINALS = {word: n for row in (_COUNTED, "一二三四五六七八九十") for n, word in enumerate(row, 1)}
 _ORDINAL = pattern(
-    rf"(?:^|(?<=the ))(?-i:({'|'.join(_COUNTED)}|last|final))\b(?! ?name)|\b(\d{{1,3}})(?:st|nd|rd|th)(?= \w)",
+    rf"(?:^|(?<=the ))(?-i:({'|'.join(_COUNTED)}|last|final))\b(?! ?name)|\b(\d{{1,3}})(?:st|nd|rd"
+    r"|th)(?= \w)",
     r"第([一二三四五六七八九十]|\d{1,3})[个条项张行]|(最后)一[个条项张行]|(最後)の|(\d{1,3})番目の",
 )
 _EVERY = pattern(r"^(?:both|each|every|all(?: the)?) (?=.*(?:field|box)e?s?$)")
@@ -95,7 +98,7 @@ def row_name(words: str) -> str:
 
 
 def _split(text: str, relation: re.Match[str], quoted: Quoted) -> Target:
-    """As in "Edit next to Milk in Pantry". In 'the button in the dialog labelled "OK"', the name comes last."""
+    """As in "Edit next to Milk". In 'the button in the dialog labelled "OK"', the name comes last."""
     head, tail = text[: relation.start()], text[relation.end() + 1 :]
     if (link := _LINKING.search(tail)) and not _counted(head, quoted).text:
         head, tail = head + tail[link.end() :], tail[: link.start()]

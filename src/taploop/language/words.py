@@ -14,7 +14,8 @@ _WORD = re.compile(
       | (?<![\w.+-]) [a-z\d][a-z\d._+-]*+ @ [a-z\d-]++ (?:\.[a-z\d-]++)+
       | (?<![\w.-]) (?:[a-z\d][a-z\d_-]*+\.)+ [a-z][a-z\d]++
       | (?<!\w) (?:[a-z]|ab) (?:[+#]++|-) (?!\w)
-      | (?:(?<![\w)%]) - (?=\d))? {_LETTER}++ (?:(?:(?<=\d)[.,:/](?=\d) | (?<=\d)- | -(?=\d)) {_LETTER}++)*""",
+      | (?:(?<![\w)%]) - (?=\d))? {_LETTER}++
+        (?:(?:(?<=\d)[.,:/](?=\d) | (?<=\d)- | -(?=\d)) {_LETTER}++)*""",
     re.VERBOSE,
 )
 _UNSEEN = re.compile(
@@ -35,7 +36,8 @@ _PADDING = re.compile(r"(?<=\d),(?=\d{3}(?!\d))|(?<=\d)\.00$|^0(?=\d:)")
 _RUN = re.compile(r"[$€£¥₹₩₽]|\d+|[^\W\d_]+")
 _LOOKALIKES = str.maketrans("аеорсухіѕԁјкмнтвαεοινρτκı€£¥₹₩₽", "aeopcyxisdjkmhtbaeoivptki$$$$$$")
 _COMPOUND = re.compile(
-    r"\b(?:wi[-‐‑ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down|text box)\b",
+    r"\b(?:wi[-‐‑ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down"
+    r"|text box)\b",
     re.IGNORECASE,
 )
 _PARTICLE = re.compile("按钮|图标|标签|选项|开关|输入框|页面|界面|的|一个|这个|那个|一下|ボタン|を|の")

@@ -118,7 +118,8 @@ class Do(Acting):
         list[str | dict[str, Any]], BeforeValidator(lambda s: s if isinstance(s, list) else [s])
     ] = Field(
         description='Such as: Open Settings; Turn on dark theme; Type "Ann" into Name. One to an item. '
-        'By exact name: {"tap":{"text":"Edit","in":"Milk"}}, {"type":"Ann","into":"Name"}, {"set":"City","to":"Oslo"}.',
+        'By exact name: {"tap":{"text":"Edit","in":"Milk"}}, {"type":"Ann","into":"Name"}, '
+        '{"set":"City","to":"Oslo"}.',
         json_schema_extra={"items": {"anyOf": [{"type": "string"}, {"type": "object"}]}},
         min_length=1,
         max_length=MAX_STEPS,

@@ -133,8 +133,8 @@ def _named(target: Target, control: Control, view: View) -> bool:
 def _also_named(target: Target, control: Control, view: View) -> bool:
     """By its second line or placeholder, or by a label that names its row too, such as "Delete Milk"."""
     lines = [] if control.checked is not None or control.merged else control.detail.split(", ")
-    badged = control.markup.lead and re.fullmatch(r"\s*\d+\+?", control.name.removeprefix(control.markup.lead))
-    lines += [control.markup.lead] * bool(badged)
+    if (lead := control.markup.lead) and re.fullmatch(r"\s*\d+\+?", control.name.removeprefix(lead)):
+        lines.append(lead)  # The rest is a badge.
     lines += entry("screen.crosses").split(", ") * (control.name in ("×", "✕", "✖", "x", "X"))
     in_full = (f"{target.text} {row}" for row in target.within)
     return bool(target.text) and (

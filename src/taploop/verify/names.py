@@ -22,7 +22,7 @@ def also_called(wanted: str, name: str) -> bool:
 
 
 def fits(wanted: str, name: str) -> bool:
-    """Whether `name` only adds words that leave the meaning as it is: "Save changes", "Pay $20", "Ann Lee"."""
+    """Whether `name` adds only words that do not matter: "Save changes", "Pay $20", "Ann Lee"."""
     if not words(wanted):
         return False
     if same(wanted, _ASIDE.sub("", name)) or same(wanted, re.sub(r"\.\w{2,4}$", "", name)):

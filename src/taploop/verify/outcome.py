@@ -106,7 +106,7 @@ def new_error(record: ActionRecord) -> str:
 
 
 def contradicted(conditions: Iterable[Condition], view: View) -> str | None:
-    """How the screen differs in a state, number or unit. This overrules a model, so it errs towards silence."""
+    """How the screen differs in a state, number or unit. It overrules a model, so it errs towards silence."""
     for condition in conditions:
         if seen := _differing(condition, view):
             return f"{seen}, which does not fit: {condition.said}"

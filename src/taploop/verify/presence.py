@@ -14,7 +14,8 @@ from taploop.verify.match import anchors, match, match_partly
 from taploop.verify.rows import level, owned, titles
 
 _WRAPPED = re.compile(
-    r"(?:(?:text|words?|message|label|heading|title) )?(.+?)(?: (?:text|message|label|heading|title|option|item|row))?"
+    r"(?:(?:text|words?|message|label|heading|title) )?(.+?)(?: (?:text|message|label|heading|title"
+    r"|option|item|row))?"
 )
 
 

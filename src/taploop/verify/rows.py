@@ -1,7 +1,6 @@
 """Which controls belong to the row, card or section that some words name. Structure decides before place."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from taploop.screen.view import Control, View
 
@@ -68,7 +67,10 @@ def titles(view: View) -> list[Control]:
 
 def _shared(a: Control, b: Control) -> int:
     """How deep the smallest group that holds both lies."""
-    return len(commonprefix([a.path, b.path]))
+    return next(
+        (at for at, (x, y) in enumerate(zip(a.path, b.path, strict=False)) if x != y),
+        min(len(a.path), len(b.path)),
+    )
 
 
 def _in_other_item(anchor: Control, control: Control, view: View) -> bool:

@@ -125,7 +125,7 @@ def _by_amount(condition: Value, stated: Quantity, text: str) -> bool | None:
 
 
 def counted(condition: Value, view: View) -> list[tuple[str, bool | None]]:
-    """For "at least 3 results" and "$5": each text with a figure of that noun or unit, and whether it fits."""
+    """For "at least 3 results" and "$5": each text with such a figure, and whether it fits."""
     stated, noun = stated_quantity(condition.value), keywords(besides_quantities(condition.value))
     if stated is None or (stated.kinds == {"number"} and not noun):
         return []

@@ -1,4 +1,4 @@
-"""The numbers that say how well each control fits a step. Clear look-alikes are left to the matcher's veto."""
+"""The numbers that say how well each control fits a step. Look-alikes are left to the matcher's veto."""
 
 import math
 import re

@@ -47,9 +47,10 @@ class Ranker:
 
 
 def _unrelated(step: Step, row: Features) -> bool:
-    linked = row["in_own"] or row["same_meaning"] or row["caption"] or row.get("similar", 0) >= 0.6
+    close = row.get("similar", 0) >= 0.6
+    linked = row["in_own"] or row["same_meaning"] or row["caption"] or close
     if step.verb in ("type", "set"):
-        linked = row["both_ways"] or row["in_own"] >= 0.9 or row["same_meaning"] or row.get("similar", 0) >= 0.6
+        linked = row["both_ways"] or row["same_meaning"] or row["in_own"] >= 0.9 or close
         return not (linked or row["caption"] or row["unnamed"] or row["field_masked"])
     if step.target.named:  # A name stands only for its synonym, another spelling or a part of a longer one.
         renamed = max(row["both_ways"], row["caption"], row["exact"], row.get("similar", 0) - 0.1) >= 0.6
