@@ -115,6 +115,8 @@ class Field:
                 self.tab.traffic.expect(monotonic() + delay_ms / 1000)
             found = self._value()  # A masked field reports a dot for each character that it holds.
             return read_back(text, found, about["password"] and len(found or "") == len(text))
+        except DialogOpened:
+            return Outcome("unverifiable", "a dialog opened during the typing")
 
     def _press(self, text: str, *, every_key: bool) -> None:
         """Keys are slow, so most text goes in at once. The last is a real key, which autocompletes await."""
