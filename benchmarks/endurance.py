@@ -1,9 +1,10 @@
 """One long run: our own CPU for a step, memory over the run, and actions sent in mid-transition.
 
-    python -m benchmarks.endurance [--steps N] [--read SECONDS]
+    python -m benchmarks.endurance [--steps N] [--read SECONDS] [--planned]
 
 The practice phone, adb and the scripted Jev live in another process, so that only taploop and its client
 libraries are counted. Transitions take 150-600 ms, and a third of new pages load for up to a second.
+In `do`, code finds each of these controls. With --planned they are a planner's goals, which go to Jev.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import taploop
+from taploop.core.goals import Finish, Goal
 from taploop.ledger.events import Sent
 from taploop.practice import Latency, PracticePhone
 from taploop.practice.adb import PrivateAdb
@@ -32,6 +34,19 @@ ROUND = (
 WARM_UP = 2 * len(ROUND)
 world = ExitStack()
 phones = []
+
+
+class OnePlan:
+    endpoint = "a script"
+
+    def __init__(self, steps):
+        self.plans = [[Goal(step) for step in steps], [Finish()]]
+
+    def warm(self):
+        pass
+
+    def plan(self, briefing, budget):
+        return self.plans.pop(0) if self.plans else []
 
 
 def start_world(read):
@@ -56,8 +71,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--steps", type=int, default=1000)
     parser.add_argument("--read", type=float, default=0.2)
+    parser.add_argument("--planned", action="store_true")
     options = parser.parse_args()
-    marks = {}
+    steps, marks = list(islice(cycle(ROUND), options.steps)), {}
 
     def mark(event):
         if isinstance(event, Sent) and event.step in (WARM_UP, options.steps):
@@ -68,11 +84,13 @@ def main():
         os.environ.update(environment)
         roomy = {f"max_{what}": 1e6 for what in ("seconds", "actions", "calls", "retries")}
         try:
-            with taploop.connect(serial, runs_dir=runs, on_event=mark, **roomy) as phone:
-                result = phone.do(*islice(cycle(ROUND), options.steps))
+            with taploop.connect(
+                serial, planner=OnePlan(steps), runs_dir=runs, on_event=mark, **roomy
+            ) as phone:
+                result = phone.run("Look around") if options.planned else phone.do(*steps)
         finally:
             too_early = other.submit(stop_world).result()
-    if not result.ok:
+    if not result.ok or len(result.actions) < len(steps):
         raise SystemExit(f"{result.status} after {len(result.actions)} actions: {result.reason}")
     first, last = marks[WARM_UP], marks[options.steps]
     process, loop = ((last[at] - first[at]) / (options.steps - WARM_UP) * 1000 for at in (0, 1))

@@ -66,7 +66,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         flows = load_flows([shutil.copytree(EXAMPLES, Path(scratch, "flows"))])
         models = LazyModels(Models(Settings(chooser="local", runs_dir=Path(scratch, "runs"))))
-        assert all(outcome.ok for outcome in Suite(flows, models).run(["practice"]))
+        for recorded in Suite(flows, models).run(["practice"]):
+            assert recorded.ok, recorded.reason
         for name, latency in PHONES.items():
             wall = bare = busy = actions = 0
             for flow in flows:

@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from time import process_time
 
-from taploop.screen.change import between, find_again, signature, steady
+from taploop.screen.change import between, signature, steady
+from taploop.screen.freshness import find_again
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see

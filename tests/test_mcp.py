@@ -149,12 +149,12 @@ def test_a_cancelled_call_sends_no_further_action(adb, era):
         release.wait(60)
         return "Tap Display"
 
-    script = {"Find the display": ["Tap Settings", held]}
+    script = {"Get to the brightness": ["Tap Settings", held]}
     with (
         OpenRouter(jev=picks(script)) as models,
         serving(adb, "--chooser", "jev", env=models.env(), era=era) as agent,
     ):
-        running = agent.start("do", steps=["Find the display"])
+        running = agent.start("do", steps=["Get to the brightness"])
         assert reached.wait(60)
         waiting = agent.start("do", steps=["Go back"])
         for call in waiting, running:

@@ -47,6 +47,9 @@ def test_a_failure_brings_its_report_and_its_screen(tmp_path):
         def test_starts_afresh_and_fails(phone):
             assert phone.check('"Shopping" is shown')
 
+        def test_a_step_fails(phone):
+            assert phone.do({"tap": "Teleport"})
+
         def test_flow_fails(run_flow):
             run_flow("flow.yaml", NOTE="Missing")
 
@@ -56,9 +59,9 @@ def test_a_failure_brings_its_report_and_its_screen(tmp_path):
     """
     flags = "--taploop-device=practice", "--taploop-allow=send", "--junitxml=out.xml", "--strict-markers"
     output = pytest_run(tmp_path, tests, *flags).stdout
-    assert "2 failed, 2 passed" in output and "flow.yaml:4: step 1" in output
+    assert "3 failed, 2 passed" in output and "flow.yaml:4: step 1" in output
     kept = list(ElementTree.parse(tmp_path / "out.xml").iter("property"))
-    assert [item.get("name") for item in kept] == ["taploop_report", "taploop_screenshot"] * 2
+    assert [item.get("name") for item in kept] == ["taploop_report", "taploop_screenshot"] * 3
     assert all(Path(item.get("value")).is_file() and item.get("value") in output for item in kept)
 
 

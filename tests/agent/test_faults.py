@@ -18,8 +18,9 @@ from taploop.ledger.folders import run_dirs
 from taploop.ledger.store import read_ledger
 from taploop.practice import PracticePhone
 from tests.rig import soak
-from tests.rig.runs import command, command_line, driven, events, picks, touched
+from tests.rig.runs import FREE_GOAL, PARAPHRASE, command, command_line, driven, events, picks, touched
 from tests.rig.services import Hangup, JevServer, Raw, Silence, Status, delegate, finish
+from tests.rig.tasks import TASKS
 
 DARK = ("Tap Settings", "Tap Display", "Tap Dark theme")
 
@@ -29,6 +30,14 @@ def test_a_short_soak_breaks_no_rule(seeds):
     results = [soak.episode(seed) for seed in seeds]
     assert [rule for _, broken in results for rule in broken] == []
     assert sum(counts["faults"] for counts, _ in results) > 0
+
+
+@pytest.mark.parametrize("number", [0, 5])
+def test_the_soaks_steps_do_their_task_when_nothing_strikes(number):
+    task = soak.step_by_step(TASKS[number])
+    with driven(allow="send") as (phone, practice, _):
+        result = phone.do(*(part.text for part in task.parts))
+    assert result.ok and task.judge(practice), result.reason
 
 
 class Troubled(PracticePhone):
@@ -124,7 +133,7 @@ def test_a_passing_model_fault_is_retried_and_a_lasting_one_is_named(fault):
         assert result.ok and touched(practice) == ["Settings"]
         assert {retry.who for retry in events(result, Retry)} == {"planner", "chooser"}
         models.jev.inject(*[fault] * 20)
-        result = phone.do("Go back")
+        result = phone.do(PARAPHRASE)
     assert result.status == "error" and "The chooser" in result.reason
 
 
@@ -153,7 +162,7 @@ def test_a_signal_leaves_a_ledger_and_a_free_phone(adb, tmp_path, ending):
         return Silence()
 
     with JevServer(hang_after_a_step) as jev:
-        line = command_line("do", "Tap Settings", "--json", "--runs-dir", tmp_path)
+        line = command_line("do", FREE_GOAL, "--json", "--runs-dir", tmp_path)
         # A shell starts background jobs with Ctrl-C ignored, and children inherit that.
         heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
         with subprocess.Popen(

@@ -8,8 +8,8 @@ from taploop.core.usage import ModelCall
 from taploop.ledger import events as e
 from taploop.practice import Latency, PracticePhone
 from taploop.practice.data import KEYBOARD
-from tests.rig.runs import driven, events, picks, touched
-from tests.rig.services import Cut, Held, Judge, Pick, blocked, compact, delegate, finish, goal
+from tests.rig.runs import FREE_GOAL, PARAPHRASE, driven, events, picks, touched
+from tests.rig.services import Cut, Held, Judge, Pick, Unstreamed, blocked, compact, delegate, finish, goal
 
 DARK = ("Tap Settings", "Tap Display", "Tap Dark theme")
 
@@ -25,9 +25,40 @@ def test_a_task_with_no_surprise_takes_two_planner_calls():
 
 
 def test_ending_a_goal_and_starting_the_next_share_one_request():
-    with driven(PracticePhone(latency=Latency(transition=(0, 0)))) as (phone, _, models):
-        assert phone.do(*DARK).ok
+    practice = PracticePhone(latency=Latency(transition=(0, 0)))
+    with driven(practice, [Unstreamed(delegate(*DARK)), finish()]) as (phone, _, models):
+        assert phone.run("Turn on dark theme").ok
     assert len(models.jev.requests) == len(DARK) + 1
+
+
+@pytest.mark.parametrize(
+    ("agent", "step", "asked"),
+    [
+        ("taploop", "Tap Settings", False),
+        ("taploop", PARAPHRASE, True),
+        ("taploop", FREE_GOAL, True),
+        ("jev-mobile", "Tap Settings", True),
+    ],
+)
+def test_only_the_papers_do_asks_the_chooser_about_an_exact_name(agent, step, asked):
+    with driven(jev={step: ["Settings"]}, agent=agent) as (phone, practice, models):
+        assert phone.do(step).ok
+    assert (touched(practice), bool(models.jev.requests)) == (["Settings"], asked)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ("Open app Clock",),
+        ("Tap Notes", "Tap Upgrade", "Tap Buy Pro"),
+        ("Tap Notes", "Tap New note", 'Type "Hi" into Title', "Hide the keyboard"),
+    ],
+    ids=lambda steps: steps[-1],
+)
+def test_a_step_in_the_words_of_an_actions_label_is_done(steps):
+    with driven(allow="pay") as (phone, _, _):
+        result = phone.do(*steps)
+    assert result.ok and len(result.actions) == len(steps), result.reason
 
 
 def test_the_papers_loop_asks_one_thing_at_a_time():
@@ -68,10 +99,12 @@ def test_a_missing_outcome_drops_the_later_goals_and_goes_back_to_the_planner():
     assert (result.status, result.reason, touched(practice)) == ("blocked", "No way", ["Clock"])
 
 
-def test_opening_and_closing_the_same_thing_is_a_cycle():
-    with driven(jev=lambda request: request.option("Navigate up") or "Display") as (phone, practice, _):
+@pytest.mark.parametrize("command", ["do", "run"])
+def test_opening_and_closing_the_same_thing_is_a_cycle(command):
+    plans = [delegate("Get to the font"), blocked("No way")]
+    with driven(None, plans, lambda asked: asked.option("Navigate up") or "Display") as (phone, practice, _):
         practice.shell("am start -n com.android.settings/.Settings")
-        result = phone.do("Find the font")
+        result = getattr(phone, command)("Get to the font")
     assert result.status == "blocked"
     assert events(result, e.HandedBack)[0].why == "cycle"
     assert len(result.actions) == 4
@@ -97,8 +130,9 @@ def test_a_list_at_its_end_is_not_offered_for_scrolling_again():
             return picks()(request)
         return request.option("Scroll down") or "BLOCKED"
 
-    with driven(jev=keep_scrolling) as (phone, practice, _):
-        result = phone.do("Tap Settings", "Tap Teleport")
+    plans = [delegate("Tap Settings", "Tap Teleport"), blocked("No way")]
+    with driven(chat=plans, jev=keep_scrolling) as (phone, practice, _):
+        result = phone.run("Teleport")
     assert result.status == "blocked" and "About phone" in practice.texts()
     assert events(result, e.HandedBack)[-1].why == "blocked"
     assert sum(not step.changed for step in result.actions) <= 1
@@ -137,32 +171,41 @@ def test_a_structured_answer_is_validated():
         assert phone.run("Which platform?", output=Train).answer == Train(platform=4)
 
 
-def test_text_that_did_not_read_back_stops_the_steps_after_it():
+@pytest.mark.parametrize(("agent", "status"), [("taploop", "blocked"), ("jev-mobile", "unverified")])
+def test_text_that_did_not_read_back_stops_the_steps_after_it(agent, status):
+    def jev(request):
+        if request.goal != typing:
+            return "DONE" if request.actions else request.goal
+        typed = any(action.startswith("Type") for action in request.actions)
+        return "DONE" if typed else request.option("Type Title") or "Focus Title"
+
     practice = PracticePhone()
     practice.fail("key_dropped", times=None)
     typing = 'Type "France" into Title'
-    with driven(practice, jev={typing: ["Type Title"]}) as (phone, _, _):
+    with driven(practice, jev=jev, agent=agent) as (phone, _, _):
         result = phone.do("Tap Notes", "Tap New note", typing, "Go back")
-    assert result.status == "unverified"
+    assert result.status == status
     assert result.actions[-1].outcome.status == "mismatch"
 
 
 def test_a_run_stays_inside_the_named_apps():
     with driven(app="Clock") as (phone, practice, _):
-        assert phone.do("Open app Clock").ok
-        assert phone.do("Open app Settings").status == "blocked"
+        assert phone.do("Open the Clock app").ok
+        result = phone.do("Open the Settings app")
+        assert result.status == "blocked" and events(result, e.Refused)[0].cause == "guard"
         with pytest.raises(taploop.InputError, match="no app known as Teleporter"):
             phone.do("Go back", app="Teleporter")
     assert "clock" in practice.app
 
 
-def test_cancelling_from_another_thread_sends_nothing_more():
+@pytest.mark.parametrize("step", [PARAPHRASE, FREE_GOAL])
+def test_cancelling_from_another_thread_sends_nothing_more(step):
     def jev(request):
         threading.Thread(target=phone.cancel).run()
         return "Tap Settings"
 
     with driven(jev=jev) as (phone, practice, _):
-        result = phone.do("Tap Settings")
+        result = phone.do(step)
     assert (result.status, practice.gestures) == ("error", [])
     assert events(result, e.Ended)[0].error == "Cancelled"
 

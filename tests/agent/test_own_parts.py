@@ -14,9 +14,11 @@ from taploop.errors import ReadFailed
 from taploop.ledger import events as e
 from taploop.practice import PracticePhone
 from taploop.screen.view import Candidate
-from tests.rig.runs import driven, events
+from tests.rig.runs import BUY, FREE_GOAL, PARAPHRASE, driven, events
 
-AGENTS = pytest.mark.parametrize("agent", ["taploop", "jev-mobile"])
+ASKING = pytest.mark.parametrize(
+    ("agent", "step"), [("taploop", PARAPHRASE), ("taploop", FREE_GOAL), ("jev-mobile", "Tap Settings")]
+)
 
 
 class Own:
@@ -31,23 +33,23 @@ class Own:
         pass
 
 
-@AGENTS
+@ASKING
 @pytest.mark.parametrize(
     "answer", [Choice("act", Candidate("new", "tap", "Tap", (675, 300))), Choice("act"), Choice("tap"), None]
 )
-def test_only_an_offered_candidate_is_ever_sent(agent, answer):
+def test_only_an_offered_candidate_is_ever_sent(agent, step, answer):
     with taploop.connect(practice := PracticePhone(), chooser=Own(lambda: answer), agent=agent) as phone:
-        result = phone.do("Tap Settings")
+        result = phone.do(step)
         with pytest.raises(taploop.ServiceError, match="chooser"):
-            phone.look("Tap Settings")
+            phone.look(step)
     assert (result.status, practice.gestures) == ("error", []) and "chooser" in result.reason
 
 
-@AGENTS
-def test_the_budget_ends_the_wait_for_a_model_that_never_answers(agent):
+@ASKING
+def test_the_budget_ends_the_wait_for_a_model_that_never_answers(agent, step):
     never = threading.Event()
     with taploop.connect("practice", chooser=Own(lambda: never.wait(60)), agent=agent) as phone:
-        assert phone.do("Tap Settings", max_seconds=0.3).status == "out_of_budget"
+        assert phone.do(step, max_seconds=0.3).status == "out_of_budget"
     never.set()
 
 
@@ -64,11 +66,12 @@ def test_an_answer_that_is_not_json_still_ends_the_ledger():
     assert (result.answer, events(result)[-1].answer) == (date(2030, 1, 2), "2030-01-02")
 
 
-def test_a_device_that_gives_no_outcome_is_not_sent_the_action_again():
+@ASKING
+def test_a_device_that_gives_no_outcome_is_not_sent_the_action_again(agent, step):
     sent, device = [], open_practice()
     device.send = sent.append
-    with driven(device, jev=lambda _: "Tap Settings") as (phone, _, _):
-        result = phone.do("Tap Settings")
+    with driven(device, jev=lambda _: "Settings", agent=agent) as (phone, _, _):
+        result = phone.do(step)
     assert len(sent) == 1 and [step.outcome.status for step in result.actions] == ["unknown"]
 
 
@@ -89,16 +92,16 @@ def test_a_bug_is_recorded_and_raised_unless_it_could_quote_a_secret(monkeypatch
 
     with taploop.connect("practice", chooser=Own(bug), secret=secret) as phone:
         if secret:
-            assert "Zq7" not in phone.do("Tap Settings").reason
+            assert "Zq7" not in phone.do(PARAPHRASE).reason
         else:
             with pytest.raises(ValueError, match="marker"):
-                phone.do("Tap Settings")
+                phone.do(PARAPHRASE)
     assert events(phone.last, e.Ended)[0].error == "ValueError"
 
 
 def test_only_true_approves():
     with driven(approve=lambda _: "no") as (phone, practice, _):
-        result = phone.do("Tap Notes", "Tap Upgrade", "Tap Buy Pro")
+        result = phone.do(*BUY)
     assert result.status == "needs_approval" and not practice.purchases
 
 

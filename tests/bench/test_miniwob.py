@@ -17,6 +17,7 @@ from taploop.bench.results import events_in
 from taploop.devices.browser import launch
 from taploop.errors import DeviceError, InputError
 from taploop.ledger.events import Observed, Sent
+from taploop.ledger.store import read_ledger
 from tests.rig import miniwob
 from tests.rig.runs import command
 from tests.rig.services import OpenRouter, act, blocked, click, delegate, goal
@@ -85,10 +86,12 @@ def test_all_four_agents_win_from_the_command_line(tmp_path):
 
 
 def test_with_no_planner_the_instruction_goes_to_do_and_the_output_says_so(tmp_path):
-    with OpenRouter(jev=lambda _: "Click Me") as models:
-        arguments = "--task", "click-test", "--seeds", 1, "--no-planner", "--chooser", "jev"
+    with OpenRouter() as models:
+        arguments = "--task", "click-test", "--seeds", 1, "--no-planner", "--chooser", "jev", "-o", tmp_path
         ran = command("bench", "miniwob", *arguments, env=models.env())
-    assert (models.chat.requests, models.jev.requests[0].goal) == ([], "Click the button.")
+    [ledger] = tmp_path.rglob("ledger.jsonl")
+    started = read_ledger(ledger.parent)[0][1]
+    assert (models.chat.requests, started.command, started.task) == ([], "do", "Click the button.")
     assert "went to `do`" in ran.stdout
     assert re.search(r"Episodes won +1/1", ran.stdout)
 

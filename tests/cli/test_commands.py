@@ -14,7 +14,7 @@ import pytest
 import taploop
 from taploop.models.local.embedder import HUB_SECONDS
 from taploop.practice import PracticePhone
-from tests.rig.runs import command, command_line, picks, touched
+from tests.rig.runs import BUY, PARAPHRASE, command, command_line, picks, touched
 from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, goal
 
 
@@ -108,7 +108,7 @@ def test_a_wrong_key_and_no_credit():
 
 def test_a_model_that_cannot_be_downloaded(tmp_path):
     cut_off = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": "http://127.0.0.1:9"}
-    assert "download" in complaint(command("do", "Open Settings", "-d", "practice", env=cut_off), 3)
+    assert "download" in complaint(command("do", PARAPHRASE, "-d", "practice", env=cut_off), 3)
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_ctrl_c_does_not_wait_for_the_download(tmp_path, arguments):
     with socket.create_server(("127.0.0.1", 0)) as hub:
         hub.settimeout(60)
         silent = {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
-        line = command_line(*arguments, "Open Settings", "-d", "practice", "--json")
+        line = command_line(*arguments, PARAPHRASE, "-d", "practice", "--json")
         with (
             subprocess.Popen(line, env=os.environ | silent, stdout=subprocess.PIPE) as process,
             hub.accept()[0],
@@ -164,7 +164,7 @@ def test_ctrl_c_does_not_wait_for_the_download(tmp_path, arguments):
 @pytest.mark.parametrize(("keys", "status"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])
 def test_a_terminal_is_asked_for_approval_and_stdout_stays_clean(keys, status):
     person, terminal = pty.openpty()
-    line = command_line("do", "Tap Notes", "Tap Upgrade", "Tap Buy Pro", "-d", "practice", "--json")
+    line = command_line("do", *BUY, "-d", "practice", "--json")
     with JevServer(picks()) as jev:
         ends = {"stdin": terminal, "stderr": terminal, "stdout": subprocess.PIPE}
         with subprocess.Popen(line, env=os.environ | jev.env(), **ends) as process:
@@ -196,18 +196,18 @@ def test_closed_streams_and_a_narrow_locale_bring_no_traceback(tmp_path):
 
 def test_two_commands_drive_two_phones_at_once(adb):
     phones, both = [PracticePhone(), PracticePhone()], threading.Barrier(2, timeout=60)
-    arrived = set()
+    apps, arrived = {"Tap the dial": "Clock", "Tap the pad": "Notes"}, set()
 
     def together(request):
         if request.goal not in arrived:
             arrived.add(request.goal)
             both.wait()
-        return picks()(request)
+        return apps[request.goal]
 
-    serials, steps = [adb.attach(phone) for phone in phones], ["Tap Clock", "Tap Notes"]
+    serials = [adb.attach(phone) for phone in phones]
     with JevServer(together) as jev, ThreadPoolExecutor() as pool:
         done = list(
-            pool.map(lambda serial, step: command("do", step, "-d", serial, env=jev.env()), serials, steps)
+            pool.map(lambda serial, step: command("do", step, "-d", serial, env=jev.env()), serials, apps)
         )
     assert [each.returncode for each in done] == [0, 0]
     assert [touched(phone) for phone in phones] == [["Clock"], ["Notes"]]

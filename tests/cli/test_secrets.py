@@ -7,7 +7,7 @@ import pytest
 
 from taploop.ledger.folders import run_dirs
 from taploop.practice import PracticePhone
-from tests.rig.runs import command, driven, picks
+from tests.rig.runs import command, driven
 from tests.rig.services import OpenRouter, Status, delegate, finish, goal
 
 SECRET = 'Zq7 "marker" $&/é'
@@ -65,7 +65,7 @@ def test_no_model_can_have_a_secret_typed_in_another_app(monkeypatch):
 def test_screenshots_go_on_after_a_secret_went_into_a_masked_field(monkeypatch):
     monkeypatch.setenv("CODE", "open-sesame")
     unlock = "Type ${CODE} into Password"
-    with driven(jev=picks({unlock: ["Type Password"]}), secret="CODE@Notes") as (phone, practice, _):
+    with driven(secret="CODE@Notes") as (phone, practice, _):
         assert phone.do("Tap Notes", "Tap Diary", unlock, "Tap Unlock").ok
         assert phone.screenshot()
     assert any("blue pot" in text for text in practice.texts())
@@ -76,6 +76,6 @@ def test_a_frame_from_another_site_does_not_get_the_pages_secret(show, site, mon
     monkeypatch.setenv("CODE", SECRET)
     site.add("<input aria-label=Code>", "/inner")
     page = show(f'<h1>Sign in</h1><iframe src="{getattr(site, origin)}/inner"></iframe>').page
-    with driven(page, jev={"Type ${CODE} into Code": ["Type Code"]}, secret="CODE") as (phone, _, _):
+    with driven(page, secret="CODE") as (phone, _, _):
         assert phone.do("Type ${CODE} into Code").ok == typed
     assert page.frames[1].input_value("input") == (SECRET if typed else "")

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
 from taploop.core.history import History
+from taploop.screen.change import Change
 from taploop.screen.view import Candidate
 
 
@@ -11,10 +12,9 @@ def history_of(step_counts):
     history = History()
     for number, count in enumerate(step_counts, 1):
         record = history.begin(Goal(f"goal-{number}"))
-        record.steps += [
-            ActionRecord(Candidate("c1", "tap", f"Tap {number}.{n};"), change="x" * 40) for n in range(count)
-        ]
-        record.ending = "done"
+        taps = (Candidate("c1", "tap", f"Tap {number}.{n};") for n in range(count))
+        record.actions += [ActionRecord(tap, effect=Change(app="x" * 40)) for tap in taps]
+        record.why = "done"
     return history
 
 

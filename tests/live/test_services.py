@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget, Limits
 from taploop.core.goals import Finish, Goal
-from taploop.models.baselines import StepwisePlanner
+from taploop.models.baselines import PaperPlanner, StepwisePlanner
 from taploop.models.chat_chooser import ChatChooser
 from taploop.models.endpoint import OPENROUTER_URL, TYPESAFE_URL, Endpoint
 from taploop.models.grounder import ChatGrounder
@@ -40,7 +40,7 @@ def budget():
     return Budget(Limits(seconds=150, dollars=0.1))
 
 
-@pytest.mark.parametrize("make", [ChatPlanner, lambda at: ChatPlanner(at, paper=True), StepwisePlanner])
+@pytest.mark.parametrize("make", [ChatPlanner, PaperPlanner, StepwisePlanner])
 def test_a_planner_sets_a_goal(make, budget):
     with closing(make(openrouter())) as planner:
         planner.warm()

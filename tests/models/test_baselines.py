@@ -2,7 +2,7 @@ import pytest
 
 from taploop.core.goals import Finish, GiveUp
 from taploop.models.baselines import SeeActPlanner, StepwisePlanner
-from taploop.screen.change import find_again
+from taploop.screen.freshness import find_again
 from taploop.screen.see import see
 from taploop.screen.view import Offer
 from tests.models.values import Tab, briefing, form, screenshot

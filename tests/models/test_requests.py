@@ -14,6 +14,7 @@ from taploop.models.chat_chooser import ChatChooser
 from taploop.models.grounder import ChatGrounder
 from taploop.models.jev import JevChooser
 from taploop.models.planner import ChatPlanner
+from taploop.screen.change import Change
 from tests.models.values import Tab, briefing, question, screenshot, view
 from tests.rig.services import ChatServer, JevServer, Judge, finish
 

@@ -52,6 +52,11 @@ def fill(text, field=""):
     return goal(rf"Type .* into field.*{re.escape(field)}", text)
 
 
+def place(number, count):
+    """A twin's place, spelled so that the goal is not read as naming a row, as "2 of 3" would be."""
+    return rf"\b{number}\sof\s{count}"
+
+
 def pick(value):
     return goal(rf'Set .* to "{re.escape(value)}"')
 
@@ -116,7 +121,7 @@ def tick(_, names):
 @solves("use-spinner", r"Select (-?\d+) with the spinner and hit Submit\.")
 def spin(_, number):
     arrow = 1 if int(number) > 0 else 2
-    return [*[goal(f"Tap .*{arrow} of 2")] * abs(int(number)), SUBMIT]
+    return [*[goal(f"Tap .*{place(arrow, 2)}")] * abs(int(number)), SUBMIT]
 
 
 @solves("choose-date-easy", r"Select 12/(\d+)/2016 as the date and hit submit\.")
@@ -126,15 +131,15 @@ def calendar(_, day):
 
 @solves("grid-coordinate", r"Click on the grid coordinate \((.*),(.*)\)\.")
 def grid(_, x, y):
-    return [goal(rf"Tap .*\b{5 * (2 - int(y)) + int(x) + 3} of 25")]
+    return [goal(f"Tap .*{place(5 * (2 - int(y)) + int(x) + 3, 25)}")]
 
 
 # Fields
 
 
 @solves("focus-text focus-text-2", r"Focus into the (?:(\d).. input )?textbox\.")
-def focus(_, place):
-    return [goal(f"Tap field.*{place} of 3" if place else "Tap field")]
+def focus(_, number):
+    return [goal(f"Tap field.*{place(number, 3)}" if number else "Tap field")]
 
 
 @solves("enter-text enter-text-dynamic", r'Enter "(.*)" into the text field and press Submit\.')
@@ -211,10 +216,11 @@ def reply(_, sender, text):
 
 
 @solves("search-engine", r'Use the textbox to enter "(.*)" and press "Search", .* the (\d).. search result\.')
-def search(request, words, place):
-    page, row = divmod(int(place) - 1, 3)
+def search(request, words, number):
+    page, row = divmod(int(number) - 1, 3)
     if not rounds(request):
         return [fill(words), tap("Search"), *[tap(str(page + 1))] * bool(page)]
     titles = re.findall(r'^\w+ "(.*)"\n"https://', request.screen, re.MULTILINE)
     twins = titles.count(titles[row])
-    return [tap(titles[row], f".*{titles[: row + 1].count(titles[row])} of {twins}" if twins > 1 else "")]
+    which = place(titles[: row + 1].count(titles[row]), twins)
+    return [tap(titles[row], f".*{which}" if twins > 1 else "")]

@@ -10,6 +10,10 @@ from taploop.ledger.store import read_ledger
 from taploop.practice import PracticePhone
 from tests.rig.services import OpenRouter
 
+PARAPHRASE, FREE_GOAL = "Tap the gear", "Get to the preferences"
+"""Both mean Settings on the home screen. Neither has its name, so `do` has to ask the chooser."""
+BUY = ("Tap Notes", "Tap Upgrade", "Tap Buy Pro for $4.99")
+
 
 def picks(script=None):
     """A Jev that, for each goal, picks the labels that `script` lists, then DONE. A goal is its own label."""

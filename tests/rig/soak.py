@@ -65,6 +65,11 @@ class Careless(Oracle):
             self.practice.pop_up()
         return self.maybe_fail(super().choose(request))
 
+    def hear(self, event):
+        """In `do`, code picks a control that has its exact name, and no chooser is asked."""
+        if isinstance(event, e.Chose) and event.verdict == "act" and self.dice.random() < self.rate:
+            self.practice.pop_up()
+
     def maybe_fail(self, reply):
         return self.dice.choice(MODEL_FAULTS) if self.dice.random() < self.rate * 3 else reply
 
@@ -74,8 +79,8 @@ def step_by_step(task):
 
     def step(move):
         words = f'"{move.text}" into {move.words}' if move.text else move.words
-        text = "Hide the keyboard" if move.kind == "hide_keyboard" else f"{VERBS[move.kind]} {words}".strip()
-        return part(text, "", move)
+        special = {"hide_keyboard": "Hide the keyboard", "open_app": f"Open the {words} app"}
+        return part(special.get(move.kind, f"{VERBS[move.kind]} {words}".strip()), "", move)
 
     errands = [
         replace(errand, parts=[step(m) for p in errand.parts for m in p.moves]) for errand in task.errands
@@ -89,8 +94,10 @@ def episode(seed):
     planned, rate, task = dice.random() < 0.5, dice.choice((0.003, 0.01, 0.03)), dice.choice(TASKS[:8])
     task = task if planned else step_by_step(task)
     practice = Interrupted(seed)
-    with Careless(task, practice, dice, rate).models() as models, tempfile.TemporaryDirectory() as runs:
+    careless = Careless(task, practice, dice, rate)
+    with careless.models() as models, tempfile.TemporaryDirectory() as runs:
         keys = {"openrouter_url": models.url, "openrouter_key": models.key, "chooser": "jev"}
+        keys["on_event"] = None if planned else careless.hear
         with taploop.connect(practice, runs_dir=runs, max_seconds=SECONDS, allow="send", **keys) as phone:
             practice.fail_at_random(rate, seed)
             result = phone.run(task.text) if planned else phone.do(*(each.text for each in task.parts))

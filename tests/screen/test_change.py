@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from taploop.screen.change import between, find_again, loading, signature, steady
+from taploop.screen.change import between, loading, signature, steady
+from taploop.screen.freshness import find_again
 from taploop.screen.paper import see_raw
 from taploop.screen.see import see
 from taploop.screen.view import App, Candidate
@@ -74,7 +75,7 @@ def test_a_spinner_alone_is_no_answer():
 )
 def test_an_answer_is_described(before, after, summary):
     change = between(before, after)
-    assert (change.summary, change.meaningful) == (summary, True)
+    assert (str(change), change.meaningful) == (summary, True)
 
 
 def test_only_new_words_that_show_are_revealed():

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taploop.screen.change import between, find_again, loading, signature, steady
+from taploop.screen.change import between, loading, signature, steady
+from taploop.screen.freshness import find_again
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
@@ -94,7 +95,7 @@ def test_any_two_screens_can_be_compared_without_a_password_showing(first, secon
     before, after = see(random_screen(first), OFFER), see(random_screen(second), OFFER)
     change = between(before, after)
     assert PASSWORD not in repr(change)
-    assert change.meaningful == (change.summary != "no change")
+    assert change.meaningful == (str(change) != "no change")
     for candidate in before.candidates:
         again = find_again(candidate, before, after)
         assert again is None or (again.id, again.text) == (candidate.id, candidate.text)
@@ -132,9 +133,8 @@ def test_every_recorded_screen_gives_a_sound_view(shared):
 
 
 def test_recorded_taps_are_covered(shared):
-    lines = (
-        line for path in (shared / "steps").glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
-    )
+    files = (shared / "steps" / name for name in ("droidtask.jsonl", "goals.jsonl"))
+    lines = (line for path in files for line in path.read_text("utf-8").splitlines())
     taps = [step for step in map(json.loads, lines) if step["action"] == "tap"]
     covered = 0
     for step in taps:

@@ -71,7 +71,7 @@ def test_a_bare_slider_is_dragged_and_home_swipes_up_from_a_gesture_bar(show):
         <div style="position:fixed;inset:auto 0 0;padding:8px;touch-action:none" onpointerdown=1
         onpointerup="if (event.y < 800) out.append('Launcher')">
         <div style="margin:auto;width:99px;height:4px">""")
-    [slider] = (target for target in survey(device.read()).targets if target.control.role == "slider")
+    [slider] = (target for target in survey(device.read()).elements if target.control.role == "slider")
     assert slider.control.value == "20%"
     assert act(device, "set", point=slider.control.bounds.centre, text="75%").status == "verified"
     act(device, "home")

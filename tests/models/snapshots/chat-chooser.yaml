@@ -7,7 +7,7 @@ messages:
     Goal: Open Display
     Once it is met: Brightness
     <history>
-    Tap Settings -> Settings opened
+    Tap Settings -> now in Settings
     </history>
     <screen>
     Wi-Fi

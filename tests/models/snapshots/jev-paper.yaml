@@ -6,7 +6,7 @@ state:
     Bluetooth
     Display
   actions:
-  - Tap Settings -> Settings opened
+  - Tap Settings -> now in Settings
 model: jev-latest
 questions:
   action:
