@@ -224,7 +224,7 @@ TOUCHES = _forms("long_press", {
     "Tap Save": rf"(?:(?:find|locate) and )?(?:{PRESS}|toggle|focus)(?: (?:on|at|into))? {_TARGET}",
     "In Milk, tap Edit":
         rf"(?:in|on|under|from|for|next to) (?P<row>.+?),? (?:{PRESS}|choose)(?: on)? {_TARGET}",
-    "To go on, tap Next": rf"to .+, {PRESS}(?: on)? {_TARGET}",
+    "To finish, tap Next": rf"to .+, {PRESS}(?: on)? {_TARGET}",
     "点击保存": rf"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下){_TARGET}",
     "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
 })  # fmt: skip
