@@ -18,7 +18,6 @@ from taploop.errors import InputError
 from taploop.language.conditions import read_statement
 from taploop.language.steps import MAX_STEP, read_steps
 from taploop.screen.parse import MAX_BYTES, parse_xml
-from taploop.screen.survey import survey
 from taploop.screen.view import View
 from taploop.settings import Settings
 from taploop.verify import judge as judging
@@ -45,8 +44,7 @@ def look(
 def judge(statement: str, view: View) -> Judgement:
     """Whether `view` shows `statement` to be true, by code alone. It cannot scroll, as `Phone.check` does."""
     verdict = judging.judge(read_statement(checked_words(statement, Secrets(), references=False)), view)
-    more = any(scroll.box.node.more for scroll, _ in survey(view.screen).scrolls)
-    return UNSEEN if verdict.unseen and more else verdict
+    return UNSEEN if verdict.unseen and view.offered("scroll") else verdict
 
 
 def look_at_file(path: Path, goal: Spelled | None, models: Models) -> View:

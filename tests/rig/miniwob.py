@@ -89,8 +89,8 @@ def close(_):
 
 
 @solves("click-collapsible", r"Expand the section below and click submit\.")
-def expand(_):
-    return [goal("Tap tab Section"), SUBMIT]
+def expand(request):
+    return [goal(f"Tap tab {re.search(r'Section #[0-9]+', request.screen)[0]}"), SUBMIT]
 
 
 @solves("click-collapsible-2 click-tab-2", r'(Expand|Switch) .* find and click on the link "(.*)"\.')

@@ -8,7 +8,7 @@ from taploop.agent.decide import among_offered, chose
 from taploop.agent.execute import execute
 from taploop.agent.perform import perform
 from taploop.agent.run import Events, Run, Verdict
-from taploop.agent.search import Blocked, GoalState, Moves, after, wait
+from taploop.agent.search import Blocked, Circling, GoalState, Moves, after, wait
 from taploop.core.actions import ActionRecord
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
@@ -141,7 +141,7 @@ def drive(
         verdict: Verdict = stop.value
         last = Choice("done")
     except Blocked as blocked:
-        verdict, last = ("blocked", str(blocked)), _blocked(state, blocked)
+        verdict, last = ("cycle" if isinstance(blocked, Circling) else "blocked", str(blocked)), _blocked(state, blocked)
     run.history.goals[-1].paraphrased = bool(state.stand_ins)
     if goal.steps and goal.steps[-1].verb == "check":
         yield Checked(goal.text, seen.id, state.verdict.holds, str(state.verdict))
@@ -166,9 +166,11 @@ def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: 
             goal, steps=tuple(step for step in goal.steps if not _is_behind(step, question.steps, view))
         )
     try:
-        return next(carry_out(state, goal), Choice("done", probabilities={"DONE": 1.0}))
+        move = next(carry_out(state, goal), None)
     except Blocked as blocked:
         return _blocked(state, blocked)
+    said_done = state.answer if state.answer and state.answer.verdict == "done" else None
+    return move or said_done or Choice("done", probabilities={"DONE": 1.0})
 
 
 def _is_behind(step: Step, actions: Sequence[ActionRecord], view: View) -> bool:

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
+from taploop.agent.cycles import MAX_CHOICES, Cycles
 from taploop.agent.entering import enter
 from taploop.agent.locate import act_on, ask, locate
-from taploop.agent.search import Blocked, GoalState, Moves, send
+from taploop.agent.search import Blocked, Circling, GoalState, Moves, send
 from taploop.core.steps import Step, Target
 from taploop.language.vocabulary import keywords, listed, says, stem_set
 from taploop.language.words import occurrences, same, stems
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
-from taploop.verify.match import anchors, match
+from taploop.verify.match import anchors, conflicts, match
 from taploop.verify.names import is_command, polarity
 from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
 
-MAX_CHOICES = 30
 MAX_TOUCHES = 5
 """The object, its menu, the verb and a confirmation."""
 
@@ -29,13 +29,8 @@ def pursue(state: GoalState, step: Step) -> Moves[str | None]:
         return proof
     if any(same(control.name, step.said) for control in _touched(state)):
         return None  # A bare label asks for one tap.
-    for _ in range(MAX_CHOICES if state.leads() else 0):
-        choice = state.choose(step, state.view)
-        last = state.actions[-1] if state.actions else None
-        if not choice.candidate or (last and not last.changed and last.action.key == choice.candidate.key):
-            break
-        state.answer = choice
-        yield from send(state, choice.candidate)
+    if state.leads() and not (state.answer and state.answer.verdict == "done"):
+        yield from _follow_chooser(state, step, start)
     while (
         (control := _next(state, step)) and len(_touched(state)) < MAX_TOUCHES and state.actions[-1].changed
     ):
@@ -62,6 +57,27 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
 
 def _touched(state: GoalState) -> list[Control]:
     return [r.action.control for r in state.actions if r.action.control and r.action.kind not in ON_THE_WAY]
+
+
+def _follow_chooser(state: GoalState, step: Step, start: View) -> Moves[None]:
+    """Until it says DONE, or gives up where code knows the way on."""
+    cycles = Cycles(state.actions)
+    for record in state.actions[:1]:
+        cycles.note(record.action, start)
+    for _ in range(MAX_CHOICES):
+        view = state.view
+        state.answer = choice = state.choose(step, view)
+        if (action := choice.candidate) is None:
+            if choice.verdict == "done" or _next(state, step):
+                return
+            raise Blocked(choice.reason or "No control fits.")
+        if reason := action.control and conflicts(step, action.control, view):
+            raise Blocked(f"{reason}.")
+        if reason := cycles.closed_by(action, view):
+            raise Circling(reason)
+        if (yield from send(state, action)):
+            cycles.note(action, view)
+    raise Blocked(f"It was not met after {MAX_CHOICES} choices.")
 
 
 def _begin(state: GoalState, step: Step) -> Moves[str | None]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
+from taploop.agent.cycles import MAX_CHOICES, Cycles
 from taploop.agent.decide import Decider, chose
 from taploop.agent.driver import carry_out, drive
 from taploop.agent.execute import execute
-from taploop.agent.free import MAX_CHOICES
 from taploop.agent.offer import once_each
 from taploop.agent.plan import Plan
 from taploop.agent.run import Ending, Events, Run, Verdict
@@ -22,7 +22,7 @@ from taploop.language.steps import read_outcome
 from taploop.ledger.events import Action, GoalSet, HandedBack, Planning, Refused
 from taploop.screen.change import signature
 from taploop.screen.view import Candidate, View
-from taploop.verify.match import veto
+from taploop.verify.match import conflicts, veto
 from taploop.verify.outcome import contradicted, evidence
 
 MAX_REPEATS = 3
@@ -177,7 +177,7 @@ def _choose_and_send(
     run: Run, decider: Decider, goal: Goal, upcoming: Callable[[], Goal | None]
 ) -> Events[Verdict | None]:
     """Returns why that went wrong, or None when the chooser says DONE."""
-    sent, tried = run.history.goals[-1].actions, Counter[tuple[str | int, str]]()
+    cycles = Cycles(run.history.goals[-1].actions)
     for _ in range(MAX_CHOICES):
         choice, view, seen = decider.decide(goal, upcoming)
         yield chose(choice, view, seen)
@@ -187,14 +187,11 @@ def _choose_and_send(
             return "blocked", choice.reason or "no control fits"
         if run.method.verifies and (reason := _look_alike(goal, action, view)):
             return "blocked", reason
-        # A running timer changes the text each time; the signature is blind to it, and to a time being set.
-        same, alike = (view.text, action.key), (signature(view), action.key)
-        futile = sent and not sent[-1].changed and sent[-1].action.key == action.key
-        if action.kind != "wait" and (futile or tried[same] >= 2 or tried[alike] >= 5):
-            return "cycle", f"{action.label} was chosen again and leads nowhere new"
+        if reason := cycles.closed_by(action, view):
+            return "cycle", reason
         refusal = execute(run, action, view, seen)
         if refusal is None:
-            tried.update([same, alike])
+            cycles.note(action, view)
         elif refusal.cause == "stale":
             run.budget.retry("freshness check", refusal.reason)
         else:
@@ -204,12 +201,14 @@ def _choose_and_send(
 
 
 def _look_alike(goal: Goal, action: Candidate, view: View) -> str:
-    """Only a goal that names one control rules others out: any other may take several on its way."""
+    """Only a goal of one step rules controls out: which step an action serves is not known."""
+    if not action.control or len(goal.steps) != 1:
+        return ""
+    step = goal.steps[0]
+    if step.verb == "free":
+        return conflicts(step, action.control, view)
     kinds = {"tap": "tap", "turn": "tap", "long_press": "long_press", "type": "type"}
-    named = [step for step in goal.steps if kinds.get(step.verb) == action.kind and step.target.named]
-    return (
-        veto(named[0], action.control, view) if action.control and len(named) == len(goal.steps) == 1 else ""
-    )
+    return veto(step, action.control, view) if kinds.get(step.verb) == action.kind else ""
 
 
 def _act(run: Run, goal: Goal, action: Candidate, grounder: Grounder | None = None) -> Verdict | None:

@@ -7,6 +7,7 @@ from taploop.agent import entering, free
 from taploop.agent.check import await_conditions
 from taploop.agent.locate import act_on, locate, press, use
 from taploop.agent.search import MAX_SCROLLS, Blocked, GoalState, Moves, after, pane_of, search, send, to_end
+from taploop.core.places import is_launcher
 from taploop.core.steps import Step, Target
 from taploop.language.words import same
 from taploop.screen.view import Control, View
@@ -94,7 +95,8 @@ def _open(state: GoalState, step: Step) -> Moves[str | None]:
     shown = any(control.role != "text" and same(control.name, target.text) for control in view.touchable())
     if apps and apps[0].app == view.screen.app and (target.role == "app" or not shown):
         return f"{apps[0].text} is in front"
-    if apps and (not shown or len(match(target, view, view.touchable())) > 1):
+    # The launcher's icon lies outside the apps that a run is confined to, and opening the app does not.
+    if apps and (not shown or is_launcher(view.screen.app) or len(match(target, view, view.touchable())) > 1):
         yield from send(state, apps[0])
         return None
     if step.value == "back" and not match(target, view, view.touchable()):

@@ -30,6 +30,10 @@ class Blocked(Exception):
     """The step cannot go on. The message says why."""
 
 
+class Circling(Blocked):
+    """The chooser keeps picking what leads nowhere new."""
+
+
 @dataclass(slots=True)
 class GoalState:
     """All that code knows while it works on one goal."""

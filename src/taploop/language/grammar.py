@@ -211,7 +211,7 @@ TOUCHES = _forms("long_press", {
     "通知をオフにして": rf"{_TARGET}を(?:オン|有効|(?P<off>オフ|無効))に.*",
 }) + _forms("open", {
     "Open the Clock app": rf"(?:open|start|run|go to|switch to|launch) {_TARGET} (?P<app>app(?:lication)?)",
-    "Launch Clock": rf"(?P<app>launch |open the app (?:called |named )?|启动){_TARGET}",
+    "Launch Clock": rf"(?P<app>launch |open (?:the )?app (?:called |named )?|启动){_TARGET}",
     "Open Display": rf"(?:open(?: up)?|visit|enter|(?:start|run)(?= (?-i:[A-Z])\w+$)) {_TARGET}",
     "Go to Display": rf"(?:go|navigate|jump|return)(?P<back> back)? (?:in)?to {_TARGET}",
     "打开设置": rf"(?:打开|进入|切换到|切到|前往){_TARGET}(?P<app>应用|app)?",

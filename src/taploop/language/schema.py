@@ -12,7 +12,7 @@ from taploop.language.vocabulary import entry
 VERBS = ("tap", "long_press", "type", "set", "press", "swipe", "double_tap", "drag")
 _TAKES = {"type": "into", "set": "to", "swipe": "to", "drag": "to"}
 _KEYS = {"enter": "enter", "return": "enter", "back": "back", "home": "home"}
-_ROLES = {"link": "button", "textbox": "field", "dropdown": "picker"}
+_ROLES = {"textbox": "field", "dropdown": "picker"}
 
 
 class _Spelling(BaseModel):

@@ -53,6 +53,7 @@ class Markup:
     """It is a row or a card."""
     heading: bool = False
     alert: bool = False
+    link: bool = False
     wheel: bool = False
     """It scrolls, and what it stops on is a value."""
     invalid: bool = False

@@ -30,6 +30,11 @@ def match_partly(target: Target, view: View, among: Iterable[Control] | None = N
 def veto(step: Step, control: Control, view: View) -> str:
     """Why a chooser's pick cannot be what `step` means. Empty if it may be."""
     target, name = step.target, "" if control.guessed else control.name
+    if step.verb != "free" and (named := match(target, view, view.touchable())):
+        if any(control.bounds.holds(each.bounds.centre) for each in named):
+            return ""
+        if any(control.name == each.name for each in named):
+            return f"{control} is not the one named"
     if names.opposes(target.text, name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
     verb = next(iter(stems(name)), "")
@@ -67,6 +72,15 @@ def veto(step: Step, control: Control, view: View) -> str:
         ):
             return f'{control} does not belong to "{row[:60]}"'
     return ""
+
+
+def conflicts(step: Step, control: Control, view: View) -> str:
+    """As `veto`, for any action of a free goal, which may pass other controls on its way."""
+    if not (step.command and says(control.name, step.command, step.said)):
+        return ""
+    if set(stems(control.name)) & stem_set("negations") and not names.polarity(step.said):
+        return f"{control} says something else"
+    return "" if not control.position or _is_about(step, control, view) else f"{control} is another row's"
 
 
 def anchors(row: str, view: View) -> list[Control]:
@@ -147,9 +161,7 @@ def _also_named(target: Target, control: Control, view: View) -> bool:
 def _named_with_row(target: Target, control: Control, view: View) -> bool:
     """The other words name its row or its sort, as in "the Billing city" and "the Groceries note"."""
     said = words(target.text)
-    if control.checked is not None and (
-        control.guessed or set(words(control.name)) <= word_set("unspecific")
-    ):
+    if control.checked is not None and _says_nothing(control):
         return bool(said) and control in within(target.text, _twins(control, view), view)
     for start, end in (
         [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
@@ -161,6 +173,12 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
             headed = len(twins) > 1 or any(anchor.role != control.role for anchor in anchors(rest, view))
             return headed and not (start and said[end:]) and control in within(rest, twins, view)
     return False
+
+
+def _says_nothing(toggle: Control) -> bool:
+    """A switch called "On" or "6:45 AM" is known by its row."""
+    lettered = {word for word in words(toggle.name) if ":" not in word}
+    return toggle.guessed or lettered <= word_set("unspecific")
 
 
 def _fits(target: Target, control: Control, view: View) -> bool:
@@ -188,6 +206,8 @@ def _narrowed(target: Target, found: list[Control], roles: list[str] | None, vie
         return found
     found = _prefer(found, lambda c: c.role != "text")
     found = _prefer(found, lambda c: roles is not None and c.role == roles[0])
+    if target.role in ("button", "link"):
+        found = _prefer(found, lambda c: c.markup.link == (target.role == "link"))
     if target.nth:
         return found[target.nth - (target.nth > 0) :][:1] if abs(target.nth) <= len(found) else []
     found = _prefer(found, lambda c: c.name == target.text)

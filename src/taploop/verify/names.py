@@ -9,7 +9,7 @@ from taploop.language.words import is_unspaced, occurrences, same, segments, ste
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
-_PRICE = re.compile(r"[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹]")
+_PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
 """A name of more words than this is a sentence, which people call by a part."""
 

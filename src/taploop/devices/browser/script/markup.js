@@ -38,7 +38,9 @@ function markupInside(el, outer) {
 function markupOfControl(el, outer) {
   const attribute = (name) => el.getAttribute(name) ?? "";
   const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map(attribute).join(" "));
-  if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) return { ...outer, ids };
+  if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) {
+    return { ...outer, ids, link: el.matches("a:not([role]), [role=link]") };
+  }
   const invalid = attribute("aria-invalid") === "true" || el.matches(":user-invalid");
   const notes = `${attribute("aria-describedby")} ${invalid ? attribute("aria-errormessage") : ""}`.split(/\s+/);
   const shown = notes.map((id) => el.getRootNode().getElementById(id)).filter((note) => note?.checkVisibility());
