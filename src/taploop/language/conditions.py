@@ -47,7 +47,7 @@ _WORDS = "|".join(ATTRIBUTES)
 _REWRITES = [
     (pattern(source), target)
     for source, target in (
-        (rf"^(?:{CHECK}|check|confirm|see (?:if|whether))(?: that)? (?!is |are )", ""),
+        (rf"^(?:{CHECK}|check|confirm|see (?:if|whether))(?: that)? (?!is |are )|^确保", ""),
         (r"\b(is|are|does|do|should|has|have)n['’]t\b", r"\1 not"),
         (r"\b(?:cannot|can['’]t)\b", "can not"),
         (r"\bthere['’]s\b|^(?:is|are) there\b", "there is"),
@@ -73,6 +73,7 @@ _REWRITES = [
         (r" (not )?(?:has|shows) an error(?: message)?$", r" is \1invalid"),
         (r" (?:has|shows) no errors?$", " is not invalid"),
         (rf"^{_SCREEN} is (not )?invalid$", r"error is \1shown"),
+        (r"^(?:当前|现在)?在(.+?)(?:标签页|页面|界面)$", r"\1 is open"),
         (r"^(?:屏幕上?|页面上?|界面上?)?(?:没有|不|未)(?:显示|出现)(.+)"
          r"|^(?:画面に)?(.+)[がは]表示されてい(?:ない|ません)$", r"\1\2 is gone"),
         (r"^(?:屏幕上?|页面上?|界面上?)?(?:显示|出现)了?(.+)|^(?:画面に)?(.+)[がは]表示されてい(?:る"

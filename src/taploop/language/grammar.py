@@ -143,7 +143,7 @@ ENTRIES = _forms("type", {
     "Type in the Name field: Ada": rf"{TYPE} (?:in|into) (?P<field>.+? {_BOX})[:,]? {_VALUE}",
     "Enter city: Oslo":
         rf"(?:enter|input|fill in) (?P<field>(?:\w+ ){{0,2}}{_NOUN})(?::| as(?= \d)) {_VALUE}",
-    "Name it Gym": rf"(?P<field>name|title|label|call) (?:it|the (?:new )?\w+) {_NAME}",
+    "Name it Gym": rf"(?P<field>name|title|label|call) (?:it|the (?:new )?(?P<owner>\w+)) {_NAME}",
     'Add the note "x"': rf"add (?P<value>(?:the|an?) (?:{_NOUN} )+{QUOTE})\.?",
     "Clear the name field": rf"(?:clear|empty) (?P<field>.+ {_BOX})\.?",
     "Type Ada into Name": rf"(?!enter {_A_PAGE}|write an? )(?:type (?:in|out)|{TYPE}):?\s(?P<rest>.+)",

@@ -121,6 +121,9 @@ def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
     """Unquoted text may end at any "in" or "to", so each is a reading."""
     value, field = parts.get("value", ""), parts.get("field", "")
     field = "name" if field.lower() == "call" else field
+    if "owner" in parts:  # "Name the file X" is for a field called Name, or File name.
+        in_full = _entered(step, value, f"{parts['owner']} {field}", quoted)
+        return replace(_entered(step, value, field, quoted), readings=(in_full,))
     if "rest" not in parts:
         return _entered(step, value, field, quoted) if "value" in parts or step.verb == "type" else step
     rest = parts["rest"]

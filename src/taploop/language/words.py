@@ -37,7 +37,7 @@ _RUN = re.compile(r"[$€£¥₹₩₽]|\d+|[^\W\d_]+")
 _LOOKALIKES = str.maketrans("аеорсухіѕԁјкмнтвαεοινρτκı€£¥₹₩₽", "aeopcyxisdjkmhtbaeoivptki$$$$$$")
 _COMPOUND = re.compile(
     r"\b(?:wi[-‐‑ ]fi|e-mail|to-do|(?:log|sign)[- ](?:in|out|up)|check[- ](?:box|out)|drop[- ]down"
-    r"|text box)\b",
+    r"|text box|(?:file|user) name)\b",
     re.IGNORECASE,
 )
 _PARTICLE = re.compile("按钮|图标|标签|选项|开关|输入框|页面|界面|的|一个|这个|那个|一下|ボタン|を|の")

@@ -48,6 +48,8 @@ def veto(step: Step, control: Control, view: View) -> str:
             opening in stem_set("wishing", "reversals", "negations") or says(name, opening, step.said)
         ):
             return f"the step does not say whether {control} is to be on or off"
+        if control.role == "text" and not {"is", "are"}.isdisjoint(words(name)) and not same(name, step.said):
+            return f"{control} only says how things are"
         if names.swaps_a_word(target.text, name):
             return f"{control} says more than the step"
         return "" if _is_about(step, control, view) else f"{control} is for something else"
@@ -182,6 +184,11 @@ def _says_nothing(toggle: Control) -> bool:
 
 
 def _fits(target: Target, control: Control, view: View) -> bool:
+    if control.role == "field" and survey(view.screen).dialog and view.inputs() == [control]:
+        # A dialog's title, such as "Set file path", is the caption of its one field.
+        captions = (text for title in _topic(view) for text in (title, title.partition(" ")[2]))
+        if any(same(target.text, caption) for caption in captions if caption):
+            return True
     if control.guessed:  # An id such as contact_email.
         return (
             control.role == "field"
