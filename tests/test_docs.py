@@ -6,11 +6,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
+from taploop.language.schema import read_typed
 from tests.rig.runs import command
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -19,7 +21,7 @@ def blocks(page, language):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/checks.md"])
 def test_the_python_examples_run(page):
     (example,) = blocks(ROOT / page, "python")
     assert "assert" in example
@@ -34,6 +36,24 @@ def test_the_readmes_commands_that_need_no_key_run(tmp_path):
     for arguments in commands:
         done = command(*arguments, env={"TAPLOOP_DEVICE": "practice"}, cwd=tmp_path)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_steps_pages_command_runs():
+    (line,) = blocks(ROOT / "docs/steps.md", "sh")
+    done = command(*shlex.split(line)[1:])
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_each_typed_step_shown_is_one_that_can_be_carried_out():
+    (example,) = blocks(ROOT / "docs/steps.md", "yaml")
+    verbs = {read_typed(step).verb for step in yaml.safe_load(example)}
+    assert verbs == {"tap", "type", "set", "turn", "press"}
+
+
+def test_the_example_flow_passes(tmp_path):
+    (flow := tmp_path / "flow.yaml").write_text(blocks(ROOT / "docs/flows.md", "yaml")[0], encoding="utf-8")
+    done = command("test", "-d", "practice", str(flow))
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
