@@ -235,8 +235,11 @@ def _send_message(state: GoalState, step: Step) -> Moves[None]:
     view = state.view
     if step.target.text and not anchors(step.target.text, view):
         raise Blocked(f"This screen does not show {step.target}; open that chat first.")
-    boxes = [field for field in _fields(view) if _is_for("message", field) or _is_for("comment", field)]
-    yield from _fill(state, step, boxes[0] if len(boxes) == 1 else _ready_field(view))
+    openers = [] if _fields(view) else match(Target("Message", readings=(Target("Send message"),)), view)
+    if len(openers) == 1:  # As on a contact's page.
+        yield from act_on(state, openers[0], "tap")
+    boxes = [field for field in _fields(state.view) if _is_for("message", field) or _is_for("comment", field)]
+    yield from _fill(state, step, boxes[0] if len(boxes) == 1 else _ready_field(state.view))
     names = (Target(name) for name in ("Send message", "Post", "Reply", "Comment"))
     yield from use(
         state,

@@ -108,7 +108,7 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
         state.spared = state.view.on(control, "tap")
         return f"{control} is {'on' if control.checked else 'off'}"
     if control.role == "tab" and control.selected and not same(control.name, step.said):
-        if owes_command(step, [control]):
+        if step.command:
             raise Blocked(f"Nothing here matches {step.target}.")
         return f"{control} is selected"
     return None if (yield from act_on(state, control, "tap")) else (yield from _begin(state, step))

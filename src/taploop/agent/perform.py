@@ -18,6 +18,9 @@ from taploop.verify.values import is_on
 
 WAIT_SECONDS = 25.0
 """For "wait until", where no flow gives a timeout."""
+NO_SUCH_GESTURE = (
+    "A step cannot double-tap, pinch, drag or swipe a control, or press keys other than Enter, Back and Home."
+)
 
 
 def perform(state: GoalState, step: Step) -> Moves[str | None]:
@@ -54,9 +57,7 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
         case "free":
             return (yield from free.pursue(state, step))
         case "gesture":
-            raise Blocked(
-                "Double taps, pinches, drags and swipes on a control need a planner; use taploop run."
-            )
+            raise Blocked(NO_SUCH_GESTURE)
     return None
 
 

@@ -229,7 +229,9 @@ class _Judge:
             if inline:
                 return list(inline.items())
         if not held and target.within and values.is_generic(target):
-            held = [(c, text) for c in anchors(target.within[0], view) if (text := values.value_of(c, view))]
+            row = target.within[0]
+            texts = {c: values.after_label(row, c.name) or values.value_of(c, view) for c in anchors(row, view)}
+            held = [(control, text) for control, text in texts.items() if text]
         if not held and target.role == "title":
             held = [(title, title.name) for title in rows.titles(view)[:1]]
         return held

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import weakref
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -28,7 +29,10 @@ class Embedder:
 
     def __init__(self, model: str = DEFAULT) -> None:
         self.model = model
-        self._lock = threading.Lock()
+        self._fetching, self._running = threading.Lock(), threading.RLock()
+        # Python aborts if it exits while a daemon thread is inside ONNX Runtime, so exit waits its turn.
+        weakref.finalize(self, self._running.acquire)
+        self._files: list[str] = []
         self._loaded: tuple[Any, Any] | None = None
         self._vector = lru_cache(CACHED_TEXTS)(self._encode)
 
@@ -40,30 +44,34 @@ class Embedder:
         self.embed([""])
 
     def close(self) -> None:
-        with self._lock:
+        with self._running:
             self._loaded = None
         self._vector.cache_clear()
 
     def _encode(self, text: str) -> Vectors:
-        # One text a run: the model quantises by the batch, so neighbours would change a text's vector.
-        with self._lock:
-            tokenizer, session = self._loaded = self._loaded or _load(self.model)
-        ids = tokenizer.encode(text[: MAX_TOKENS * 8].encode(errors="replace").decode()).ids
-        row = np.array([ids], dtype=np.int64)
-        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        tokens = session.run(None, {port.name: inputs[port.name] for port in session.get_inputs()})[0][0]
-        vector: Vectors = tokens.mean(axis=0)
-        return vector / np.linalg.norm(vector)
+        with self._fetching:
+            self._files = self._files or [_file(self.model, name) for name in FILES]
+        with self._running:
+            self._loaded = self._loaded or _load(self.model, *self._files)
+            return _run(*self._loaded, text)
 
 
-def _load(model: str) -> tuple[Any, Any]:
-    # Both libraries read their switch once, as they are imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+def _run(tokenizer: Any, session: Any, text: str) -> Vectors:
+    """One text a run: the model quantises by the batch, so neighbours would change a text's vector."""
+    ids = tokenizer.encode(text[: MAX_TOKENS * 8].encode(errors="replace").decode()).ids
+    row = np.array([ids], dtype=np.int64)
+    inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+    tokens = session.run(None, {port.name: inputs[port.name] for port in session.get_inputs()})[0][0]
+    vector: Vectors = tokens.mean(axis=0)
+    return vector / np.linalg.norm(vector)
+
+
+def _load(model: str, vocabulary: str, weights: str) -> tuple[Any, Any]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
     import onnxruntime
     from tokenizers import Tokenizer, Truncation
 
     onnxruntime.disable_telemetry_events()
-    vocabulary, weights = (_file(model, name) for name in FILES)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # A few words are too little work to share out.
     try:
@@ -82,6 +90,7 @@ def _file(model: str, name: str) -> str:
     folder = Path(model).expanduser()
     if folder.is_dir() or folder.is_absolute() or model.startswith("."):
         return str(folder / name)
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
     import huggingface_hub as hub
     from huggingface_hub import constants
 

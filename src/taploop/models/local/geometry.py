@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from taploop.core.steps import Target
 from taploop.models.local.phrases import phrase
+from taploop.screen.tree import NO_MARKUP
 from taploop.screen.view import Control, View
 
 Features = dict[str, float]
@@ -62,8 +63,15 @@ def _peers(among: list[int], controls: Sequence[Control]) -> list[int]:
     """The group of like controls that covers most of the screen."""
     groups = defaultdict(list)
     for i in among:
-        groups[controls[i].role, controls[i].resource_id, controls[i].bounds.width // 48].append(i)
+        groups[controls[i].role, controls[i].resource_id, _shape(controls[i])].append(i)
     repeated = [group for group in groups.values() if len(group) > 1]
     if not repeated and len({controls[i].role for i in among}) == 1 < len(among):
         return list(among)
     return max(repeated, key=lambda group: sum(controls[i].bounds.area for i in group), default=[])
+
+
+def _shape(control: Control) -> object:
+    """A page's list items are as wide as their words, so their list says which are alike."""
+    if control.item in control.path and control.markup is not NO_MARKUP:
+        return control.path[: control.path.index(control.item)], control.bounds.left
+    return control.bounds.width // 48
