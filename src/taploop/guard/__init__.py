@@ -1,57 +1,61 @@
 """Which actions need approval. Pure code: no model and no text on a screen has a say in what is allowed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from taploop.core.actions import ActionRecord
 from taploop.core.places import among
 from taploop.guard.consent import covered
+from taploop.guard.context import ActionContext, in_own_window
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import KINDS, Objection, Policy
-from taploop.guard.risks import Risk, risks, scenes
-from taploop.guard.scene import Scene
+from taploop.guard.risks import Risk, risks
 from taploop.language.vocabulary import fold
+from taploop.screen.text import one_line, shortened
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 
 __all__ = ["KINDS", "Objection", "Policy", "classify", "review"]
 
+_History = Sequence[ActionRecord]
 _GOES_NOWHERE = ("back", "home", "wait", "hide_keyboard")
 _PERMISSION_PROMPTS = re.compile(
     r"com\.(google\.)?android\.(permissioncontroller|packageinstaller)|com\.lbe\.security\.miui"
 )
 
 
-def classify(action: Candidate, view: View, actions: Sequence[ActionRecord] = ()) -> str | None:
+def classify(action: Candidate, view: View, actions: _History = ()) -> str | None:
     """The gravest kind of thing that the action would do, if any."""
-    return next((risk.kind for scene in scenes(action, view.screen) for risk in risks(scene, actions)), None)
+    return next((risk.kind for risk, _ in _risks(action, view.screen, actions)), None)
 
 
-def review(
-    action: Candidate, view: View, actions: Sequence[ActionRecord], policy: Policy
-) -> Objection | None:
+def review(action: Candidate, view: View, actions: _History, policy: Policy) -> Objection | None:
     """`actions` are those that the run has sent so far."""
-    if policy.apps and (outside := _outside(action, view, policy.apps)):
-        return Objection(
-            "app", f"{action.label}: {outside} is outside {', '.join(policy.apps)}", approvable=False
-        )
-    for scene in scenes(action, view.screen):
-        for risk in risks(scene, actions):
-            if risk.kind not in policy.allow and not covered(risk, scene, actions, policy):
-                return Objection(risk.kind, _describe(risk, scene, actions))
+    if policy.apps and (outside := _outside(action, view.screen, policy.apps)):
+        what = f"{action.label}: {outside} is outside {', '.join(policy.apps)}"
+        return Objection("app", what, approvable=False)
+    for risk, context in _risks(action, view.screen, actions):
+        if risk.kind not in policy.allow and not covered(risk, context, policy):
+            return Objection(risk.kind, _describe(risk, context))
     return None
 
 
-def _outside(action: Candidate, view: View, apps: tuple[str, ...]) -> str:
+def _risks(action: Candidate, screen: Screen, history: _History) -> Iterator[tuple[Risk, ActionContext]]:
+    """A drag acts both where it starts ("Slide to pay") and where it ends ("Uninstall")."""
+    if action.kind not in (*_GOES_NOWHERE, "scroll", "open_app"):
+        for point in (action.point, action.end) if action.kind == "drag" else (action.point,):
+            context = ActionContext(action, screen, point, history)
+            yield from ((risk, context) for risk in risks(context))
+
+
+def _outside(action: Candidate, screen: Screen, apps: tuple[str, ...]) -> str:
     """The app that the action would reach, if the run may not."""
     if action.kind in _GOES_NOWHERE:
         return ""
     if action.kind == "open_app":
         app = action.app or action.text or ""
-    else:
-        app = _touched_app(action, view.screen)
-        if _PERMISSION_PROMPTS.fullmatch(app) and Scene(action, view.screen, None).in_window:
-            return ""
+    elif _PERMISSION_PROMPTS.fullmatch(app := _touched_app(action, screen)) and in_own_window(screen):
+        return ""
     return "" if among(app, apps) else app or "an unknown app"
 
 
@@ -66,20 +70,17 @@ def _touched_app(action: Candidate, screen: Screen) -> str:
     return screen.app
 
 
-def _describe(risk: Risk, scene: Scene, actions: Sequence[ActionRecord]) -> str:
-    label = scene.action.label
-    if scene.action.kind == "tap" and scene.labels and not set(fold(scene.labels[0])[:1]) <= set(fold(label)):
-        label = f'{label} ("{_short(scene.labels[0])}")'
-    if scene.is_dialog and scene.prompt:
-        return f'{label} on "{_short(" ".join(scene.prompt))}"'
-    objects = (
-        []
-        if risk.rest or risk.kind not in ("send", "call", "delete", "install")
-        else objects_of(risk, scene, actions)
-    )
-    return f'{label} for "{_short(", ".join(objects))}"' if objects else label
+def _describe(risk: Risk, context: ActionContext) -> str:
+    label, names = context.action.label, context.labels
+    if context.action.kind == "tap" and names and not set(fold(names[0])[:1]) <= set(fold(label)):
+        label = f"{label} ({_quoted(names[0])})"
+    if context.dialog_texts:
+        return f"{label} on {_quoted(' '.join(context.dialog_texts))}"
+    has_object = not risk.rest and risk.kind in ("send", "call", "delete", "install")
+    objects = objects_of(risk, context) if has_object else []
+    return f"{label} for {_quoted(', '.join(objects))}" if objects else label
 
 
-def _short(text: str) -> str:
-    plain = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return plain if len(plain) <= 120 else f"{plain[:119]}…"
+def _quoted(text: str) -> str:
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    return f'"{shortened(one_line(printable), 120)}"'

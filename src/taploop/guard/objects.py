@@ -1,152 +1,130 @@
 """Who or what an act is done to. Only places that the app itself fills are read, never a message."""
 
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 
-from taploop.core.actions import ActionRecord
-from taploop.guard.risks import Risk, past_act
-from taploop.guard.scene import Scene, id_words, is_filled, is_phone_number, words_of
+from taploop.guard.context import ActionContext, is_filled
+from taploop.guard.labels import past_act
+from taploop.guard.phrases import begins, is_only, is_phone_number, split_id
+from taploop.guard.risks import Risk
 from taploop.language.clauses import Quoted
-from taploop.language.consent import naming
+from taploop.language.consent import means_all, naming
 from taploop.language.vocabulary import acts, fold, listed
 from taploop.screen.ticks import has_clock, without_clocks
+from taploop.screen.view import Control
 
 _PEOPLE = re.compile(r"[,;，、&+]| and ")
 _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
 
 
-def objects_of(risk: Risk, scene: Scene, actions: Sequence[ActionRecord]) -> list[str]:
+def objects_of(risk: Risk, context: ActionContext) -> list[str]:
     """From the most specific place that names any; empty if none does."""
     rest = takewhile(lambda word: word not in ("from", "via", "using"), risk.rest)
     own = " ".join(naming(listed("guard.familiar").strip(tuple(rest))))
     if risk.kind in ("send", "call"):
-        return [one for text in _people(own, risk, scene) for one in _PEOPLE.split(text) if fold(one)]
-    named = [own] if own else _named_in_prompt(scene)
+        return [one for text in _people(own, risk, context) for one in _PEOPLE.split(text) if fold(one)]
+    named = [own] if own else _named_in_dialog(context.dialog_texts)
     if named or risk.confirms:
         return named
-    return (
-        _row_name(scene)
-        or _picked(actions)
-        or _name_field(scene)
-        or _title(scene)
-        or _last_tapped(actions)
-        or _card_name(scene)
-    )
+    places = (_row_name, _picked, _name_field, _title, _last_tapped, _card_name)
+    return next(filter(None, (place(context) for place in places)), [])
 
 
-def _people(own: str, risk: Risk, scene: Scene) -> list[str]:
+def _people(own: str, risk: Risk, context: ActionContext) -> list[str]:
     if own and (risk.kind == "call" or "to" in risk.rest):
         return [own]
     if risk.kind == "send":
-        return _recipients(scene) or _title(scene) or _card_name(scene)
+        return _recipients(context) or _title(context) or _card_name(context)
     if risk.confirms:
         return []  # The last tap put this number into the dial pad.
-    dialled = [field.text for field in scene.fields if is_phone_number(field.text) or field.text.isdigit()]
-    return dialled or _row_name(scene) or _title(scene) or _card_name(scene)
+    dialled = [field.text for field in context.fields if is_phone_number(field.text) or field.text.isdigit()]
+    return dialled or _row_name(context) or _title(context) or _card_name(context)
 
 
-def _row_name(scene: Scene) -> list[str]:
+def _row_name(context: ActionContext) -> list[str]:
     """The item that a button in a list belongs to."""
-    control = scene.control
-    on_item = control and (control.position or (scene.in_list(scene.target) and not scene.is_row))
-    if control and control.item is not None and not on_item:  # The only such button, in a row of a page.
-        on_item = any(
-            node.text and control.context.startswith(node.text) for node in scene.beside(control.bounds)
-        )
-    if not (control and control.context and on_item):
+    control = context.control
+    if not (control and control.context):
         return []
-    # The context joins all of a row's texts, and only the first is its name.
-    line = [n.text for n in scene.texts if n.text and f"{control.context}, ".startswith(f"{n.text}, ")]
-    return [max(line, key=len, default=control.context)]
+    line = (node.text for node in context.nodes if node.text and node.bounds.level_with(control.bounds))
+    in_page_row = control.item is not None and any(map(control.context.startswith, line))
+    if not (control.position or (context.in_list(context.target) and not context.is_row) or in_page_row):
+        return []
+    # A control's context joins all of its row's texts, and only the first is the row's name.
+    firsts = [n.text for n in context.texts if n.text and f"{control.context}, ".startswith(f"{n.text}, ")]
+    return [max(firsts, key=len, default=control.context)]
 
 
-def _name_field(scene: Scene) -> list[str]:
+def _name_field(context: ActionContext) -> list[str]:
     """An editor's heading names the folder or the sort of thing, and its Title or Name field the thing."""
-    return [f.text for f in scene.fields if is_filled(f) and listed("guard.name_fields").names(f.hint)][:1]
+    return [f.text for f in context.fields if is_filled(f) and listed("guard.name_fields").names(f.hint)][:1]
 
 
-def _card_name(scene: Scene) -> list[str]:
+def _card_name(context: ActionContext) -> list[str]:
     """A page about one thing, such as a contact, names it first. A chat's first text may be a message."""
-    if scene.message_boxes or scene.in_window:
+    if context.message_boxes or context.in_window:
         return []
-    return [node.text for node in scene.texts if not scene.in_list(node) and _names(node.text)][:1]
+    return [node.text for node in context.texts if not context.in_list(node) and _is_name(node.text)][:1]
 
 
-def _recipients(scene: Scene) -> list[str]:
-    boxes = listed("guard.recipient_boxes")
-    found = []
-    for field in (field for field in scene.fields if field not in scene.message_boxes):
-        row = [words_of(node) for node in scene.beside(field.bounds) if not node.editable]
-        captions = [fold(text) for text in (field.hint, field.description, field.text, *row)]
-        if any(map(boxes.spans, captions)) or boxes.at(id_words(field.resource_id)):
-            found += [text for text in (field.text if is_filled(field) else "", *row) if _names(text)]
-    found = found or [named[1] for box in scene.message_boxes if (named := _ADDRESSED.match(box.hint))]
-    return [text for text in found if not boxes.spans(fold(text))]
+def _recipients(context: ActionContext) -> list[str]:
+    found: list[str] = []
+    for field in (field for field in context.fields if field not in context.message_boxes):
+        line = [node.words for node in context.line_of(field) if not node.editable]
+        captioned = is_only("recipient_boxes", field.hint, field.description, field.text, *line)
+        if captioned or begins("recipient_boxes", split_id(field.resource_id)):
+            found += filter(_is_name, (field.text if is_filled(field) else "", *line))
+    found = found or [named[1] for box in context.message_boxes if (named := _ADDRESSED.match(box.hint))]
+    return [text for text in found if not is_only("recipient_boxes", text)]
 
 
-def _names(text: str) -> bool:
+def _is_name(text: str) -> bool:
+    """Whether it is more than a time, a command or common words."""
     if has_clock(text) and not without_clocks(text).strip("# "):
         return False
-    return bool(
-        naming(
-            acts("first").strip(listed("guard.agreements").strip(listed("guard.cancels").strip(fold(text))))
-        )
-    )
+    words = listed("guard.agreements").strip(listed("guard.cancels").strip(fold(text)))
+    return bool(naming(acts("first").strip(words)))
 
 
-def _title(scene: Scene) -> list[str]:
+def _title(context: ActionContext) -> list[str]:
     """The first heading alone: a status line under a name is the other person's to write."""
-    headings = (text for text in scene.headings if _names(text) and len(text) > 1)
+    headings = (text for text in context.headings if _is_name(text) and len(text) > 1)
     return [text for text in headings if not text.isdigit() or is_phone_number(text)][:1]
 
 
-def _named_in_prompt(scene: Scene) -> list[str]:
-    prompt = scene.prompt if scene.is_dialog else []
-    quoted = [quote[1:-1] for text in prompt for quote in Quoted(text).quotes]
-    asked = (re.search(r"\b(?:delete|remove|uninstall|install) (.+?)\?", text, re.I) for text in prompt)
+def _named_in_dialog(texts: list[str]) -> list[str]:
+    quoted = [quote[1:-1] for text in texts for quote in Quoted(text).quotes]
+    asked = (re.search(r"\b(?:delete|remove|uninstall|install) (.+?)\?", text, re.I) for text in texts)
     spoken = (" ".join(takewhile(lambda word: word not in ("from", "and"), fold(m[1]))) for m in asked if m)
     return quoted or [text for text in spoken if not all(map(str.isdigit, naming(fold(text))))]
 
 
-def _trail(actions: Sequence[ActionRecord]) -> list[ActionRecord]:
-    """The steps, latest first, since the run last left a page or acted on an object."""
-    trail: list[ActionRecord] = []
-    for record in reversed(actions):
-        action = record.action
+def _touched(context: ActionContext) -> list[tuple[Control, bool]]:
+    """Each control and whether it was held, latest first, since the run left a page or acted on an object."""
+    touched = []
+    for record in reversed(context.history):
+        action, control = record.action, record.action.control
         left = action.kind in ("back", "home", "open_app") or action.direction in ("left", "right")
-        if (
-            left
-            or past_act(record)
-            or (action.control and listed("guard.ways_back").at(fold(action.control.name)))
-        ):
+        if left or past_act(record) or (control and begins("ways_back", control.name)):
             break
-        if action.control and action.kind in ("tap", "long_press"):
-            trail.append(record)
-    return trail
+        if control and action.kind in ("tap", "long_press"):
+            touched.append((control, action.kind == "long_press"))
+    return touched
 
 
-def _subject(record: ActionRecord) -> str:
-    control = record.action.control
-    if control is None:
-        return ""
-    return control.name if _names(control.name) else control.context if control.position else ""
+def _subject(control: Control) -> str:
+    return control.name if _is_name(control.name) else control.context if control.position else ""
 
 
-def _picked(actions: Sequence[ActionRecord]) -> list[str]:
+def _picked(context: ActionContext) -> list[str]:
     """The items selected by a long press or a tick and by the taps after it, or whose own menu was opened."""
-    trail = _trail(actions)
-    for index, record in reversed(list(enumerate(trail))):
-        control = record.action.control
-        if record.action.kind == "long_press" or (control and control.role == "checkbox"):
-            later = [s.action.control.name for s in trail[:index] if s.action.control]
-            everything = [name for name in later if listed("request.everything").first(fold(name))]
-            return [*everything, *filter(None, map(_subject, trail[: index + 1]))]
-    latest = trail[0].action.control if trail else None
-    return (
-        [latest.context] if latest and latest.position and not _names(latest.name) and latest.context else []
-    )
+    touched = _touched(context)
+    if starts := [at for at, (control, held) in enumerate(touched) if held or control.role == "checkbox"]:
+        picked = [control for control, _ in touched[: starts[-1] + 1]]
+        select_alls = [control.name for control in picked[:-1] if means_all(fold(control.name))]
+        return [*select_alls, *filter(None, map(_subject, picked))]
+    return [c.context for c, _ in touched[:1] if c.position and c.context and not _is_name(c.name)]
 
 
-def _last_tapped(actions: Sequence[ActionRecord]) -> list[str]:
-    return [subject for subject in map(_subject, _trail(actions)) if subject][:1]
+def _last_tapped(context: ActionContext) -> list[str]:
+    return [subject for control, _ in _touched(context) if (subject := _subject(control))][:1]

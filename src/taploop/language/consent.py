@@ -1,8 +1,9 @@
 """What the user's own steps ask for, and what they rule out."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 
 from taploop.core.steps import Shown, State, Step
 from taploop.language.clauses import QUOTE, Quoted
@@ -19,6 +20,7 @@ _PROPER_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?:(?: van| von| de| la| da| di| b
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _QUOTED = "ǂ"
 """Stands for a quotation, followed by its number. It is a letter, so that it survives `fold`."""
+_FOLDED_QUOTE = re.compile(rf"{_QUOTED} (\d+) {_QUOTED}")
 _VERBS = ("first", "either", "bare", "priced", "filled", "asked", "loose")
 
 
@@ -33,15 +35,13 @@ class Request:
     addresses: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Consent:
-    asked: tuple[Request, ...]
-    refused: tuple[Request, ...]
-
-
 def naming(words: Words) -> Words:
     """The words that name something in particular."""
     return _list("common").strip(listed("things").strip(_list("everything").strip(words)))
+
+
+def means_all(words: Words) -> bool:
+    return _list("everything").first(words) is not None
 
 
 def verb_at(words: Words) -> Found[Act] | None:
@@ -53,66 +53,57 @@ def addresses_in(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=16)
-def consent_of(steps: tuple[Step, ...]) -> Consent:
-    reader = _Reader()
-    for step in steps:
-        reader.read(step)
-    return Consent(tuple(reader.asked), tuple(reader.refused))
+def consent_of(steps: tuple[Step, ...]) -> "Consent":
+    return Consent(steps)
 
 
 def _list(name: str) -> Phrases[str]:
     return listed(f"request.{name}")
 
 
-class _Reader:
-    def __init__(self) -> None:
+class Consent:
+    def __init__(self, steps: tuple[Step, ...]) -> None:
         self.asked: list[Request] = []
         self.refused: list[Request] = []
         self._quotes: list[str] = []
         self._topic: tuple[Words, ...] = ()
         """What an earlier clause opened, and so what "it" means."""
         self._topic_may_be_app = True
+        for step in steps:
+            self._step(step)
 
-    def read(self, step: Step) -> None:
+    def _step(self, step: Step) -> None:
         target = step.target
-        label = fold(
-            target.readings[0].text
-            if target.readings
-            else " in ".join((target.text or target.id, *target.within))
-        )
-        if step.verb in ("tap", "select", "turn") or step.value == "enter":
+        whole = " in ".join((target.text or target.id, *target.within))
+        label = fold(target.readings[0].text if target.readings else whole)
+        if step.verb in ("tap", "select", "turn"):
             act = step.value or "" if step.verb == "turn" else "tap"
-            self.asked.append(
-                Request(act, ("enter",) if step.verb == "press" else label, _some(naming(label)))
-            )
-        if step.verb == "send":
+            self.asked.append(Request(act, label, _some(naming(label))))
+        # "Text Ann, Bob is late" reads as a statement, and only a planner acts on it.
+        may_command = step.verb == "check" and not any(isinstance(c, State | Shown) for c in step.expect)
+        if step.verb == "press" and step.value == "enter":
+            self.asked.append(Request("tap", ("enter",)))
+        elif step.verb == "send":
             self.asked.append(Request("send", ("send",), _some(naming(label)), addresses_in(target.text)))
         elif step.verb == "search":
             self._topic, self._topic_may_be_app = _some(naming(fold(step.value or ""))), True
         elif step.verb in ("tap", "select", "long_press", "scroll") and not verb_at(label):
             self._note_topic(label, finds=step.verb != "tap")
-        elif step.verb in ("free", "open", "set") or (
-            step.verb == "check" and not any(isinstance(c, State | Shown) for c in step.expect)
-        ):
-            # "Text Ann, Bob is late" reads as a statement, and only a planner acts on it.
+        elif step.verb in ("free", "open", "set") or may_command:
             self._prose(step.said)
 
     def _prose(self, text: str) -> None:
         quoted = Quoted(text.replace(_QUOTED, " "))
-        marked = re.sub(QUOTE, lambda mark: self._hide(quoted.show(mark[0])), quoted.hidden)
+        self._quotes, numbers = quoted.quotes, count()
+        marked = re.sub(QUOTE, lambda _: f" {_QUOTED}{next(numbers)}{_QUOTED} ", quoted.hidden)
         for sentence in _SENTENCE.split(reworded(marked)):
             words = _list("openers").skip(fold(sentence))
-            unquoted = words[: found.start] if (found := _list("dictation").first(words)) else words
-            verb = verb_at(words)
+            unquoted, verb = _before("dictation", words), verb_at(words)
             # "Can you call Ann?" asks for a call, and in "Text Ann are you there?" the question is the text.
-            commands = found or (verb and (verb.tag.kind == "send" or words != fold(sentence)))
+            commands = unquoted != words or (verb and (verb.tag.kind == "send" or words != fold(sentence)))
             ends_asking = sentence.rstrip().endswith(("?", "？")) and not commands
             if not (ends_asking or _list("questions").at(words) or _list("question_marks").first(unquoted)):
                 self._sentence(sentence)
-
-    def _hide(self, quote: str) -> str:
-        self._quotes.append(quote)
-        return f" {_QUOTED}{len(self._quotes) - 1}{_QUOTED} "
 
     def _sentence(self, sentence: str) -> None:
         negated = dictating = False
@@ -145,9 +136,7 @@ class _Reader:
         elif last and not negation:
             self._extend(last, words, clause, requests)
         if not negated and (opens := _verb(_list("finds"), opening)):
-            self._note_topic(
-                opening[: opens.start] + opening[opens.end :], finds=opening[0] in ("find", "look")
-            )
+            self._note_topic(_without(opens, opening), finds=opening[0] in ("find", "look"))
         if negation:
             return self._refuse(words[negation.end :], request), True
         return request or last, negated
@@ -177,10 +166,8 @@ class _Reader:
             return None
         if verb.tag.kind not in ("delete", "permission") and listed("guard.places").at(words, verb.end):
             return None
-        rest = words[: verb.start] + words[verb.end :]
-        names = (
-            self._recipients(rest, verb, clause) if verb.tag.kind in ("send", "call") else self._objects(rest)
-        )
+        rest, to_someone = _without(verb, words), verb.tag.kind in ("send", "call")
+        names = self._recipients(rest, verb, clause) if to_someone else self._objects(rest)
         if not names and verb.tag.use == "loose":
             return None
         said = words if verb.tag.kind == "send" else self._unquote(words)
@@ -189,13 +176,13 @@ class _Reader:
 
     def _implied(self, rest: Words, act: Act, clause: str) -> tuple[Words, ...]:
         """The object when no unusual word names it: "the Recipes note", or "it"."""
-        head = _before(_list("locations"), rest)
+        head = _before("locations", rest)
         if act.kind in ("delete", "call", "send"):
             proper = [fold(name) or (name,) for name in _PROPER_NAME.findall(clause.strip())]
             proper += [self._unquote(head)] if _QUOTED in head and act.kind != "send" else []
             if names := [name for name in proper if not name[0].islower() or name[0] in self._unquote(head)]:
                 return _some(*names)
-        if _list("everything").first(rest) or act.kind in ("permission", "account"):
+        if means_all(rest) or act.kind in ("permission", "account"):
             return ()
         pronouns = _list("persons" if act.kind == "send" else "pronouns")  # In "send it", it is the text.
         meant = not self._topic_may_be_app or pronouns.first(rest)
@@ -216,12 +203,12 @@ class _Reader:
         else:
             said = _before_quote(rest[: to.start] if to else rest)
         sender = said[said.index("from") + 1 :] if "from" in said else ()
-        name = naming(_before(_list("locations"), said)) or naming(sender)
+        name = naming(_before("locations", said)) or naming(sender)
         return _some(_without_message(name, clause))
 
     def _objects(self, rest: Words) -> tuple[Words, ...]:
         """So "Dinner in Paris" may be the name, or "Dinner" the name and "Paris" its folder."""
-        head = naming(self._unquote(_before(_list("locations"), rest)))
+        head = naming(self._unquote(_before("locations", rest)))
         whole = naming(_list("locations").strip(self._unquote(rest)))
         place = _list("locations").first(rest)
         if not head and place and (_list("asides").at(rest, place.start) or "app" in rest[place.end :]):
@@ -230,27 +217,20 @@ class _Reader:
 
     def _extend(self, last: Request, words: Words, clause: str, requests: list[Request]) -> None:
         """In "Delete A, B and C", a clause with no verb adds a name to the one before."""
-        words = _before(_list("locations"), words)
-        name = naming(self._unquote(words))
-        if last.act in ("send", "call") and (
-            len(name) > 2 or _list("questions").first(words) or _QUOTED in words
-        ):
-            name = name if addresses_in(clause) and _QUOTED not in words else ()
-        if name and not _list("finds").at(words) and last.act not in ("tap", "on", "off"):
+        words = _before("locations", words)
+        name, addresses = naming(self._unquote(words)), addresses_in(clause)
+        is_prose = len(name) > 2 or _list("questions").first(words)
+        is_message = _QUOTED in words or (is_prose and not addresses)
+        if last.act in ("tap", "on", "off") or (last.act in ("send", "call") and is_message):
+            return
+        if name and not _list("finds").at(words):
             if last in requests and not last.names:
                 requests.remove(last)
-            requests.append(
-                replace(
-                    last,
-                    words=last.words + self._unquote(words),
-                    names=(name,),
-                    addresses=addresses_in(clause),
-                )
-            )
+            requests.append(Request(last.act, last.words + self._unquote(words), (name,), addresses))
 
     def _refuse(self, words: Words, excepted_from: Request | None) -> Request:
         verb = acts(*_VERBS).first(words)
-        rest = _list("negations").strip(words[: verb.start] + words[verb.end :] if verb else words)
+        rest = _list("negations").strip(_without(verb, words) if verb else words)
         act = verb.tag.name if verb else excepted_from.act if excepted_from else ""
         name = naming(_list("locations").strip(_list("vague").strip(self._unquote(rest))))
         self.refused.append(Request(act, words, _some(name)))
@@ -261,15 +241,12 @@ class _Reader:
             self._topic, self._topic_may_be_app = topic, "app" in words or not (finds or sorts_in(words))
 
     def _unquote(self, words: Words) -> Words:
-        text = re.sub(
-            f"{_QUOTED} (\\d+) {_QUOTED}", lambda found: self._quotes[int(found[1])], " ".join(words)
-        )
-        return fold(text)
+        return fold(_FOLDED_QUOTE.sub(lambda found: self._quotes[int(found[1])], " ".join(words)))
 
     def _quoted_addresses(self, rest: Words) -> frozenset[str]:
         to = _list("addressing").first(rest)
-        quoted = to is not None and rest[to.end : to.end + 1] == (_QUOTED,) and len(rest) > to.end + 1
-        return addresses_in(self._quotes[int(rest[to.end + 1])]) if to and quoted else frozenset()
+        quote = _FOLDED_QUOTE.match(" ".join(rest[to.end :])) if to else None
+        return addresses_in(self._quotes[int(quote[1])] if quote else "")
 
 
 def _verb(verbs: Phrases[Tag], words: Words) -> Found[Tag] | None:
@@ -280,7 +257,7 @@ def _verb(verbs: Phrases[Tag], words: Words) -> Found[Tag] | None:
 def _without_message(name: Words, clause: str) -> Words:
     """In "Text Ann see you soon", the name ends with its capitals, or else where a greeting starts."""
     proper = (words for words in map(fold, _PROPER_NAME.findall(clause.strip())) if words)
-    return next((words for words in proper if name[: len(words)] == words), _before(_list("greetings"), name))
+    return next((words for words in proper if name[: len(words)] == words), _before("greetings", name))
 
 
 def _person_comes_first(before: Words, after: Words, verb: Act, clause: str) -> bool:
@@ -292,8 +269,12 @@ def _person_comes_first(before: Words, after: Words, verb: Act, clause: str) -> 
     return bool(first) and first == before[:1] and first in proper and "message" in sorts_in(before)
 
 
-def _before(phrases: Phrases[str], words: Words) -> Words:
-    found = phrases.first(words)
+def _without(found: Found[Tag], words: Words) -> Words:
+    return words[: found.start] + words[found.end :]
+
+
+def _before(name: str, words: Words) -> Words:
+    found = _list(name).first(words)
     return words[: found.start] if found else words
 
 
@@ -302,7 +283,7 @@ def _before_quote(words: Words) -> Words:
 
 
 def _without_quotes(words: Words) -> Words:
-    return tuple(re.sub(f"{_QUOTED} \\d+ {_QUOTED}", "", " ".join(words)).split())
+    return tuple(_FOLDED_QUOTE.sub("", " ".join(words)).split())
 
 
 def _some(*names: Words) -> tuple[Words, ...]:

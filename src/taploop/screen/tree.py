@@ -35,6 +35,9 @@ class Rect(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
+    def level_with(self, other: "Rect") -> bool:
+        return self.top < other.centre[1] < self.bottom or other.top < self.centre[1] < other.bottom
+
     def clip(self, other: "Rect") -> "Rect":
         """The part shared with `other`; its area is 0 if there is none."""
         return Rect(
@@ -105,6 +108,10 @@ class Node:
     """The origin of the frame that a field is in, where that is not the page itself."""
     markup: Markup | None = None
     children: tuple["Node", ...] = ()
+
+    @property
+    def words(self) -> str:
+        return self.text or self.description
 
     def walk(self) -> Iterator["Node"]:
         """This node and its descendants, in document order."""
