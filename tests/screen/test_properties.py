@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from taploop.screen.change import between, loading, signature, steady
 from taploop.screen.freshness import find_again
+from taploop.screen.index import Index
 from taploop.screen.paper import see_raw
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
-from taploop.screen.spatial import Index
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.view import App, Offer
 

@@ -8,7 +8,6 @@ from typing import Literal
 
 from taploop.screen.elements import Element
 from taploop.screen.labels import states
-from taploop.screen.layout import Box
 from taploop.screen.recent import recent
 from taploop.screen.survey import Survey, survey
 from taploop.screen.text import one_line, quoted, shortened
@@ -17,7 +16,7 @@ from taploop.screen.tree import Direction
 from taploop.screen.view import Control, View
 
 LISTED = 4
-"""How many things of each kind a summary names."""
+"""How many controls of each kind a summary names."""
 _LOADING = re.compile(
     r"(loading|please wait|just a (moment|sec)|正在加载|加载中|読み込み中|読み込んでいます)\W*", re.I
 )
@@ -71,7 +70,7 @@ class Change:
 @recent
 def between(before: View, after: View) -> Change:
     old, new = survey(before.screen), survey(after.screen)
-    pairs, gone, come = _matched(_still(old), _still(new))
+    pairs, gone, come = _matched(_no_spinners(old), _no_spinners(new))
     ticking = any(a.name != b.name and ticked(a.name, b.name) for a, b in pairs)
     altered = tuple((a, b) for a, b in pairs if _differs(a, b, playing=ticking))
     known = {text for element in old.elements for text in _texts(element)}
@@ -95,7 +94,7 @@ def between(before: View, after: View) -> Change:
 def steady(a: View, b: View) -> bool:
     """Whether two reads show one settled screen. Numbers may tick and spinners turn."""
     old, new = survey(a.screen), survey(b.screen)
-    before, after = _still(old), _still(new)
+    before, after = _no_spinners(old), _no_spinners(new)
     if _frame(old) != _frame(new) or len(before) != len(after):
         return False
     unequal = [(x.control, y.control) for x, y in zip(before, after, strict=True) if x.control != y.control]
@@ -113,9 +112,10 @@ def loading(view: View) -> bool:
     seen = survey(screen)
     boxes, height = seen.layout.boxes, screen.size[1]
     large = [box for box in boxes if seen.layout.share(box.rect) > 0.4]
-    if any(box.widget == "web" and box.end - box.index <= 2 and not _has_words(box, seen) for box in large):
+    webs = (box for box in large if box.widget == "web" and box.end - box.index <= 2)
+    if any(not any(e.box is not web and e.box.within(web) for e in seen.elements) for web in webs):
         return True
-    body = [t.control for t in seen.elements if height * 0.15 < t.control.bounds.centre[1] < height * 0.88]
+    body = [e.control for e in seen.elements if height * 0.15 < e.control.bounds.centre[1] < height * 0.88]
     waiting = [control for control in body if _spins(control)]
     if waiting:  # A long bar may only show a level, such as storage used.
         bars_only = all(c.role == "progress" and c.bounds.width > c.bounds.height * 2 for c in waiting)
@@ -127,11 +127,11 @@ def loading(view: View) -> bool:
 def signature(view: View) -> int:
     """Equal for the same screen in the same state, whatever the time, in any process."""
     seen = survey(view.screen)
-    parts = [_frame(seen), *(_essence(element) for element in _still(seen))]
+    parts = [_frame(seen), *(_state(element) for element in _no_spinners(seen))]
     return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=7).digest())
 
 
-def _still(seen: Survey) -> list[Element]:
+def _no_spinners(seen: Survey) -> list[Element]:
     return [element for element in seen.elements if element.control.role != "progress"]
 
 
@@ -140,10 +140,10 @@ def _frame(seen: Survey) -> tuple[object, ...]:
     return screen.app, screen.size, bool(screen.unreadable), seen.keyboard, seen.dialog
 
 
-def _essence(element: Element) -> tuple[object, ...]:
+def _state(element: Element) -> tuple[object, ...]:
     control = element.control
     words, bounds = f"{control.name}\n{control.detail}", tuple(control.bounds)
-    if not element.timetabled and (timeless := without_clocks(words)) != words:
+    if not element.lists_time and (timeless := without_clocks(words)) != words:
         words, bounds = timeless, (control.bounds.top,)
     return control.role, words, bounds, control.value, states(control)
 
@@ -152,10 +152,6 @@ def _spins(control: Control) -> bool:
     if control.role == "progress":
         return control.value is None
     return control.role == "text" and _LOADING.fullmatch(control.name) is not None
-
-
-def _has_words(box: Box, seen: Survey) -> bool:
-    return any(element.box is not box and element.box.within(box) for element in seen.elements)
 
 
 def _only_digits_differ(a: Control, b: Control) -> bool:
@@ -169,18 +165,16 @@ def _only_digits_differ(a: Control, b: Control) -> bool:
 def _matched(old: list[Element], new: list[Element]) -> tuple[list[Pair], list[Control], list[Control]]:
     """Pair controls by key, then by place. The rest have gone or come."""
     left = {element.key: element.control for element in old}
-    pairs = [(left.pop(element.key), element) for element in new if element.key in left]
-    paired = {element.key for _, element in pairs}
+    paired = {element.key: (left.pop(element.key), element.control) for element in new if element.key in left}
     places = {_place(control): key for key, control in left.items()}
-    come = []
-    for element in new:
-        if element.key not in paired:
-            key = places.pop(_place(element.control), None)
-            if key is not None and _same_control(left[key], element.control):
-                pairs.append((left.pop(key), element))
-            else:
-                come.append(element.control)
-    return [(control, element.control) for control, element in pairs], list(left.values()), come
+    pairs, come = list(paired.values()), []
+    for control in (element.control for element in new if element.key not in paired):
+        key = places.pop(_place(control), None)
+        if key is not None and (left[key].name != control.name or control.role == "field"):
+            pairs.append((left.pop(key), control))
+        else:
+            come.append(control)
+    return pairs, list(left.values()), come
 
 
 def _place(control: Control) -> tuple[object, ...]:
@@ -188,15 +182,10 @@ def _place(control: Control) -> tuple[object, ...]:
     return control.role, control.resource_id, control.bounds.top, control.bounds.left // 200, words
 
 
-def _same_control(a: Control, b: Control) -> bool:
-    return a.name != b.name or a.role == "field"
-
-
 def _differs(a: Control, b: Control, *, playing: bool) -> bool:
     same_value = a.value == b.value or (playing and a.role == "slider")
-    return not (
-        same_value and states(a) == states(b) and ticked(a.name, b.name) and ticked(a.detail, b.detail)
-    )
+    same_words = ticked(a.name, b.name) and ticked(a.detail, b.detail)
+    return not (same_value and same_words and states(a) == states(b))
 
 
 def _turned(was: object, now: object) -> bool | None:

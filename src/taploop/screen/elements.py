@@ -2,10 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate, islice
+from itertools import accumulate
 
-from taploop.screen.layout import CROWD, PANEL, SCROLLING, SLIVER, Box, Layout
-from taploop.screen.spatial import contains, spot
+from taploop.screen.layout import MAX_NEAR, PANEL, SCROLLING, SLIVER, Box, Layout
 from taploop.screen.text import id_name, id_words, lines, one_line, printable
 from taploop.screen.tree import Point
 from taploop.screen.view import Control, Role
@@ -43,7 +42,7 @@ class Element:
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
     merged: bool = False
-    timetabled: bool = False
+    lists_time: bool = False
     """A time in it is content, such as one alarm's of several, and not a clock."""
     key: str = ""
     control: Control = field(init=False)
@@ -64,29 +63,26 @@ def _group(layout: Layout) -> list[Element]:
     """Give each node to the nearest control above it. A node with none stands alone."""
     # Running totals, so that a subtree's count is one subtraction.
     touches = [0, *accumulate(box.takes_touch for box in layout.boxes)]
-    words = [0, *accumulate(box.says for box in layout.boxes)]
+    words = [0, *accumulate(box.has_words for box in layout.boxes)]
     elements: list[Element] = []
     owners: dict[Box | None, Element] = {}
     for box in layout.boxes:
         if box.parent and box.parent.widget == "wheel" and box.node.editable:
             continue  # The picker stands for its field.
         owner = owners.get(box.parent)
-        controls, speakers = touches[box.end] - touches[box.index + 1], words[box.end] - words[box.index]
+        controls, worded = touches[box.end] - touches[box.index + 1], words[box.end] - words[box.index]
         large = bool(box.children) and layout.share(box.rect) > PANEL
-        if (
-            box.takes_touch
-            or box.widget == "wheel"
-            or (not (large or owner or controls) and _looks_usable(box, speakers))
-        ):
+        inferred = not (large or owner or controls) and _looks_usable(box, worded)
+        if box.takes_touch or box.widget == "wheel" or inferred:
             elements.append(element := Element(box, tappable=True))
             row = box.node.editable or (box.parent is not None and box.parent.widget == "list")
-            surface = box.widget in ("list", "wheel") or (large and not row and (controls or speakers > 3))
+            surface = box.widget in ("list", "wheel") or (large and not row and (controls or worded > 3))
             owner = None if surface else element
         elif box.widget == "progress" or (box.node.checkable and owner and _has_state(owner)):
             elements.append(Element(box, tappable=box.node.checkable))
         elif owner:
             owner.members.append(box)
-        elif box.says or _may_be_icon(box, layout):
+        elif box.has_words or _may_be_icon(box, layout):
             elements.append(Element(box))
         if owner and not (box.widget in SCROLLING and large):
             owners[box] = owner
@@ -99,24 +95,24 @@ def _may_be_icon(box: Box, layout: Layout) -> bool:
 
 
 def _has_state(element: Element) -> bool:
-    return any(box.node.checkable for box in islice(reversed(element.members), CROWD))
+    return any(box.node.checkable for box in element.members[-MAX_NEAR:])
 
 
-def _looks_usable(box: Box, speakers: int) -> bool:
+def _looks_usable(box: Box, worded: int) -> bool:
     """Whether a node with no flag for it takes taps all the same, as many lists' rows and tabs do."""
     node, parent = box.node, box.parent
     if box.widget in SCROLLING:
         return False
     if node.checkable or box.widget in ("button", "tab", "dropdown"):
         return True
-    if not speakers or parent is None:
+    if not worded or parent is None:
         return False
     if parent.widget == "tabs" or (node.selected and (node.focusable or bool(box.children))):
         return True
     if parent.widget != "list" or box.in_web:
         return False
     # Among rows that declare taps, one that does not is a heading.
-    return node.focusable or not any(row.takes_touch for row in parent.children[:CROWD])
+    return node.focusable or not any(row.takes_touch for row in parent.children[:MAX_NEAR])
 
 
 def _adopt_loose_words(elements: list[Element], layout: Layout) -> list[Element]:
@@ -126,17 +122,16 @@ def _adopt_loose_words(elements: list[Element], layout: Layout) -> list[Element]
         for element in elements
         if element.box.takes_touch
         and not (element.box.node.editable or element.box.widget == "slider")
-        and not any(part.says for part in (element.box, *element.members))
+        and not any(part.has_words for part in (element.box, *element.members))
         and layout.share(element.box.rect) < PANEL
     }
-    if not blank:
-        return elements
     kept = []
     for element in elements:
         box = element.box
-        under = () if element.tappable else islice(layout.touchable.over(spot(box.rect.centre)), CROWD)
-        host = next((other for other in under if other in blank and other.layer is box.layer), None)
-        if host and box.says and host.rect.clip(box.rect).area > box.rect.area * 0.8:
+        loose = blank and box.has_words and not element.tappable
+        under = layout.controls_at(box.rect.centre, box.layer) if loose else ()
+        host = next((other for other in under if other in blank), None)
+        if host and host.rect.clip(box.rect).area > box.rect.area * 0.8:
             blank[host].members.append(box)
         else:
             kept.append(element)
@@ -149,29 +144,27 @@ def _describe(element: Element) -> None:
     element.role = _role(element, toggle)
     if toggle:
         element.checked = toggle.node.checked
-    speakers = [member for member in element.members if member.says]
-    element.selected = node.selected or (bool(speakers) and all(member.node.selected for member in speakers))
-    words = _words(element, speakers)
+    worded = [member for member in element.members if member.has_words]
+    element.selected = node.selected or (bool(worded) and all(member.node.selected for member in worded))
+    words = _words(element, worded)
     if element.role == "field" or node.password:
         element.value = "" if node.text == node.hint else printable(node.text)
         if not node.hint and _echoes_id(element.value, node.resource_id):
             element.value, words = "", [one_line(node.text), *words]
     elif box.widget == "wheel":
-        element.value = next(
-            (one_line(child.node.text) for child in box.children if child.node.editable), None
-        )
+        element.value = next((one_line(c.node.text) for c in box.children if c.node.editable), None)
     elif element.role in ("slider", "picker", "progress"):
-        shown = (one_line(part.node.text) for part in (box, *speakers))
+        shown = (one_line(part.node.text) for part in (box, *worded))
         element.value = next(filter(None, shown), None)
         words = [word for word in words if word != element.value]
         if element.value and element.role != "picker":  # uiautomator2 writes every level as a float.
             element.value = element.value.removesuffix(".0")
     if any(map(_FLUTTER_TAB.fullmatch, words[1:])):
         element.role, words = "tab", [word for word in words if not _FLUTTER_TAB.fullmatch(word)]
-    styles = [(part.rect.height, part.node.resource_id) for part in speakers if len(part.node.text) > 1]
+    styles = [(part.rect.height, part.node.resource_id) for part in worded if len(part.node.text) > 1]
     element.merged = not node.touch and ("\n" in node.description or len(set(styles)) == 1 < len(styles))
-    element.name, element.details = (words[0], words[1:]) if words else ("", [])
-    element.details = [_rest(detail, element.name) for detail in element.details]
+    element.name = words[0] if words else ""
+    element.details = [_rest(detail, element.name) for detail in words[1:]]
 
 
 def _echoes_id(text: str, resource_id: str) -> bool:
@@ -203,28 +196,25 @@ def _role(element: Element, toggle: Box | None) -> Role:
     return "image" if box.widget == "image" else "text"
 
 
-def _words(element: Element, speakers: list[Box]) -> list[str]:
+def _words(element: Element, worded: list[Box]) -> list[str]:
     """All that it says, each thing once, and its name first."""
-    node = element.box.node
-    texts = [(text, part) for part in (element.box, *speakers) if (text := _text(part, element))]
-    title = max(texts, key=lambda pair: _title_rank(pair[0], pair[1], element), default=None)
-    shown = [text for text, _ in texts]
+    box, node = element.box, element.box.node
+    texts = {part: text for part in (box, *worded) if (text := _text(part, element))}
     described = lines(node.description) if element.tappable else [one_line(node.description)]
-    others = [line for part in speakers for line in lines(part.node.description)]
-    hints = [one_line(part.node.hint) for part in (element.box, *speakers)]
-    if title is None:
+    others = [line for part in worded for line in lines(part.node.description)]
+    hints = [one_line(part.node.hint) for part in (box, *worded)]
+    if not texts:
         # Flutter describes all its words, and writes none.
-        element.written = (
-            element.box.widget == "virtual" and element.box.rect.width > element.box.rect.height * 1.5
-        )
+        element.written = box.widget == "virtual" and box.rect.width > box.rect.height * 1.5
         return _distinct([*hints, *described, *others] if node.editable else [*described, *hints, *others])
-    name, source = title
+    source = box if box in texts else max(texts, key=lambda part: _title_rank(texts[part], part))
+    name, shown = texts[source], texts.values()
     element.written = source.widget != "image"
-    if source is not element.box and not node.editable:
+    if source is not box and not node.editable:
         element.aim = source.rect.centre
     # A description that is more than the visible words says what the control is for.
     leads = described and described[0] and name.casefold() not in node.description.casefold()
-    if leads and (source is not element.box or not any(map(str.isalnum, name))):
+    if leads and (source is not box or not any(map(str.isalnum, name))):
         return _distinct([*described, *shown, *hints, *others])
     return _distinct([name, *shown, *described, *hints, *others])
 
@@ -240,10 +230,9 @@ def _text(box: Box, element: Element) -> str:
     return "" if box.widget == "image" and _FILE_NAME.fullmatch(text) else text
 
 
-def _title_rank(text: str, box: Box, element: Element) -> tuple[bool, bool, bool]:
+def _title_rank(text: str, box: Box) -> tuple[bool, bool]:
     """An avatar's initial or a badge may come before a row's title."""
-    wordy = len(text) > 1 and box.widget != "image"
-    return box is element.box, wordy, bool(_TITLE_ID.search(id_name(box.node.resource_id)))
+    return len(text) > 1 and box.widget != "image", bool(_TITLE_ID.search(id_name(box.node.resource_id)))
 
 
 def _distinct(words: list[str]) -> list[str]:
@@ -259,21 +248,20 @@ def _distinct(words: list[str]) -> list[str]:
 
 
 def _shows(element: Element, layout: Layout) -> bool:
-    """Find where to touch it, and say whether it is worth a line."""
+    """Find where to touch it, and say whether the screen text lists it."""
     box = element.box
     # Web views pile up what has scrolled away along their edge.
     sliver = min(box.rect.width, box.rect.height) <= SLIVER and box.in_web and not box.node.touch
     # A browser drops a touch on the last few pixels of the screen.
     sliver |= bool(box.node.touch) and box.rect.top >= layout.size[1] - SLIVER
-    if (
-        sliver
-        or layout.under_window(box)
-        or (element.role == "button" and not element.name and _is_cut_off(box))
-    ):
+    under_window = not box.node.touch and any(cover.contains(box.rect) for cover in box.layer.covers)
+    if sliver or under_window or (element.role == "button" and not element.name and _is_cut_off(box)):
         return False
-    lid = layout.lid(box)
-    if lid and (layout.share(lid.rect) > PANEL or lid.children or lid.says) and _is_opaque(lid, box, layout):
-        return False
+    if top := layout.covered_by(box):
+        # A blank surface with nothing drawn on it only catches taps, as over a video. Words show through.
+        opaque = box.takes_touch or layout.boxes[-1].z > top.z
+        if top.children or top.has_words or (opaque and layout.share(top.rect) > PANEL):
+            return False
     if element.tappable:
         element.point = box.rect.centre if box.widget == "wheel" else layout.reach(box, element.aim)
         if _only_wraps(element) or (element.point is None and not (element.name or element.value)):
@@ -281,7 +269,7 @@ def _shows(element: Element, layout: Layout) -> bool:
         if element.point is None and element.role == "button":
             element.tappable, element.role = False, "text"
         return True
-    return bool(element.name) or element.role == "progress" or (element.role == "image" and not box.says)
+    return bool(element.name) or element.role == "progress" or (element.role == "image" and not box.has_words)
 
 
 def _is_cut_off(box: Box) -> bool:
@@ -291,26 +279,16 @@ def _is_cut_off(box: Box) -> bool:
     return box.rect.top <= box.scroller.rect.top or box.rect.bottom >= box.scroller.rect.bottom
 
 
-def _is_opaque(lid: Box, box: Box, layout: Layout) -> bool:
-    """A blank surface with nothing drawn on it only catches taps, as over a video. Words show through."""
-    return box.takes_touch or bool(lid.children) or lid.says or layout.boxes[-1].z > lid.z
-
-
 def _only_wraps(element: Element) -> bool:
     """Whether it is a blank frame around one control, which then stands for both."""
     if element.name or element.role != "button":
         return False
-    inner = [
-        child for part in (element.box, *element.members) for child in part.children if child.takes_touch
-    ]
-    if len(inner) != 1 or not contains(element.box.rect, inner[0].rect):
+    rect, parts = element.box.rect, (element.box, *element.members)
+    inner = [child for part in parts for child in part.children if child.takes_touch]
+    if len(inner) != 1 or not rect.contains(inner[0].rect):
         return False
     node = inner[0].node
-    return (
-        inner[0].rect.area * 2 > element.box.rect.area
-        or node.editable
-        or (node.checkable and bool(node.text))
-    )
+    return inner[0].rect.area * 2 > rect.area or node.editable or (node.checkable and bool(node.text))
 
 
 def _mark_tabs(elements: list[Element]) -> None:

@@ -19,7 +19,6 @@ _ANSWER = re.compile(
     re.IGNORECASE,
 )
 """Buttons that mean nothing without the words around them."""
-_WEIGHTY = re.compile(r"[?？$€£¥￥₹元円]")
 
 
 def find_again(candidate: Candidate, chosen_from: View, fresh: View) -> Candidate | None:
@@ -56,10 +55,10 @@ def _same_page(old: Survey, new: Survey) -> bool:
         return False
     if old.dialog:  # "Delete 1 photo?" is not "Delete 90 photos?", but a download's figures may run on.
         running = any(element.control.role == "progress" for element in new.elements)
-        if not _pairwise(_same_saying if running else ticked, _plain_words(old), _plain_words(new)):
+        if not _pairwise(_same_text if running else ticked, _plain_words(old), _plain_words(new)):
             return False
     now = {without_digits(element.control.name) for element in new.elements}
-    lasting = (t.control for t in old.elements if t.control.role not in ("progress", "field"))
+    lasting = (e.control for e in old.elements if e.control.role not in ("progress", "field"))
     before = [c for c in lasting if not (new.keyboard and new.keyboard.holds(c.bounds.centre))]
     titles = [c for c in before if c.role == "text" and c.bounds.bottom < old.screen.size[1] * TITLE_BAR]
     if titles and without_digits(titles[0].name) not in now:
@@ -75,25 +74,24 @@ def _pairwise(same: Callable[[str, str], bool], old: Sequence[str], new: Sequenc
     return len(old) == len(new) and all(map(same, old, new))
 
 
-def _same_saying(old: str, new: str) -> bool:
+def _same_text(old: str, new: str) -> bool:
     """A count may run on, unless it is a price or stands in a question."""
-    return ticked(old, new) or (without_digits(old) == without_digits(new) and not _WEIGHTY.search(old))
-
-
-def _same_question(was: Element, now: Element, old: Survey, new: Survey) -> bool:
-    """Whether a page's first words, and those nearest a button, are as they were."""
-    before = [*_plain_words(old)[:1], was.control.context]
-    return _pairwise(_same_saying, before, [*_plain_words(new)[:1], now.control.context])
+    counted = without_digits(old) == without_digits(new) and not re.search(r"[?？$€£¥￥₹元円]", old)
+    return counted or ticked(old, new)
 
 
 def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Survey) -> Candidate | None:
     was = next((element for element in old.elements if element.control == control), None)
     if was is None:  # The paper's candidates include nodes that are not controls to us.
         return candidate if _unchanged(old, new) else None
-    alike = [t for t in new.elements if _in_place(control, t.control) and _same_element(was, t)]
+    alike = [e for e in new.elements if _in_place(control, e.control) and _same_element(was, e)]
     now = max(alike, key=lambda element: (element.key == was.key, element.control == control), default=None)
-    if now is None or (_ANSWER.fullmatch(control.name) and not _same_question(was, now, old, new)):
+    if now is None:
         return None
+    if _ANSWER.fullmatch(control.name):  # The page's first words, and those nearest to it, must stay too.
+        before = [*_plain_words(old)[:1], control.context]
+        if not _pairwise(_same_text, before, [*_plain_words(new)[:1], now.control.context]):
+            return None
     if candidate.kind == "enter":
         return replace(candidate, control=now.control) if now.control.focused == control.focused else None
     point = candidate.point
@@ -126,7 +124,7 @@ def _same_row(was: Element, now: Element) -> bool:
     """Twins and the parts of a list's rows act on whatever their row now shows."""
     twin = bool(was.control.position or now.control.position)
     if not was.row:
-        return not twin or bool(was.control.detail) or _same_saying(was.control.context, now.control.context)
+        return not twin or bool(was.control.detail) or _same_text(was.control.context, now.control.context)
     listed = was.box.scroller is not None
     return not (twin or listed) or _pairwise(ticked, sorted(was.row), sorted(now.row))
 
@@ -138,7 +136,7 @@ def _blocked(element: Element, point: Point | None, seen: Survey) -> bool:
 
 
 def _unchanged(old: Survey, new: Survey) -> bool:
-    before, after = ([(t.key, t.control.bounds, states(t.control)) for t in s.elements] for s in (old, new))
+    before, after = ([(e.key, e.control.bounds, states(e.control)) for e in s.elements] for s in (old, new))
     return before == after and old.keyboard == new.keyboard
 
 

@@ -6,7 +6,6 @@ from itertools import groupby
 from taploop.screen.elements import Element
 from taploop.screen.recent import recent
 from taploop.screen.scrolls import Scroll
-from taploop.screen.spatial import contains
 from taploop.screen.survey import Survey
 from taploop.screen.text import one_line, quoted, shortened
 from taploop.screen.tree import Rect
@@ -26,16 +25,11 @@ def screen_text(seen: Survey, scrolls: Sequence[tuple[Scroll, Element]], lines: 
     text = [f"App: {one_line(screen.app) or 'unknown'}"]
     if screen.unreadable:
         return f"{text[0]}\nThe screen cannot be read as text: {one_line(screen.unreadable)}"
-    shows = (
-        ("A dialog or menu", seen.dialog),
-        ("A side menu", seen.layout.drawer),
-        ("The keyboard", seen.keyboard),
-    )
-    text += [f"{what} is open." for what, there in shows if there]
-    if seen.keyboard and any(
-        box.takes_touch and contains(seen.keyboard, box.rect) for box in seen.layout.boxes
-    ):
-        text[-1] += " It hides some controls."
+    overlays = {"A dialog or menu": seen.dialog, "A side menu": seen.layout.drawer}
+    text += [f"{what} is open." for what, there in overlays.items() if there]
+    if keyboard := seen.keyboard:
+        hides = any(box.takes_touch and keyboard.contains(box.rect) for box in seen.layout.boxes)
+        text.append("The keyboard is open. It hides some controls." if hides else "The keyboard is open.")
     text += lines or _lines(seen) or ["Nothing readable shows."]
     sure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.sure)
     unsure = dict.fromkeys(scroll.direction for scroll, _ in scrolls if scroll.direction not in sure)
@@ -54,17 +48,17 @@ def _lines(seen: Survey) -> list[str]:
 
 def states(control: Control) -> list[str]:
     on, off = ("on", "off") if control.role == "switch" else ("checked", "unchecked")
-    flags = (
-        (on, control.checked),
-        (off, control.checked is False),
-        ("selected", control.selected),
-        ("password", control.password),
-        ("empty", control.value == "" and control.role == "field"),
-        ("focused", control.focused),
-        ("disabled", not control.enabled),
-        ("invalid", control.markup.invalid),
-    )
-    return [word for word, holds in flags if holds]
+    flags = {
+        on: control.checked,
+        off: control.checked is False,
+        "selected": control.selected,
+        "password": control.password,
+        "empty": control.value == "" and control.role == "field",
+        "focused": control.focused,
+        "disabled": not control.enabled,
+        "invalid": control.markup.invalid,
+    }
+    return [word for word, holds in flags.items() if holds]
 
 
 def title(element: Element, size: tuple[int, int], *, brief: bool = False) -> str:

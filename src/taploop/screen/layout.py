@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from taploop.screen.passwords import masked
-from taploop.screen.spatial import Index, around, contains, spot
+from taploop.screen.index import Index
 from taploop.screen.tree import Node, Point, Rect, Screen
 from taploop.screen.widgets import Widget, widget_of
 from taploop.screen.windows import Layer, stack_of
 
 SLIVER = 6
 """A gap between two controls that is thinner than this, in pixels, is no place for a finger."""
-CROWD = 24
-"""The most rectangles weighed at one place, which keeps a pile of thousands from taking quadratic time."""
+MAX_NEAR = 24
+"""The most rectangles examined at one place, so that thousands there do not take quadratic time."""
 TRIES = 40
 MAX_PATH = 80
 PANEL = 0.3
-"""A control with more than this share of the screen is a surface that holds things, not a thing."""
+"""A control with more than this share of the screen is a container for other controls."""
 SCROLLING: frozenset[Widget] = frozenset({"pager", "strip", "list", "scroll", "web"})
 _DIALOG_IDS = (":id/parentPanel", ":id/design_bottom_sheet")
 
@@ -47,11 +46,14 @@ class Box:
     children: list["Box"] = field(default_factory=list)
 
     @property
-    def says(self) -> bool:
+    def has_words(self) -> bool:
         return bool(self.node.text or self.node.description or self.node.hint)
 
     def within(self, other: "Box") -> bool:
         return other.index <= self.index < other.end
+
+    def apart_from(self, other: "Box") -> bool:
+        return not (self.within(other) or other.within(self))
 
     def ancestors(self) -> Iterator["Box"]:
         box = self.parent
@@ -80,36 +82,36 @@ class Layout:
     def share(self, rect: Rect) -> float:
         return rect.area / self._area
 
+    def controls_at(self, point: Point, layer: Layer) -> Iterator[Box]:
+        """The boxes of one window that take touches there, the topmost first."""
+        x, y = point
+        found = islice(self.touchable.over(Rect(x, y, x + 1, y + 1)), MAX_NEAR)
+        return (box for box in found if box.layer is layer)
+
     def reach(self, box: Box, aim: Point | None = None) -> Point | None:
         """A point where a touch goes to `box`: `aim` or its centre if possible, clear of other controls."""
         if box.node.touch:
             return box.node.touch if self.rect.holds(box.node.touch) else None
-        if aim and box.rect.holds(aim) and not self.obstacle(box, aim, wary=True):
+        if aim and box.rect.holds(aim) and not self.obstacle(box, aim, strict=True):
             return aim
-        return self._search(box, wary=True) or self._search(box, wary=False)
+        return self._search(box, strict=True) or self._search(box, strict=False)
 
     def reach_plain(self, box: Box) -> Point | None:
         """A point on a node that declares no tap, unless a control beneath it would take the touch."""
         point = self.reach(box)
         if point is None or box.node.touch:
             return point
-        others = islice(self.touchable.over(spot(point)), CROWD)
-        taken = any(other.layer is box.layer and self.share(other.rect) < PANEL for other in others)
+        taken = any(self.share(other.rect) < PANEL for other in self.controls_at(point, box.layer))
         return None if taken else point
 
-    def obstacle(self, box: Box, point: Point, *, wary: bool = False) -> Rect | None:
-        """What would take a touch meant for `box`. With `wary`, also what might."""
+    def obstacle(self, box: Box, point: Point, *, strict: bool = False) -> Rect | None:
+        """What would take a touch meant for `box`. With `strict`, also what might."""
         for cover in box.layer.covers:
             if cover.holds(point):
                 return cover
-        for other in islice(self.touchable.over(spot(point)), CROWD):
-            if other.layer is not box.layer or box.within(other):
-                continue
-            if (
-                other.within(box)
-                or self.lies_over(other, box)
-                or (wary and not contains(other.rect, box.rect))
-            ):
+        for other in self.controls_at(point, box.layer):
+            might = strict and not other.rect.contains(box.rect)
+            if not box.within(other) and (might or other.within(box) or self.lies_over(other, box)):
                 return other.rect
         return None
 
@@ -124,73 +126,64 @@ class Layout:
             return True
         if top.scroller and not box.within(top.scroller):  # Rows pass beneath a toolbar.
             return False
-        blank = not (top.children or top.says or top.widget == "button")
+        blank = not (top.children or top.has_words or top.widget == "button")
         if blank:  # A scrim, or else the backdrop of a few controls.
             return self.share(top.rect) > PANEL
         return not top.in_web  # A page stacks its parts by style, which the tree does not show.
 
-    def under_window(self, box: Box) -> bool:
-        """Whether the keyboard, a bar or another window hides all of it."""
-        return not box.node.touch and any(contains(cover, box.rect) for cover in box.layer.covers)
-
-    def lid(self, box: Box) -> Box | None:
+    def covered_by(self, box: Box) -> Box | None:
         """The control in the same window that lies over all of it."""
-        if box.node.touch:
-            return None
-        for other in islice(self.touchable.over(spot(box.rect.centre)), CROWD):
-            apart = other.layer is box.layer and not box.within(other) and not other.within(box)
-            if apart and contains(other.rect, box.rect) and self.lies_over(other, box):
-                return other
-        return None
+        others = () if box.node.touch else self.controls_at(box.rect.centre, box.layer)
+        around = (other for other in others if other.apart_from(box) and other.rect.contains(box.rect))
+        return next((other for other in around if self.lies_over(other, box)), None)
 
     def _inner_dialog(self, touchable: list[Box]) -> Rect | None:
-        """A dialog that shares the page's window: marked as one, or behind a scrim that buries controls."""
+        """A dialog that shares the page's window: marked as one, or behind a scrim that covers controls."""
         for box in self.boxes:
             if box.widget == "dialog" or box.node.resource_id.endswith(_DIALOG_IDS):
                 return box.rect
         scrim = next((box for box in reversed(touchable) if self.share(box.rect) > 0.75), None)
-        if scrim and scrim is not touchable[-1] and not scrim.says:
-            buried = (box for box in touchable[:CROWD] if box.rect != scrim.rect and self.lid(box) is scrim)
-            return scrim.rect if any(buried) else None
+        if scrim and scrim is not touchable[-1] and not scrim.has_words:
+            others = (box for box in touchable[:MAX_NEAR] if box.rect != scrim.rect)
+            return scrim.rect if any(self.covered_by(box) is scrim for box in others) else None
         return None
 
-    def _search(self, box: Box, *, wary: bool) -> Point | None:
+    def _search(self, box: Box, *, strict: bool) -> Point | None:
         free = [box.rect]
         thin = min(SLIVER, box.rect.width, box.rect.height)
         for _ in range(TRIES):
             if not free:
                 break
             rect = free.pop()
-            obstacle = self.obstacle(box, rect.centre, wary=wary)
+            obstacle = self.obstacle(box, rect.centre, strict=strict)
             if obstacle is None:
                 return rect.centre
-            free += (part for part in around(rect, obstacle) if min(part.width, part.height) >= thin)
+            free += (part for part in _around(rect, obstacle) if min(part.width, part.height) >= thin)
             free.sort(key=lambda part: part.area)
         return None
 
     def _place(self, layer: Layer) -> None:
-        root = layer.window.root
-        pending: list[tuple[Node, Box | None, Rect]] = [(root, None, self.rect)]
+        pending: list[tuple[Node, Box | None, Rect]] = [(layer.window.root, None, self.rect)]
         while pending:
             node, parent, clip = pending.pop()
             rect = node.bounds.clip(self.rect if node.touch else clip)
             children = node.children
             if rect.right > rect.left and rect.bottom > rect.top:
-                parent = self._add(masked(node), rect, layer, parent)
-                clip = rect if _clips(parent) else clip
-                if parent.widget == "drawer" and _has_open_drawer(node):
-                    self.drawer, children = parent, (_drawer_of(node),)
+                parent = self._add(node.masked(), rect, layer, parent)
+                # Native groups clip their children. Compose, Flutter and web nodes do so only if they scroll.
+                native = not (parent.in_web or parent.widget == "virtual")
+                clip = rect if native or node.scrollable or parent.parent is None else clip
+                if parent.widget == "drawer" and (drawer := _open_drawer(node)):
+                    self.drawer, children = parent, (drawer,)
             pending += [(child, parent, clip) for child in reversed(children)]
 
     def _add(self, node: Node, rect: Rect, layer: Layer, parent: Box | None) -> Box:
         widget = "slider" if node.span else widget_of(node.class_name)
-        scroller = parent and (
-            parent if parent.node.scrollable or parent.widget in SCROLLING else parent.scroller
-        )
+        scrolls = parent and (parent.node.scrollable or parent.widget in SCROLLING)
+        scroller = parent if scrolls else parent and parent.scroller
         in_web = parent is not None and (parent.in_web or parent.widget == "web")
-        takes_touch = bool(
-            node.clickable or node.long_clickable or node.editable or node.options or widget == "slider"
-        )
+        has_values = bool(node.options) or widget == "slider"
+        takes_touch = node.clickable or node.long_clickable or node.editable or has_values
         box = Box(node, rect, widget, layer, parent, scroller, in_web, takes_touch, len(self.boxes))
         box.path = (*parent.path[:MAX_PATH], box.index) if parent else (box.index,)
         listed = node.markup.item if node.markup else parent is not None and parent.widget == "list"
@@ -213,20 +206,18 @@ class Layout:
             pending += reversed(children)
 
 
-def _clips(box: Box) -> bool:
-    """Native groups clip their children. Compose, Flutter and web nodes do so only if they scroll."""
-    return box.node.scrollable or box.parent is None or not (box.in_web or box.widget == "virtual")
+def _around(rect: Rect, hole: Rect) -> tuple[Rect, ...]:
+    """The parts of `rect` above, below, left and right of `hole`, which overlaps it. Some may be empty."""
+    left, top, right, bottom = hole.clip(rect)
+    beside = Rect(rect.left, top, left, bottom), Rect(right, top, rect.right, bottom)
+    return rect._replace(bottom=top), rect._replace(top=bottom), *beside
 
 
-def _drawer_of(layout: Node) -> Node:
-    return min(
-        (child for child in layout.children if child.bounds.area), key=lambda child: child.bounds.width
-    )
-
-
-def _has_open_drawer(layout: Node) -> bool:
+def _open_drawer(layout: Node) -> Node | None:
     """An open drawer takes all input, while the page behind it stays in the tree."""
-    if sum(1 for child in layout.children if child.bounds.area) < 2:
-        return False
-    drawer, whole = _drawer_of(layout).bounds, layout.bounds
-    return whole.width * 0.2 < drawer.width < whole.width and drawer.height > whole.height * 0.7
+    shown = [child for child in layout.children if child.bounds.area]
+    if len(shown) < 2:
+        return None
+    drawer, whole = min(shown, key=lambda child: child.bounds.width), layout.bounds
+    fits = whole.width * 0.2 < drawer.bounds.width < whole.width and drawer.bounds.height > whole.height * 0.7
+    return drawer if fits else None

@@ -1,4 +1,4 @@
-"""What a thing's surroundings say of it: its caption, its row, its place among twins."""
+"""Naming an element by its surroundings: its caption, its row, its place among twins."""
 
 import re
 from bisect import bisect_left
@@ -6,8 +6,8 @@ from collections import Counter
 from itertools import islice
 
 from taploop.screen.elements import Element
-from taploop.screen.layout import CROWD, PANEL, Layout
-from taploop.screen.spatial import Index
+from taploop.screen.index import Index
+from taploop.screen.layout import MAX_NEAR, PANEL, Layout
 from taploop.screen.text import id_name, id_words, shortened
 from taploop.screen.tree import Rect
 from taploop.screen.unflagged import with_likely_taps
@@ -16,7 +16,6 @@ CONTEXT = 160
 """The most characters of context."""
 CAPTION = 60
 """Longer words beside a field are prose, not its caption."""
-_CAPTIONED = frozenset({"field", "switch", "checkbox", "radio", "slider", "picker"})
 _READING = re.compile(r"\S{0,7}\s*\d[\d.,:]*\s*\S{0,7}")
 
 
@@ -24,13 +23,14 @@ class Neighbours:
     def __init__(self, elements: list[Element], layout: Layout) -> None:
         self._width = layout.size[0]
         self._dialog = layout.dialog
-        self._named = [t for t in elements if t.name and layout.share(t.box.rect) < PANEL]
+        self._named = [e for e in elements if e.name and layout.share(e.box.rect) < PANEL]
+        self._by_box = {element.box: element for element in self._named}
         self._indexes = [element.box.index for element in self._named]
         self._index = Index(self._named, [element.box.rect for element in self._named])
         self._uses = Counter(word for element in self._named for word in (element.name, *element.details))
         self._line = max(max(layout.size) // 40, 20)
         """About the height of a line of text."""
-        self.title = next((t for t in self._named if t.role == "text" and self._in_dialog(t)), None)
+        self.title = next((e for e in self._named if e.role == "text" and self._in_dialog(e)), None)
         """The dialog's first words."""
 
     def caption(self, element: Element) -> Element | None:
@@ -59,9 +59,10 @@ class Neighbours:
     def row(self, element: Element) -> list[str]:
         """The words of its row, card or line, those that no other row has first."""
         others = self._row(element) or sorted(self._beside(element), key=lambda other: other.box.index)
-        telling = [
-            o for o in others if not o.tappable or element.box.within(o.box) or self._tells(o, element)
-        ]
+        # Another control's words may tell a twin's row from the rest, as an alarm's time does.
+        twin = not element.name or element.guessed or self._uses[element.name] > 1
+        unique = [o for o in others if twin and o.written and self._uses[o.name] == 1]
+        telling = [o for o in others if not o.tappable or element.box.within(o.box) or o in unique]
         others = telling or ([] if element.name and not element.guessed else others)
         words = [*(other.name for other in others), *(word for other in others for word in other.details)]
         words = [word for word in dict.fromkeys(words) if word != element.name]
@@ -70,20 +71,14 @@ class Neighbours:
     def headings(self, element: Element) -> list[str]:
         """The plain words before it, and for a dialog's button the dialog's title too."""
         end = bisect_left(self._indexes, element.box.index)
-        earlier = reversed(self._named[max(0, end - CROWD) : end])
+        earlier = reversed(self._named[max(0, end - MAX_NEAR) : end])
         nearest = next((other for other in earlier if other.role == "text" and other.written), None)
         title = self.title if element.role == "button" and self._in_dialog(element) else None
-        return [
-            other.name for other in dict.fromkeys((title, nearest)) if other and other.name != element.name
-        ]
+        return [o.name for o in dict.fromkeys((title, nearest)) if o and o.name != element.name]
 
     def host(self, element: Element) -> Element | None:
         """The named row that a control lies in."""
-        for box in islice(element.box.ancestors(), 6):
-            i = bisect_left(self._indexes, box.index)
-            if i < len(self._named) and self._named[i].box is box:
-                return self._named[i]
-        return None
+        return next(filter(None, map(self._by_box.get, islice(element.box.ancestors(), 6))), None)
 
     def shares_a_line(self, words: Element) -> bool:
         """With other plain words, as a table's cell does. Those make no sense once it is taken away."""
@@ -92,19 +87,14 @@ class Neighbours:
     def _in_dialog(self, element: Element) -> bool:
         return self._dialog is not None and self._dialog.holds(element.box.rect.centre)
 
-    def _tells(self, other: Element, element: Element) -> bool:
-        """Whether one control's words tell a twin's row from the rest, as an alarm's time does."""
-        twin = not element.name or element.guessed or self._uses[element.name] > 1
-        return twin and other.written and self._uses[other.name] == 1
-
     def _row(self, element: Element) -> list[Element]:
-        """The other things in the smallest row or card around it that has any."""
+        """The other elements in the smallest row or card around it that has any."""
         for box in (element.box, *islice(element.box.ancestors(), 6)):
             item = box.takes_touch or (box.parent is not None and box.parent.widget == "list")
             if not item and (box is element.box.scroller or box.rect.height > self._line * 8):
                 break
             start, end = bisect_left(self._indexes, box.index), bisect_left(self._indexes, box.end)
-            if end - start > CROWD:
+            if end - start > MAX_NEAR:
                 break
             if others := [other for other in self._named[start:end] if other is not element]:
                 flat = not item and box.rect.height > element.box.rect.height * 2 and len(box.children) > 4
@@ -114,7 +104,7 @@ class Neighbours:
         return []
 
     def _near(self, element: Element, area: Rect) -> list[Element]:
-        found = islice(self._index.over(area), CROWD)
+        found = islice(self._index.over(area), MAX_NEAR)
         return [other for other in found if other is not element and other.box.layer is element.box.layer]
 
     def _beside(self, element: Element) -> list[Element]:
@@ -136,22 +126,26 @@ class Neighbours:
 
 
 def name_from_surroundings(elements: list[Element], layout: Layout) -> list[Element]:
-    """Give captions, context and positions. A caption that has become a name is no longer a thing itself."""
+    """Give captions, context and positions. A caption that has become a name is no longer an element."""
     near = Neighbours(elements, layout)
     spent: set[Element] = set()
     for element in elements:
         if element.role == "field":
             _caption_field(element, near, spent)
-        elif element.role in _CAPTIONED and not element.name:
+        elif element.role in ("switch", "checkbox", "radio", "slider", "picker") and not element.name:
             _caption_control(element, near, spent)
         if not element.name:
             element.name, element.guessed = _guess(element, layout), True
     elements = with_likely_taps([element for element in elements if element not in spent], layout)
+    twins: dict[tuple[str, str], list[Element]] = {}
     for element in elements:
         if element.tappable or element.point:
             element.row = near.row(element)
             element.context = shortened(", ".join(element.row or near.headings(element)), CONTEXT)
-    _number_twins(elements)
+            twins.setdefault((element.role, element.name), []).append(element)
+    for family in twins.values():
+        for place, element in enumerate(family if len(family) > 1 else (), 1):
+            element.position = f"{place} of {len(family)}"
     return elements
 
 
@@ -159,18 +153,14 @@ def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> Non
     caption = None if field.box.node.description else near.caption(field)
     if caption is None or caption in spent or len(caption.name) > CAPTION:
         return
-    resource = caption.box.node.resource_id
-    titled = caption is near.title or "title" in id_name(resource).lower()
+    titled = caption is near.title or "title" in id_name(caption.box.node.resource_id).lower()
     above = caption.box.rect.bottom <= field.box.rect.centre[1]
     if titled and (field.name or id_words(field.box.node.resource_id)):
         return
     if field.name and above:  # It may be a heading, or the help under the field before.
         labelled = field.box.node.markup is not None and field.name != field.box.node.markup.placeholder
-        if (
-            not labelled
-            and len(caption.name) < CAPTION // 2
-            and caption.name.casefold() != field.name.casefold()
-        ):
+        repeats = caption.name.casefold() == field.name.casefold()
+        if not (labelled or repeats) and len(caption.name) < CAPTION // 2:
             field.details.append(caption.name)
         return
     _rename(field, caption)
@@ -212,16 +202,6 @@ def _guess(element: Element, layout: Layout) -> str:
     in_corner = box.rect.right < layout.size[0] * 0.2 and box.rect.bottom < layout.size[1] * 0.2
     # A toolbar's own navigation button is the one ImageButton that never has an id.
     return "back or menu" if in_corner and box.node.class_name.endswith("ImageButton") else ""
-
-
-def _number_twins(elements: list[Element]) -> None:
-    twins: dict[tuple[str, str], list[Element]] = {}
-    for element in elements:
-        if element.tappable or element.point:
-            twins.setdefault((element.role, element.name), []).append(element)
-    for family in twins.values():
-        for place, element in enumerate(family if len(family) > 1 else (), 1):
-            element.position = f"{place} of {len(family)}"
 
 
 def _gap(box: Rect, words: Rect) -> int:

@@ -1,16 +1,16 @@
 """A screen as the Jev-Mobile paper shows it: the raw tree, and candidates from explicit flags."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from taploop.screen.labels import screen_text
-from taploop.screen.passwords import masked
-from taploop.screen.see import Draft, action_on, global_actions, numbered, scroll_key, shown
+from taploop.screen.see import action_on, global_actions, numbered, scroll_key, shown
 from taploop.screen.survey import Survey, survey
 from taploop.screen.text import id_name, one_line, printable, quoted, shortened
 from taploop.screen.tree import Direction, Node, Rect, Screen
-from taploop.screen.view import Control, Offer, View
+from taploop.screen.view import Candidate, Control, Offer, View
 
 _FLAGS = (
     "clickable", "long_clickable", "editable", "scrollable", "checkable", "checked", "selected",
@@ -24,16 +24,16 @@ def see_raw(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     nodes = [] if screen.unreadable else list(_walk(screen))
     lines = [f"{'  ' * depth}[{index}] {_attributes(node)}" for index, (depth, node) in enumerate(nodes)]
     text = "\n".join([f"App: {one_line(screen.app)}", *lines]) if nodes else screen_text(seen, [])
-    drafts = [*_flagged([node for _, node in nodes], seen, offer)]
-    drafts += (draft for draft in global_actions(seen, offer) if draft.keywords["kind"] != "hide_keyboard")
-    return View(text, numbered(drafts), tuple(element.control for element in seen.elements), screen)
+    actions = [*_flagged([node for _, node in nodes], seen, offer)]
+    actions += (action for action in global_actions(seen, offer) if action.kind != "hide_keyboard")
+    return View(text, numbered(actions), tuple(element.control for element in seen.elements), screen)
 
 
 def _walk(screen: Screen) -> Iterator[tuple[int, Node]]:
     pending = [(0, window.root) for window in reversed(screen.windows)]
     while pending:
         depth, node = pending.pop()
-        yield depth, masked(node)
+        yield depth, node.masked()
         pending += [(depth + 1, child) for child in reversed(node.children)]
 
 
@@ -42,19 +42,14 @@ def _class(node: Node) -> str:
 
 
 def _attributes(node: Node) -> str:
-    words = {
-        "text": node.text,
-        "desc": node.description,
-        "hint": node.hint,
-        "id": id_name(node.resource_id),
-    }
+    words = {"text": node.text, "desc": node.description, "hint": node.hint, "id": id_name(node.resource_id)}
     parts = [_class(node), *(f"{name}={quoted(printable(value))}" for name, value in words.items() if value)]
     parts += (flag for flag in _FLAGS if getattr(node, flag))
     parts += [] if node.enabled else ["disabled"]
     return " ".join([*parts, "[{},{}][{},{}]".format(*node.bounds)])
 
 
-def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
+def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Candidate]:
     elements = (*(element for _, element in seen.scrolls), *seen.elements)
     known = {_identity(element.box.node): (element.control, element.key) for element in elements}
     # A tree does not report focus if it has no such flags at all, or none set while a keyboard shows.
@@ -80,8 +75,8 @@ def _flagged(nodes: list[Node], seen: Survey, offer: Offer) -> Iterator[Draft]:
                 yield act("type", f"Type {shown(text)} into {label}", point, text)
         for direction, (across, down) in _STEPS.items() if node.scrollable else ():
             (x, y), dx, dy = rect.centre, across * (rect.width * 3 // 10), down * (rect.height * 3 // 10)
-            draft = act("scroll", f"Scroll {direction} {label}", (x + dx, y + dy))
-            yield partial(draft, direction=direction, end=(x - dx, y - dy), key=scroll_key(key, direction))
+            scroll = act("scroll", f"Scroll {direction} {label}", (x + dx, y + dy))
+            yield replace(scroll, direction=direction, end=(x - dx, y - dy), key=scroll_key(key, direction))
 
 
 def _identity(node: Node) -> object:
@@ -91,7 +86,7 @@ def _identity(node: Node) -> object:
 
 def _stand_in(node: Node, rect: Rect, name: str) -> Control:
     """A control for a node that `see` leaves out, such as one under the keyboard."""
-    said = (one_line(part.text or part.description) for part in map(masked, islice(node.walk(), 20)))
+    said = (one_line(part.masked().words) for part in islice(node.walk(), 20))
     return Control(
         role="field" if node.editable else "list" if node.scrollable else "button",
         bounds=rect,

@@ -8,7 +8,6 @@ from typing import NoReturn
 from lxml import etree
 
 from taploop.errors import InputError
-from taploop.screen.passwords import masked
 from taploop.screen.text import one_line, shortened
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.widgets import widget_of
@@ -45,10 +44,14 @@ def parse_xml(data: bytes | str, *, keyboard: str = "", size: tuple[int, int] | 
         _refuse("has no window: the screen was off or changing")
     size = _size(hierarchy, [window.root.bounds for window in windows], size)
     if len(windows) > 1:
-        windows = _back_to_front([_classified(window, keyboard, size) for window in windows])
+        windows = sorted((_classified(window, keyboard, size) for window in windows), key=_depth)
     elif windows[0].app == _SYSTEM_UI:
         windows = [_classified(windows[0], keyboard, size)]
-    return Screen(size, tuple(windows), _app_in_front(windows, size))
+    front = windows[0]
+    for window in windows[1:]:
+        if window.kind == "app" and is_modal(window, front, size):
+            front = window
+    return Screen(size, tuple(windows), front.app)
 
 
 def _refuse(fault: str) -> NoReturn:
@@ -66,9 +69,8 @@ def _hierarchy(data: bytes | str) -> etree._Element:
     start = xml.find(b"<hierarchy")
     if start < 0:
         said = shortened(one_line(data[:400]), 120)
-        _refuse(
-            f"holds no <hierarchy>, only {said!r}" if said and "<" not in said else "holds no <hierarchy>"
-        )
+        only = f", only {said!r}" if said and "<" not in said else ""
+        _refuse(f"holds no <hierarchy>{only}")
     end = xml.find(b"</hierarchy>", start)
     xml = xml[start : end + len(b"</hierarchy>") if end > 0 else xml.rfind(b">") + 1]
     if xml.count(b"<") - xml.count(b"</") > MAX_NODES + 1:
@@ -119,7 +121,7 @@ def _node(element: etree._Element, depth: int) -> Node:
         text = ""
     bounds = _BOUNDS.fullmatch(get("bounds", ""))
     order = get("drawing-order", "")
-    node = Node(
+    return Node(
         bounds=Rect(*map(int, bounds.groups())) if bounds else Rect(0, 0, 0, 0),
         class_name=class_name,
         text=text,
@@ -139,8 +141,7 @@ def _node(element: etree._Element, depth: int) -> Node:
         password=password,
         drawing_order=int(order[:9]) if order.isdecimal() else 0,
         children=tuple([_node(child, depth + 1) for child in element if _shown(child)]),
-    )
-    return masked(node)
+    ).masked()
 
 
 def _size(hierarchy: etree._Element, roots: list[Rect], known: tuple[int, int] | None) -> tuple[int, int]:
@@ -173,20 +174,8 @@ def _classified(window: Window, keyboard: str, size: tuple[int, int]) -> Window:
     return window
 
 
-def _back_to_front(windows: list[Window]) -> list[Window]:
+def _depth(window: Window) -> tuple[object, ...]:
     """uiautomator2 lists windows in no order. The smaller of two lies in front, or nobody would see it."""
-
-    def depth(window: Window) -> tuple[object, ...]:
-        nodes = [(node.bounds, node.resource_id, node.text, node.description) for node in window.root.walk()]
-        kind = ("app", "keyboard", "system").index(window.kind)
-        return kind, window.app == _SYSTEM_UI, -window.root.bounds.area, -len(nodes), window.app, nodes
-
-    return sorted(windows, key=depth)
-
-
-def _app_in_front(windows: list[Window], size: tuple[int, int]) -> str:
-    front = windows[0]
-    for window in windows[1:]:
-        if window.kind == "app" and is_modal(window, front, size):
-            front = window
-    return front.app
+    nodes = [(node.bounds, node.resource_id, node.text, node.description) for node in window.root.walk()]
+    kind = ("app", "keyboard", "system").index(window.kind)
+    return kind, window.app == _SYSTEM_UI, -window.root.bounds.area, -len(nodes), window.app, nodes

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from taploop.screen.layout import CROWD, SCROLLING, Box, Layout
-from taploop.screen.spatial import contains
+from taploop.screen.layout import MAX_NEAR, SCROLLING, Box, Layout
 from taploop.screen.tree import Direction, Point, Rect
 
 MAX_SCROLLERS = 40
@@ -29,29 +28,27 @@ def scrolls_of(layout: Layout) -> list[Scroll]:
     boxes = [box for box in layout.boxes if _scrolls(box, layout)]
     boxes = sorted(boxes, key=lambda box: -box.rect.area)[:MAX_SCROLLERS]
     axes = {box: _axes(box) for box in boxes}
-    grabbers = [box for box in layout.boxes if box.widget in ("slider", "wheel")][: CROWD * 4]
+    sliders = [box for box in layout.boxes if box.widget in ("slider", "wheel")][: MAX_NEAR * 4]
     scrolls: list[Scroll] = []
     for box in sorted(boxes, key=lambda box: -box.index):  # Inner ones first.
         for axis in axes[box]:
-            inner = [
-                other for other in boxes if other is not box and other.within(box) and axis in axes[other]
-            ]
+            inner = [o for o in boxes if o is not box and o.within(box) and axis in axes[o]]
             blocks = [*box.layer.covers, *_overlays(box, layout)]
-            blocks += [other.rect for other in grabbers if other is not box and other.within(box)]
+            blocks += [other.rect for other in sliders if other is not box and other.within(box)]
             path = _path(box, axis, blocks + [other.rect for other in inner], layout)
             # With no room of its own, it moves when what it holds has reached its end.
             taken = set() if path else {s.direction for s in scrolls if s.box in inner}
             if path := path or _path(box, axis, blocks, layout):
                 ways = zip(axis, (path, path[::-1]), strict=True)
                 scrolls += (
-                    Scroll(box, direction, start, end, _lies(box, direction))
+                    Scroll(box, direction, start, end, _has_more(box, direction))
                     for direction, (start, end) in ways
-                    if direction not in taken and _open(box, direction)
+                    if direction not in taken and _may_scroll(box, direction)
                 )
     return sorted(scrolls, key=lambda s: (-s.box.rect.area, s.box.index, s.direction in ("up", "left")))
 
 
-def _open(box: Box, direction: Direction) -> bool:
+def _may_scroll(box: Box, direction: Direction) -> bool:
     if box.node.more is not None:
         return direction in box.node.more
     # A list that has been scrolled says so. One that does not is at its start.
@@ -62,7 +59,7 @@ def _scrolls(box: Box, layout: Layout) -> bool:
     node = box.node
     if not (node.scrollable or node.more or box.widget in SCROLLING or box.widget == "wheel"):
         return False
-    if not node.enabled or box.widget in ("dropdown", "slider") or layout.lid(box):
+    if not node.enabled or box.widget in ("dropdown", "slider") or layout.covered_by(box):
         return False
     if node.more is not None:
         return bool(node.more)
@@ -75,7 +72,7 @@ def _scrolls(box: Box, layout: Layout) -> bool:
     if box.rect.height < height * 0.3:
         return False
     if box.widget == "web":
-        return not any(other.node.scrollable for other in layout.boxes[box.index : box.end][: CROWD * 40])
+        return not any(other.node.scrollable for other in layout.boxes[box.index : box.end][: MAX_NEAR * 40])
     reaches_foot = box.rect.bottom > height * 0.85 and not layout.dialog
     return box.widget == "list" and (_cut(box, "down") or (reaches_foot and _gap(box, "down") == 0))
 
@@ -83,9 +80,8 @@ def _scrolls(box: Box, layout: Layout) -> bool:
 def _axes(box: Box) -> list[tuple[Direction, Direction]]:
     if box.node.more is not None:
         return [axis for axis in (VERTICAL, HORIZONTAL) if box.node.more.intersection(axis)]
-    if box.widget in ("pager", "strip") or "pager" in box.node.resource_id.lower():
-        return [HORIZONTAL]
-    if box.node.resource_id.endswith(":id/workspace"):  # Launchers call their pages a ScrollView.
+    is_launcher = box.node.resource_id.endswith(":id/workspace")  # Its pages claim to be a ScrollView.
+    if is_launcher or box.widget in ("pager", "strip") or "pager" in box.node.resource_id.lower():
         return [HORIZONTAL]
     if box.widget in ("scroll", "web", "wheel"):
         return [VERTICAL]
@@ -107,7 +103,7 @@ def _items(box: Box) -> list[Box]:
     return box.children
 
 
-def _lies(box: Box, direction: Direction) -> bool:
+def _has_more(box: Box, direction: Direction) -> bool:
     """Whether content is known to lie that way, or is seen to run over that edge."""
     if box.node.more is not None:
         return direction in box.node.more
@@ -141,7 +137,7 @@ def _cut(box: Box, direction: Direction) -> bool:
 
 
 def _shown(box: Box, direction: Direction) -> float:
-    """How much of the item at that side shows, or 0 if unknown. Dumps clip bounds, so ask its like."""
+    """How much of the item at that side shows, or 0 if unknown. Dumps clip bounds, so compare with others."""
     side, (outer, *rest) = _outermost(box, direction)
     kind = outer.node.class_name, outer.node.resource_id, outer.takes_touch
     alike = [item for item in rest if (item.node.class_name, item.node.resource_id, item.takes_touch) == kind]
@@ -157,12 +153,9 @@ def _extent(rect: Rect, side: int) -> int:
 
 def _overlays(box: Box, layout: Layout) -> list[Rect]:
     """Floating buttons, toolbars and sheets over it. Its own rows let a swipe through."""
-    others = (other for other in layout.touchable.over(box.rect) if other.layer is box.layer)
-    apart = (other for other in others if not other.within(box) and not box.within(other))
-    over = (other for other in apart if layout.lies_over(other, box) or not contains(other.rect, box.rect))
-    return [
-        other.rect for other in islice(over, CROWD * 4) if other.z > box.z or other.scroller is box.scroller
-    ]
+    apart = (o for o in layout.touchable.over(box.rect) if o.layer is box.layer and o.apart_from(box))
+    over = (other for other in apart if layout.lies_over(other, box) or not other.rect.contains(box.rect))
+    return [o.rect for o in islice(over, MAX_NEAR * 4) if o.z > box.z or o.scroller is box.scroller]
 
 
 def _path(box: Box, axis: tuple[str, str], blocks: list[Rect], layout: Layout) -> tuple[Point, Point] | None:
@@ -170,18 +163,16 @@ def _path(box: Box, axis: tuple[str, str], blocks: list[Rect], layout: Layout) -
     width, height = layout.size
     x, y = int(width * EDGE), int(height * EDGE)
     area = box.rect.clip(Rect(0, y, width, height - y) if axis == VERTICAL else Rect(x, 0, width - x, height))
-    if area.area * 3 < box.rect.area:  # It lies along the edge, so there is no keeping away.
+    if area.area * 3 < box.rect.area:  # It lies along the edge, which the swipe cannot avoid.
         area = box.rect
     if axis != VERTICAL:  # Work as if it were vertical.
         area, blocks = _turned(area), [_turned(block) for block in blocks]
-    lanes = [area.left + int(area.width * lane) for lane in LANES]
-    stretches = [_longest_gap(area, [b for b in blocks if b.left <= lane < b.right]) for lane in lanes]
-    longest = max(high - low for low, high in stretches)
+    lanes = (area.left + int(area.width * share) for share in LANES)
+    gaps = {x: _longest_gap(area, [b for b in blocks if b.left <= x < b.right]) for x in lanes}
+    longest = max(high - low for low, high in gaps.values())
     if longest < max(area.height * 0.15, 10):
         return None
-    lane, (low, high) = next(
-        p for p in zip(lanes, stretches, strict=True) if p[1][1] - p[1][0] >= longest * 0.8
-    )
+    lane, low, high = next((x, low, high) for x, (low, high) in gaps.items() if high - low >= longest * 0.8)
     # A page turns only after half its width. Elsewhere, part of the old content should stay in view.
     inset = (high - low) // (10 if axis != VERTICAL else 6)
     low, high = low + inset, high - 1 - inset

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
+from dataclasses import replace
 
 from taploop.screen.elements import Element
 from taploop.screen.labels import EXTRA, screen_text, title
@@ -17,30 +17,24 @@ from taploop.screen.view import Candidate, Control, Kind, Offer, View
 MAX_HOLDS = 24
 """When more controls than this declare a long press, they are offered only to a goal that speaks of one."""
 
-Draft = partial[Candidate]
-"""A candidate that lacks only its id."""
-
 
 @recent
 def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
     seen = survey(screen)
-    scrolls = [
-        (s, element) for s, element in seen.scrolls if scroll_key(element.key, s.direction) not in offer.ends
-    ]
+    scrolls = [(s, pane) for s, pane in seen.scrolls if scroll_key(pane.key, s.direction) not in offer.ends]
     usable, taps = _usable(seen), _taps(seen)
-    texts = tuple(dict.fromkeys(offer.texts))
-    drafts = (
+    others = (
         *_holds(usable, seen, asked=offer.holds),
-        *_entries(usable, seen, texts, offer.wording),
+        *_entries(usable, seen, offer),
         *_scrolls(scrolls, seen),
         *global_actions(seen, offer),
     )
     controls = tuple(element.control for element in seen.elements)
-    return View(screen_text(seen, scrolls), taps + numbered(drafts, len(taps) + 1), controls, screen)
+    return View(screen_text(seen, scrolls), taps + numbered(others, len(taps) + 1), controls, screen)
 
 
-def numbered(drafts: Iterable[Draft], first: int = 1) -> tuple[Candidate, ...]:
-    return tuple(draft(id=f"c{number}") for number, draft in enumerate(drafts, first))
+def numbered(candidates: Iterable[Candidate], first: int = 1) -> tuple[Candidate, ...]:
+    return tuple(replace(each, id=f"c{number}") for number, each in enumerate(candidates, first))
 
 
 def scroll_key(key: str, direction: Direction) -> str:
@@ -49,9 +43,9 @@ def scroll_key(key: str, direction: Direction) -> str:
 
 def action_on(
     control: Control, key: str, kind: Kind, label: str, point: Point | None, text: str | None = None
-) -> Draft:
+) -> Candidate:
     key = f"{kind}|{key}" if text is None else f"{kind}|{key}|{text}"
-    return partial(Candidate, kind=kind, label=label, point=point, text=text, control=control, key=key)
+    return Candidate("", kind, label, point, text, control=control, key=key)
 
 
 def shown(text: str) -> str:
@@ -60,7 +54,7 @@ def shown(text: str) -> str:
     return quoted(text if len(text) <= 60 else f"{text[:40]}…{text[-19:]}")
 
 
-def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
+def global_actions(seen: Survey, offer: Offer) -> Iterator[Candidate]:
     fields = [element for element in seen.elements if element.control.role == "field"]
     # Where the tree never reports focus, a keyboard and a lone field tell the same.
     focused = [field for field in fields if field.control.focused] or (fields if seen.keyboard else [])
@@ -68,15 +62,15 @@ def global_actions(seen: Survey, offer: Offer) -> Iterator[Draft]:
         label = f"Press Enter in {title(focused[0], seen.screen.size, brief=True)}"
         yield _on(focused[0], "enter", label, None)
     elif focused or seen.keyboard:
-        yield partial(Candidate, kind="enter", label="Press Enter", key="enter")
+        yield Candidate("", "enter", "Press Enter", key="enter")
     if seen.keyboard:
-        yield partial(Candidate, kind="hide_keyboard", label="Hide the keyboard", key="hide_keyboard")
+        yield Candidate("", "hide_keyboard", "Hide the keyboard", key="hide_keyboard")
     for app in dict.fromkeys(offer.apps):
         label, key = f"Open app {one_line(app.name)}", f"open_app|{app.name}|{app.id}"
-        yield partial(Candidate, kind="open_app", label=label, text=app.name, app=app.id, key=key)
-    yield partial(Candidate, kind="back", label="Go back", key="back")
-    yield partial(Candidate, kind="home", label="Go to the home screen", key="home")
-    yield partial(Candidate, kind="wait", label="Wait", key="wait")
+        yield Candidate("", "open_app", label, text=app.name, app=app.id, key=key)
+    yield Candidate("", "back", "Go back", key="back")
+    yield Candidate("", "home", "Go to the home screen", key="home")
+    yield Candidate("", "wait", "Wait", key="wait")
 
 
 def _usable(seen: Survey) -> list[Element]:
@@ -93,12 +87,12 @@ def _taps(seen: Survey) -> tuple[Candidate, ...]:
     )
 
 
-def _holds(usable: list[Element], seen: Survey, *, asked: bool) -> Iterator[Draft]:
+def _holds(usable: list[Element], seen: Survey, *, asked: bool) -> Iterator[Candidate]:
     if asked:
         held = [element for element in usable if element.control.role not in ("slider", "picker")]
     else:  # Fields declare one for their text menu, and toolbar icons for a tooltip.
         declared = [element for element in usable if element.box.node.long_clickable]
-        held = [t for t in declared if t.control.role not in ("field", "picker") and not _has_tooltip(t)]
+        held = [e for e in declared if e.control.role not in ("field", "picker") and not _has_tooltip(e)]
         if len(held) > MAX_HOLDS:
             held = [element for element in held if not element.box.node.clickable]
     for element in held:
@@ -107,18 +101,14 @@ def _holds(usable: list[Element], seen: Survey, *, asked: bool) -> Iterator[Draf
 
 
 def _has_tooltip(element: Element) -> bool:
-    node = element.box.node
-    return node.clickable and bool(node.description) and not node.text and _in_toolbar(element)
+    box, node = element.box, element.box.node
+    in_toolbar = not box.children and (box.scroller is None or box.scroller.widget == "scroll")
+    return in_toolbar and node.clickable and bool(node.description) and not node.text
 
 
-def _in_toolbar(element: Element) -> bool:
-    box = element.box
-    return not box.children and (box.scroller is None or box.scroller.widget == "scroll")
-
-
-def _entries(usable: list[Element], seen: Survey, texts: tuple[str, ...], wording: str) -> Iterator[Draft]:
+def _entries(usable: list[Element], seen: Survey, offer: Offer) -> Iterator[Candidate]:
     """Typing into fields, and setting sliders and pickers."""
-    size = seen.screen.size
+    size, texts = seen.screen.size, tuple(dict.fromkeys(offer.texts))
     many = sum(element.control.role == "slider" for element in usable) > 2
     for element in usable:
         role, box = element.control.role, element.box
@@ -134,11 +124,11 @@ def _entries(usable: list[Element], seen: Survey, texts: tuple[str, ...], wordin
                 if box.node.touch or not seen.layout.obstacle(box, point):
                     yield _on(element, "set", f"Set {name} to {one_line(text)}", point, text)
         elif box.node.options or box.widget == "wheel":
-            for text in picker_settings(element, texts, wording):
+            for text in picker_settings(element, texts, offer.wording):
                 yield _on(element, "set", f"Set {name} to {shown(text)}", element.point, text)
 
 
-def _scrolls(scrolls: list[tuple[Scroll, Element]], seen: Survey) -> Iterator[Draft]:
+def _scrolls(scrolls: list[tuple[Scroll, Element]], seen: Survey) -> Iterator[Candidate]:
     ways: Counter[str] = Counter()
     for scroll, element in scrolls:  # The largest comes first, and needs no name.
         control, label = element.control, f"Scroll {scroll.direction}"
@@ -148,11 +138,9 @@ def _scrolls(scrolls: list[tuple[Scroll, Element]], seen: Survey) -> Iterator[Dr
             what = "picker" if scroll.box.widget == "wheel" else "list"
             at = f"with {shortened(control.context, EXTRA)}" if control.context else ways[scroll.direction]
             label += f" in the {what} {at}"
-        draft = _on(element, "scroll", label, scroll.start)
-        yield partial(
-            draft, direction=scroll.direction, end=scroll.end, key=scroll_key(element.key, scroll.direction)
-        )
+        action, key = _on(element, "scroll", label, scroll.start), scroll_key(element.key, scroll.direction)
+        yield replace(action, direction=scroll.direction, end=scroll.end, key=key)
 
 
-def _on(element: Element, kind: Kind, label: str, point: Point | None, text: str | None = None) -> Draft:
+def _on(element: Element, kind: Kind, label: str, point: Point | None, text: str | None = None) -> Candidate:
     return action_on(element.control, element.key, kind, label, point, text)

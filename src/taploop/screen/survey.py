@@ -21,41 +21,35 @@ class Survey:
     elements: tuple[Element, ...]
     """In reading order."""
     scrolls: tuple[tuple[Scroll, Element], ...]
-
-    @property
-    def keyboard(self) -> Rect | None:
-        return self.layout.stack.keyboard
-
-    @property
-    def dialog(self) -> Rect | None:
-        return self.layout.dialog
+    keyboard: Rect | None
+    dialog: Rect | None
 
 
 @recent
 def survey(screen: Screen) -> Survey:
     layout = Layout(Screen(screen.size, ()) if screen.unreadable else screen)
-    named = name_from_surroundings(elements_of(layout), layout)
-    keys: Counter[str] = Counter()
-    _mark_timetabled(named)
-    elements = tuple(_finished(element, keys) for element in named)
-    scrolls = scrolls_of(layout)
-    lists = {box: _list(box, elements, keys) for box in dict.fromkeys(scroll.box for scroll in scrolls)}
-    return Survey(screen, layout, elements, tuple((scroll, lists[scroll.box]) for scroll in scrolls))
-
-
-def _mark_timetabled(elements: list[Element]) -> None:
-    listed = (
-        (element, " ".join((element.name, *element.details))) for element in elements if element.box.scroller
-    )
-    timed = [element for element, words in listed if has_clock(words) and not has_seconds(words)]
+    elements = tuple(name_from_surroundings(elements_of(layout), layout))
+    timed = [element for element in elements if element.box.scroller and _has_time(element)]
     times = Counter(element.box.scroller for element in timed)
     for element in timed:
-        element.timetabled = times[element.box.scroller] > 1
+        element.lists_time = times[element.box.scroller] > 1
+    keys: Counter[str] = Counter()
+    for element in elements:
+        element.control, element.key = _control(element), _numbered(_key(element), keys)
+    found = scrolls_of(layout)
+    lists = {box: _list(box, elements, keys) for box in dict.fromkeys(scroll.box for scroll in found)}
+    scrolls = tuple((scroll, lists[scroll.box]) for scroll in found)
+    return Survey(screen, layout, elements, scrolls, layout.stack.keyboard, layout.dialog)
 
 
-def _finished(element: Element, keys: Counter[str]) -> Element:
+def _has_time(element: Element) -> bool:
+    words = " ".join((element.name, *element.details))
+    return has_clock(words) and not has_seconds(words)
+
+
+def _control(element: Element) -> Control:
     node = element.box.node
-    element.control = Control(
+    return Control(
         role=element.role,
         bounds=element.box.rect,
         name=element.name,
@@ -76,15 +70,18 @@ def _finished(element: Element, keys: Counter[str]) -> Element:
         path=element.box.path,
         item=element.box.item,
     )
+
+
+def _key(element: Element) -> str:
+    resource_id = element.box.node.resource_id
     icon_in_list = element.box.scroller is not None and not element.written and element.role == "button"
     known_by_row = element.role != "field" and (bool(element.position) or icon_in_list)
     # A tab is known by a selection, and a field's placeholder goes once text is typed. Both change.
     role = "button" if element.role == "tab" else element.role
-    name = "" if role == "field" and node.resource_id else element.name[:80]
+    name = "" if role == "field" and resource_id else element.name[:80]
     mark = next((word for word in element.row if not word.isdecimal()), "")[:80] if known_by_row else ""
-    name = name if element.timetabled else without_clocks(name)
-    element.key = _numbered(f"{role}|{id_name(node.resource_id)}|{name}|{mark}", keys)
-    return element
+    name = name if element.lists_time else without_clocks(name)
+    return f"{role}|{id_name(resource_id)}|{name}|{mark}"
 
 
 def _numbered(key: str, keys: Counter[str]) -> str:

@@ -1,13 +1,15 @@
 """The tree that every device produces."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 Point = tuple[int, int]
 Direction = Literal["up", "down", "left", "right"]
 """The side of the content to reveal, not the way that the finger moves."""
 OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "right", "right": "left"}
+MASK = "••••"
+"""Stands for any password that is not empty, so that not even its length is kept."""
 
 
 class Rect(NamedTuple):
@@ -35,17 +37,16 @@ class Rect(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
+    def contains(self, other: "Rect") -> bool:
+        return self[0] <= other[0] and self[1] <= other[1] and self[2] >= other[2] and self[3] >= other[3]
+
     def level_with(self, other: "Rect") -> bool:
         return self.top < other.centre[1] < self.bottom or other.top < self.centre[1] < other.bottom
 
     def clip(self, other: "Rect") -> "Rect":
         """The part shared with `other`; its area is 0 if there is none."""
-        return Rect(
-            max(self.left, other.left),
-            max(self.top, other.top),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Rect(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +113,14 @@ class Node:
     @property
     def words(self) -> str:
         return self.text or self.description
+
+    def masked(self) -> "Node":
+        """The one place where a password's text is dropped."""
+        if not (self.password and self.text):
+            return self
+        if self.text == self.hint:  # An empty field reports its hint as its text.
+            return replace(self, text="")
+        return replace(self, text=MASK, description="" if self.text in self.description else self.description)
 
     def walk(self) -> Iterator["Node"]:
         """This node and its descendants, in document order."""

@@ -25,15 +25,11 @@ def with_likely_taps(elements: list[Element], layout: Layout) -> list[Element]:
     allowance = max(int(declared * SHARE), SPARSE - declared, 2) - inferred
     plain = [element for element in elements if not element.tappable and element.role in ("text", "image")]
     uses = Counter(element.name for element in plain)
-    odds = {
-        element: _odds(element, layout) + 2 * (declared == 0) - (uses[element.name] > 2) for element in plain
-    }
+    odds = {e: _odds(e, layout) + 2 * (declared == 0) - (uses[e.name] > 2) for e in plain}
     for element in sorted(plain, key=lambda element: -odds[element])[: max(0, allowance)]:
         if odds[element] > 0:
             element.point = layout.reach_plain(element.box)
-    return [
-        element for element in elements if element.point or not (element.role == "image" and element.guessed)
-    ]
+    return [e for e in elements if e.point or not (e.role == "image" and e.guessed)]
 
 
 def _odds(element: Element, layout: Layout) -> int:

@@ -26,7 +26,7 @@ class Stack:
 
 def content(root: Node) -> list[Rect]:
     """Where a window has words or controls."""
-    nodes = (node for node in root.walk() if node.clickable or node.text or node.description)
+    nodes = (node for node in root.walk() if node.clickable or node.words)
     return [node.bounds for node in nodes if node.bounds.area]
 
 
@@ -61,32 +61,27 @@ def is_modal(window: Window, behind: Window, size: tuple[int, int]) -> bool:
 
 
 def stack_of(screen: Screen) -> Stack:
-    keyboards = (keys_of(w.root, screen.size) for w in screen.windows if w.kind == "keyboard")
+    size = screen.size
+    keyboards = (keys_of(w.root, size) for w in screen.windows if w.kind == "keyboard")
     keyboard = max(filter(None, keyboards), key=lambda rect: rect.area, default=None)
     covers = [keyboard] if keyboard else []
     usable: list[Window] = []
     for window in screen.windows:
-        if window.kind == "system" and is_bar(window.root, screen.size):
-            covers += _bar_covers(window.root, screen.size)
-        elif window.kind != "keyboard" and window.root.bounds.area:
-            if usable and _blocks(window, usable[0], screen.size, typing=bool(keyboard)):
+        root = window.root
+        if window.kind == "system" and is_bar(root, size):
+            # A thin window covers all its area. A larger one is see-through but for its buttons.
+            thin = min(root.bounds.width, root.bounds.height) <= max(size) * BAR
+            covers += [root.bounds] if thin else [node.bounds for node in root.walk() if node.clickable]
+        elif window.kind != "keyboard" and root.bounds.area:
+            modal = usable and is_modal(window, usable[0], size)
+            if modal and not (keyboard and _suggests(root, usable[0].root)):
                 usable.clear()
             usable.append(window)
     fronts = [window.root.bounds if content(window.root) else None for window in usable[1:]]
     layers = (Layer(window, (*covers, *filter(None, fronts[i:]))) for i, window in enumerate(usable))
-    floats = bool(usable) and _floats(usable[0].root.bounds, screen.size)
-    return Stack(tuple(layers), keyboard, usable[0].root.bounds if floats else None)
-
-
-def _bar_covers(root: Node, size: tuple[int, int]) -> list[Rect]:
-    """A thin window covers all its area. A larger one is see-through but for its buttons."""
-    if min(root.bounds.width, root.bounds.height) <= max(size) * BAR:
-        return [root.bounds]
-    return [node.bounds for node in root.walk() if node.clickable]
-
-
-def _blocks(window: Window, behind: Window, size: tuple[int, int], *, typing: bool) -> bool:
-    return is_modal(window, behind, size) and not (typing and _suggests(window.root, behind.root))
+    back = usable[0].root.bounds if usable else None
+    floats = back and (back.top > size[1] * 0.15 or (back.left > 0 and back.top > 0))
+    return Stack(tuple(layers), keyboard, back if floats else None)
 
 
 def _suggests(popup: Node, page: Node) -> bool:
@@ -94,7 +89,3 @@ def _suggests(popup: Node, page: Node) -> bool:
     widgets = {widget_of(node.class_name) for node in popup.walk()}
     bare_list = "list" in widgets and not widgets & {"button", "field"}
     return bare_list and any(node.editable and node.focused for node in page.walk())
-
-
-def _floats(bounds: Rect, size: tuple[int, int]) -> bool:
-    return bounds.top > size[1] * 0.15 or (bounds.left > 0 and bounds.top > 0)

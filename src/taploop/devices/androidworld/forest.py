@@ -5,7 +5,6 @@ from typing import Any
 
 from taploop.errors import ReadFailed
 from taploop.screen.parse import MAX_DEPTH
-from taploop.screen.passwords import masked
 from taploop.screen.tree import Direction, Node, Rect, Screen, Window
 from taploop.screen.widgets import widget_of
 from taploop.screen.windows import is_bar, stack_of
@@ -100,7 +99,7 @@ def _node(source: Any, children: tuple[Node, ...]) -> Node:
         drawing_order=source.drawing_order,
         children=children,
     )
-    return masked(replace(node, more=_more(node, actions)) if node.scrollable else node)
+    return (replace(node, more=_more(node, actions)) if node.scrollable else node).masked()
 
 
 def _more(node: Node, actions: set[int]) -> frozenset[Direction] | None:

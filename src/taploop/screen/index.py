@@ -1,4 +1,4 @@
-"""Rectangles: finding those that overlap one, and what is left of one around another."""
+"""Finding the rectangles that overlap one."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -14,9 +14,8 @@ class Index(Generic[T]):
 
     def __init__(self, items: Sequence[T], rects: Sequence[Rect]) -> None:
         self._items, self._rects = items, rects
-        self._sides = [
-            _Below([rect[side] * sign for rect in rects]) for side, sign in enumerate((1, 1, -1, -1))
-        ]
+        signs = (1, 1, -1, -1)
+        self._sides = [_Below([rect[side] * sign for rect in rects]) for side, sign in enumerate(signs)]
 
     def over(self, area: Rect) -> Iterator[T]:
         """The items that overlap `area`, the last first."""
@@ -47,24 +46,3 @@ class _Below:
 
     def mask(self, limit: int) -> int:
         return self._masks[-(-bisect_left(self._sorted, limit) // self._step)]
-
-
-def around(rect: Rect, hole: Rect) -> list[Rect]:
-    """The parts of `rect` above, below, left and right of `hole`, which overlaps it."""
-    left, top, right, bottom = rect
-    hole = hole.clip(rect)
-    parts = (
-        Rect(left, top, right, hole.top),
-        Rect(left, hole.bottom, right, bottom),
-        Rect(left, hole.top, hole.left, hole.bottom),
-        Rect(hole.right, hole.top, right, hole.bottom),
-    )
-    return [part for part in parts if part.area]
-
-
-def contains(outer: Rect, inner: Rect) -> bool:
-    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
-
-
-def spot(point: tuple[int, int]) -> Rect:
-    return Rect(point[0], point[1], point[0] + 1, point[1] + 1)
