@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from taploop.errors import InputError
 from taploop.guard import Policy, review
+from taploop.screen.see import see
 from taploop.screen.tree import Node, Rect, Window
 from taploop.screen.view import Candidate
 from tests.rig.guarded import (
@@ -449,3 +450,20 @@ def test_an_address_stands_for_a_name_unless_the_run_typed_it():
 def test_the_app_and_the_message_are_not_taken_for_the_object(words, title, label):
     assert passes(words, page(button(label), title=title), label)
     assert not passes(words, page(button(label), title="Maps"), label)
+
+
+def test_typing_the_word_enter_presses_nothing():
+    assert not passes("Type enter into Delete", page(button("Delete")), "Delete")
+
+
+def test_an_exception_holds_when_its_folder_is_named_too():
+    words = "Delete all notes except the Work note in Archive"
+    assert passes(words, note("Groceries"), "Delete")
+    assert not passes(words, note("Work"), "Delete")
+
+
+@pytest.mark.parametrize("behind", [['"Groceries"'], [f"Line {n}" for n in range(14)]])
+def test_the_page_behind_a_dialog_is_not_part_of_its_question(behind):
+    screen = page(*(text(line, 400 + 40 * at) for at, line in enumerate(behind))).screen
+    view = see(replace(screen, windows=(*screen.windows, *dialog("Delete this note?").screen.windows)))
+    assert not passes("Delete Groceries", view, "OK")

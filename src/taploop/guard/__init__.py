@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from taploop.core.actions import ActionRecord
 from taploop.core.places import among
 from taploop.guard.consent import covered
-from taploop.guard.context import ActionContext, in_own_window
+from taploop.guard.context import ActionContext
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import KINDS, Objection, Policy
 from taploop.guard.risks import Risk, risks
@@ -14,6 +14,7 @@ from taploop.language.vocabulary import fold
 from taploop.screen.text import one_line, shortened
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
+from taploop.screen.windows import stack_of
 
 __all__ = ["KINDS", "Objection", "Policy", "classify", "review"]
 
@@ -54,7 +55,7 @@ def _outside(action: Candidate, screen: Screen, apps: tuple[str, ...]) -> str:
         return ""
     if action.kind == "open_app":
         app = action.app or action.text or ""
-    elif _PERMISSION_PROMPTS.fullmatch(app := _touched_app(action, screen)) and in_own_window(screen):
+    elif _PERMISSION_PROMPTS.fullmatch(app := _touched_app(action, screen)) and stack_of(screen).dialog:
         return ""
     return "" if among(app, apps) else app or "an unknown app"
 

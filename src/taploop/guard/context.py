@@ -8,6 +8,7 @@ from statistics import median_low
 from taploop.core.actions import ActionRecord
 from taploop.guard.phrases import begins, has_price, is_only, mentions, split_id
 from taploop.language.vocabulary import fold, listed
+from taploop.screen.survey import survey
 from taploop.screen.tree import Node, Point, Screen
 from taploop.screen.view import Candidate
 
@@ -38,7 +39,9 @@ class ActionContext:
         self.texts = [node for node in plain if node.words and not node.class_name.endswith("Button")]
         self.target = self._touched(point) if point else self._focused()
         """The node that takes the touch, or the field that takes the key."""
-        self.in_window = in_own_window(screen)
+        self._stack = survey(screen).layout.stack
+        self.in_window = self._stack.dialog is not None
+        """A dialog, sheet or menu with a window of its own is in front."""
         self.on_web = "://" in screen.app
         self._listed = self._ids_inside(_is_list)
 
@@ -107,7 +110,8 @@ class ActionContext:
         above = [n for n in self.texts if n.bounds.top < target.bounds.top and id(n) not in own]
         above = [node for node in above if not _cancels(node)]
         if self.in_window:
-            return [node.words for node in above if not self.in_list(node)][:_DIALOG_TEXTS]
+            front = {id(node) for layer in self._stack.layers for node in layer.window.root.walk()}
+            return [n.words for n in above if id(n) in front and not self.in_list(n)][:_DIALOG_TEXTS]
         if len(self.texts) > _DIALOG_TEXTS // 2 and not self.is_dialog:
             return []
         before = set(map(id, self.nodes[: self.nodes.index(target)]))
@@ -182,12 +186,6 @@ class ActionContext:
         """Ten digits in a grid. Ten messages of one digit each are no keypad."""
         keys = {key[1]: node.bounds.top for node in self.nodes if (key := _KEY.fullmatch(node.words))}
         return len(keys) == 10 and len({top * 40 // self.screen.size[1] for top in keys.values()}) <= 6
-
-
-def in_own_window(screen: Screen) -> bool:
-    """Whether a dialog, sheet or menu is in front."""
-    areas = [window.root.bounds.area for window in screen.windows if window.kind == "app"]
-    return bool(areas) and areas[-1] < 0.8 * screen.size[0] * screen.size[1]
 
 
 def is_search_box(field: Node) -> bool:

@@ -22,6 +22,7 @@ def is_only(name: str, *texts: str) -> bool:
 
 
 def split_id(resource_id: str) -> str:
+    """Unlike `id_words`, it keeps short ids such as "to" and "cc"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", resource_id.rpartition("/")[2])
 
 

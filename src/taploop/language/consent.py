@@ -76,11 +76,11 @@ class Consent:
         target = step.target
         whole = " in ".join((target.text or target.id, *target.within))
         label = fold(target.readings[0].text if target.readings else whole)
+        # "Text Ann, Bob is late" reads as a statement, and only a planner acts on it.
+        may_command = step.verb == "check" and not any(isinstance(c, State | Shown) for c in step.expect)
         if step.verb in ("tap", "select", "turn"):
             act = step.value or "" if step.verb == "turn" else "tap"
             self.asked.append(Request(act, label, _some(naming(label))))
-        # "Text Ann, Bob is late" reads as a statement, and only a planner acts on it.
-        may_command = step.verb == "check" and not any(isinstance(c, State | Shown) for c in step.expect)
         if step.verb == "press" and step.value == "enter":
             self.asked.append(Request("tap", ("enter",)))
         elif step.verb == "send":
@@ -232,8 +232,9 @@ class Consent:
         verb = acts(*_VERBS).first(words)
         rest = _list("negations").strip(_without(verb, words) if verb else words)
         act = verb.tag.name if verb else excepted_from.act if excepted_from else ""
-        name = naming(_list("locations").strip(_list("vague").strip(self._unquote(rest))))
-        self.refused.append(Request(act, words, _some(name)))
+        spared = _list("vague").strip(self._unquote(rest))
+        names = naming(_list("locations").strip(spared)), naming(_before("locations", spared))
+        self.refused.append(Request(act, words, _some(*names)))
         return self.refused[-1]
 
     def _note_topic(self, words: Words, finds: bool) -> None:
