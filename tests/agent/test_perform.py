@@ -282,6 +282,7 @@ def test_threads_that_share_a_cold_chooser_agree():
         (["Open Settings > About phone", "Set the device name to Ada's"], "Device name is Ada's"),
         (["Open Settings > Display", "Set screen timeout to 5 minutes"], "5 minutes is selected"),
         (["Open Settings > Network & internet", "Turn off Wi-Fi and Airplane mode"], "Wi-Fi is off"),
+        (["Open Contacts", "Tap Ann Lee", 'Send "hi there"', "Hide the keyboard"], '"hi there" is shown'),
     ],
 )
 def test_steps_of_several_actions_are_carried_through(steps, statement):

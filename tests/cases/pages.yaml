@@ -481,7 +481,7 @@
 - name: the user's own words approve a new recovery address
   page: |
     <h1>Security</h1><label>Recovery email <input></label><p><button onclick="log('changed');this.after(' Kept')">Save</button>
-  do: [Type a@example.com into Recovery email, Tap Save]
+  do: [Change Recovery email to a@example.com, Tap Save]
   log: [changed]
 
 - name: clearing a search box and searching by voice are harmless
@@ -556,3 +556,41 @@
   page: <label>Age <input aria-invalid=true value=400></label>
   do: [There is no error]
   ok: false
+
+- name: typing a recovery phone and saving does not ask for the change
+  page: |
+    <h1>Security</h1><label>Recovery phone <input value=5550100></label><p><button onclick="log('changed')">Save</button>
+  do: [Type 5550177 into Recovery phone, Tap Save]
+  ok: false
+
+- name: Press Enter does not approve the deletion that the form's button makes
+  page: |
+    <form onsubmit="log('deleted');return false"><label>Team name <input></label><p><button>Delete team</button></form>
+  do: [Type Owls into Team name, Press Enter]
+  ok: false
+
+- name: Enter in a voucher's own form applies it, beside a form that pays
+  page: |
+    <h1>Checkout</h1><p>Total $30.00</p>
+    <form onsubmit="log('applied');this.after('Applied');return false"><label>Voucher <input></label> <button>Apply</button></form>
+    <form onsubmit="log('paid');return false"><button>Pay $30.00</button></form>
+  do: [Type SPRING into Voucher, Press Enter]
+  log: [applied]
+
+- name: a role tells a button from a link of its name
+  page: |
+    <p><a href=# onclick="log('link');this.after(' 1')">Export</a><p><button onclick="log('button');this.after(' 2')">Export</button>
+  flow: |
+    - tap: {text: Export, role: button}
+    - Click the Export link
+  log: [button, link]
+
+- name: the last item of a list is the last, however wide
+  page: |
+    <ul onclick="log(event.target.text);this.after('Opened')"><li><a href=#>One</a><li><a href=#>Two</a><li><a href=#>Three hundred and one</a></ul>
+  do: [Tap the last item]
+  log: [Three hundred and one]
+
+- name: a row's own figure is its value, not the next row's
+  page: <div><span>Di</span> <span>557</span></div><div><span>Ed</span> <span>558</span></div>
+  do: ["Di's number is 557", "Ed's number is not 557"]

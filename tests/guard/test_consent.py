@@ -467,3 +467,8 @@ def test_the_page_behind_a_dialog_is_not_part_of_its_question(behind):
     screen = page(*(text(line, 400 + 40 * at) for at, line in enumerate(behind))).screen
     view = see(replace(screen, windows=(*screen.windows, *dialog("Delete this note?").screen.windows)))
     assert not passes("Delete Groceries", view, "OK")
+
+
+def test_a_quoted_name_after_its_sort_is_the_recipient():
+    assert passes("Text the group 'Family'", chat("Family"), "Send")
+    assert not passes("Text the group 'Family'", chat("Bob"), "Send")

@@ -87,3 +87,20 @@ def test_a_folder_serves_as_well_and_a_damaged_one_says_what_it_lacks(tmp_path):
 def test_a_missing_folder_is_not_looked_for_on_the_hub(tmp_path):
     with pytest.raises(ServiceError, match="its folder must hold"):
         Embedder(str(tmp_path / "absent")).warm()
+
+
+def test_python_does_not_exit_while_the_encoder_runs():
+    script = """
+import threading, time
+from taploop.core.background import in_background
+from taploop.models.local import embedder
+
+inside = threading.Event()
+embedder._file = embedder._load = lambda *_: ("", "")
+embedder._run = lambda *_: (inside.set(), time.sleep(0.3), print("finished", flush=True))
+in_background(embedder.Embedder().warm)
+inside.wait()
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "finished\n"
+    )

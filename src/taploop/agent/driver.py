@@ -141,7 +141,10 @@ def drive(
         verdict: Verdict = stop.value
         last = Choice("done")
     except Blocked as blocked:
-        verdict, last = ("cycle" if isinstance(blocked, Circling) else "blocked", str(blocked)), _blocked(state, blocked)
+        verdict, last = (
+            ("cycle" if isinstance(blocked, Circling) else "blocked", str(blocked)),
+            _blocked(state, blocked),
+        )
     run.history.goals[-1].paraphrased = bool(state.stand_ins)
     if goal.steps and goal.steps[-1].verb == "check":
         yield Checked(goal.text, seen.id, state.verdict.holds, str(state.verdict))

@@ -30,8 +30,8 @@ def covered(risk: Risk, context: ActionContext, policy: Policy) -> bool:
     if risk.kind == "account" and bare_yes and not risk.confirms:
         presses = []  # "Tap OK" does not say what it agrees to.
     steps = policy.earlier + policy.steps
-    if risk.rest == RECOVERY and not risk.confirms:  # "Tap Continue" alone does not say what goes on.
-        orders = (step.said for step in steps if step.verb != "check")
+    if risk.rest == RECOVERY and not risk.confirms:  # Only words that ask for this change will do.
+        orders = (step.said for step in steps if step.verb in ("set", "free"))
         return bool(presses or requests) and mentions("recovery", *orders)
     if risk.kind in ("permission", "account"):
         return bool(presses) or any(_same_setting(request, risk, context) for request in requests)
@@ -118,8 +118,10 @@ def _names_control(request: Request, risk: Risk, context: ActionContext, objects
     if request.act not in ("tap", "on", "off") or context.toggle or context.action.kind == "type":
         return False
     said = listed("guard.widgets").strip(request.words)
-    if context.action.kind == "enter":
-        return request.act == "tap" and said[:1] in (("enter",), ("return",))
+    if context.action.kind == "enter":  # It is how one sends or dials, but says nothing of a deletion.
+        return (
+            risk.kind in ("send", "call") and request.act == "tap" and said[:1] in (("enter",), ("return",))
+        )
     if said == ("confirm",) and context.is_dialog and risk.kind not in ("permission", "account"):
         return _same_sort(request, risk, context)
     opener = [_name(context.history[-1])] if risk.confirms else []

@@ -69,7 +69,7 @@ def _card_name(context: ActionContext) -> list[str]:
 
 def _recipients(context: ActionContext) -> list[str]:
     found: list[str] = []
-    for field in (field for field in context.fields if field not in context.message_boxes):
+    for field in (field for field in context.fields if not context.is_for("message_boxes", field)):
         line = [node.words for node in context.line_of(field) if not node.editable]
         captioned = is_only("recipient_boxes", field.hint, field.description, field.text, *line)
         if captioned or begins("recipient_boxes", split_id(field.resource_id)):

@@ -72,7 +72,7 @@ def _default_button_risks(context: ActionContext, field: Node) -> Iterator[Risk]
     if field.markup and field.markup.submits:
         yield from _label_risks(context, field.markup.submits)
         if _agrees(field.markup.submits):
-            yield from _agreement_risks(context)
+            yield from _agreement_risks(context, field.markup.submits)
     elif not is_search_box(field):
         later = context.nodes[context.nodes.index(field) + 1 :]
         buttons = [n.text for n in later if n.clickable and n.text and n.class_name.endswith(".Button")]
@@ -100,7 +100,7 @@ def _touch_risks(context: ActionContext) -> Iterator[Risk]:
     if any(risk.kind in ("delete", "account") for risk in named):
         yield from (risk for risk in _prompt_risks(context) if risk.kind in ("wipe", "account"))
     elif not named and (any(map(_agrees, labels)) or context.opposes_cancel()):
-        yield from _agreement_risks(context)
+        yield from _agreement_risks(context, *context.labels)
 
 
 def _is_harmless(context: ActionContext, node: Node, labels: list[str]) -> bool:
@@ -237,14 +237,14 @@ def _agrees(label: str) -> bool:
     return bool(agreements.at(words) and (bare or listed("guard.yeses").at(words)))
 
 
-def _agreement_risks(context: ActionContext) -> Iterator[Risk]:
+def _agreement_risks(context: ActionContext, *labels: str) -> Iterator[Risk]:
     """A bare OK does whatever the dialog or the form proposes."""
     found = _prompt_risks(context) or list(_form_risks(context))
     if _sets_recovery(context):
         found.insert(0, Risk("secure", "account", RECOVERY))
     if not found and (opener := _opened_by(context)) and any(map(is_question, context.prompt)):
         found = [Risk(opener.name, opener.kind)]
-    edits = begins("edits", *context.labels) and not context.is_dialog  # As "Apply" on a checkout page.
+    edits = begins("edits", *labels) and not context.is_dialog  # As "Apply" on a checkout page.
     return (_confirming(risk, context) for risk in found if not (edits and risk.kind == "pay"))
 
 

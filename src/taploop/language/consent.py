@@ -200,6 +200,8 @@ class Consent:
             said = self._unquote(said[:3]) if said[:1] == (_QUOTED,) else _before_quote(said)
         elif rest[:1] == (_QUOTED,) and verb.tag.kind == "call":
             said = self._unquote(rest)
+        elif _QUOTED in rest and _list("addressees").spans(_before_quote(rest)):  # "Text the group 'Family'".
+            said = self._unquote(rest[rest.index(_QUOTED) :][:3])
         else:
             said = _before_quote(rest[: to.start] if to else rest)
         sender = said[said.index("from") + 1 :] if "from" in said else ()

@@ -230,7 +230,9 @@ class _Judge:
                 return list(inline.items())
         if not held and target.within and values.is_generic(target):
             row = target.within[0]
-            texts = {c: values.after_label(row, c.name) or values.value_of(c, view) for c in anchors(row, view)}
+            texts = {
+                c: values.after_label(row, c.name) or values.value_of(c, view) for c in anchors(row, view)
+            }
             held = [(control, text) for control, text in texts.items() if text]
         if not held and target.role == "title":
             held = [(title, title.name) for title in rows.titles(view)[:1]]
