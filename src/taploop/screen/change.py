@@ -194,7 +194,10 @@ def _turned(was: object, now: object) -> bool | None:
 
 def _movement(pairs: list[Pair], *, pushed: bool) -> Direction | Literal["apart"] | None:
     """Rows that a new one has `pushed` aside move together too, but nothing leaves the screen."""
-    ways = Counter(way for a, b in pairs if a.bounds != b.bounds and a.name == b.name and (way := _way(a, b)))
+    # Twins are paired by their order, which says nothing of where each one went.
+    moved = [(a, b) for a, b in pairs if a.bounds != b.bounds and a.name == b.name]
+    telling = [(a, b) for a, b in moved if not (a.position or b.position)] or moved
+    ways = Counter(way for a, b in telling if (way := _way(a, b)))
     if not ways:
         return None
     way, count = ways.most_common(1)[0]

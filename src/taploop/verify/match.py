@@ -117,7 +117,8 @@ def _bare(name: str, view: View, nouns: bool = True) -> str:
 
 def _without_sort(target: Target, name: str, view: View) -> str:
     """Only "the Sync note" has a word to spare: "Sync contacts" is not Sync."""
-    nouns = target.phrase.lower().startswith(("the ", "my ", "a ", "an ")) and not names.is_command(name)
+    described = target.phrase.lower().startswith(("the ", "my ", "a ", "an "))
+    nouns = described and (not names.is_command(name) or target.text.endswith((" filter", " chip")))
     bare = _bare(target.text, view, nouns and not target.role)
     return bare if target.text.startswith(bare) else target.text
 
