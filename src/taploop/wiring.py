@@ -24,9 +24,13 @@ METHODS: dict[AgentName, Method] = {
 }
 
 
+def is_url(target: object) -> bool:
+    return isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE) is not None
+
+
 def open_device(target: Any, settings: Settings) -> Device:
     """`target` is what `connect` takes: a name, a Playwright page, a practice phone or a `Device`."""
-    if isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE):
+    if is_url(target):
         from taploop.devices.browser import open_url
 
         return open_url(target, desktop=settings.desktop, headed=settings.headed, executable=settings.browser)

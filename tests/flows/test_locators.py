@@ -6,7 +6,6 @@ import pytest
 
 from taploop.agent.popups import popup_in
 from taploop.core.goals import Goal
-from taploop.core.history import GoalRecord
 from taploop.flows.locators import describe, find
 from taploop.flows.variables import Template
 from taploop.practice import INSTANT, PracticePhone
@@ -19,7 +18,7 @@ def test_each_control_of_a_real_screen_is_found_again_and_no_other_in_its_place(
     for dump in sorted((shared / "screens").rglob("*.xml"))[::12]:
         view = see(parse_xml(dump.read_bytes()))
         for tap in [c for c in view.candidates if c.kind == "tap"][:30]:
-            move = describe(tap, view, GoalRecord(1, Goal(tap.label)), Template("", {}))
+            move = describe(tap, view, Goal(tap.label), Template("", {}))
             assert find(move, view) in (tap, None)
             taps, found = taps + 1, found + (find(move, view) == tap)
             without = replace(view, candidates=tuple(c for c in view.candidates if c is not tap))

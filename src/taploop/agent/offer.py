@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from taploop.core.goals import Goal
+from taploop.core.steps import Step
 from taploop.errors import InputError
 from taploop.screen.view import App, Offer
 
@@ -28,6 +29,10 @@ def apps_named(words: str, apps: Sequence[App]) -> tuple[App, ...]:
         if name in words and re.search(rf"(?<![a-z0-9]){re.escape(name)}(?![a-z0-9])", words):
             found[name] = app if found.get(name, app).id == app.id else App(app.name)
     return once_each(found.values())
+
+
+def named_ids(steps: Iterable[Step], apps: Sequence[App]) -> list[str]:
+    return [app.id for app in apps_named(" ".join(step.said for step in steps), apps) if app.id]
 
 
 def once_each(apps: Iterable[App]) -> tuple[App, ...]:

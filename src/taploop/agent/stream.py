@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from taploop.agent.offer import apps_named
+from taploop.agent.offer import named_ids
 from taploop.agent.run import Ending, Events, Run
 from taploop.core.places import is_launcher
 from taploop.core.result import Result, Status
@@ -60,14 +60,10 @@ def _escapes(run: Run, failure: BaseException) -> bool:
 def _bind_secrets(run: Run) -> None:
     """Before any model is asked, fix where a secret with no app of its own may be typed."""
     if run.secrets.names:
-        named = [
-            app.id
-            for app in apps_named(" ".join(step.said for step in run.policy.steps), run.device.apps())
-            if app.id
-        ]
         front = run.watch.latest.view.screen.app
+        in_front = [front] if front and not is_launcher(front) else []
         run.secrets.bind_default(
-            run.policy.apps or named or ([front] if front and not is_launcher(front) else [])
+            run.policy.apps or named_ids(run.policy.steps, run.device.apps()) or in_front
         )
 
 

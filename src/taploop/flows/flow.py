@@ -23,10 +23,15 @@ class FlowStep:
     """What it says, with its variables filled in."""
     optional: bool = False
     timeout: float = TIMEOUT
+    number: int = 0
+    """Its place in the flow, from 1."""
+
+    def fill(self, text: str) -> str:
+        return fill(text, self.variables)
 
     @property
     def words(self) -> str:
-        return fill(self.template, self.variables).strip()
+        return self.fill(self.template).strip()
 
     @property
     def acts(self) -> bool:

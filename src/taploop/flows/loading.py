@@ -11,10 +11,11 @@ from taploop.core.secrets import Secrets
 from taploop.core.steps import map_text
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep
-from taploop.flows.schema import FLOW_KEYS, Keys, entries, known_keys, seconds, step_keys, truth
-from taploop.flows.source import Mistake, Place, Value, read_yaml, suggestion
+from taploop.flows.schema import FLOW_KEYS, Keys, known_keys, readings, seconds, step_keys, truth
+from taploop.flows.source import Mistake, Place, read_yaml, suggestion
 from taploop.flows.variables import NAME, REFERENCE, Variables, fill
 from taploop.language.steps import MAX_STEP
+from taploop.wiring import is_url
 
 MAX_STEPS = 2000
 MAX_INCLUDES = 20
@@ -47,7 +48,7 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
     """`variables` win over the file's own, and `secrets` are declared besides its own."""
     loader, keys = _Loader(secrets), _flow_keys(path)
     scope = loader.scope(keys, variables or {})
-    steps = loader.steps(keys, scope, FlowStep("do", "", Place(path)), (path,))
+    loader.add_steps(keys, FlowStep("do", "", Place(path), scope), (path,))
     hidden = Secrets.from_environment(loader.secrets, os.environ)
     if "app" in keys and "url" in keys:
         raise keys["url"].place.mistake("A flow has an `app` or a `url`, not both.")
@@ -63,7 +64,7 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
     return Flow(
         path,
         heading("name") or path.stem,
-        tuple(_masked(step, hidden) for step in steps),
+        tuple(_masked(step, hidden) for step in loader.steps),
         heading("app"),
         _address(heading("url"), keys["url"].place) if "url" in keys else "",
         truth(keys["restart"], "`restart`") if "restart" in keys else True,
@@ -76,12 +77,8 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
 def _masked(step: FlowStep, secrets: Secrets) -> FlowStep:
     """A secret's value that is written out in a flow, or given as a variable, still reaches no file."""
     variables = {name: secrets.mask(value) for name, value in step.variables.items()}
-    return replace(
-        step,
-        template=secrets.mask(step.template),
-        steps=map_text(step.steps, secrets.mask),
-        variables=variables,
-    )
+    steps = map_text(step.steps, secrets.mask)
+    return replace(step, template=secrets.mask(step.template), steps=steps, variables=variables)
 
 
 def _files(path: Path) -> list[Path]:
@@ -94,18 +91,15 @@ def _files(path: Path) -> list[Path]:
 
 def _flow_keys(path: Path) -> Keys:
     whole = read_yaml(path)
-    if isinstance(whole.data, list):
-        keys = {"steps": whole}
-    else:
-        keys = known_keys(whole.data, FLOW_KEYS) if isinstance(whole.data, dict) else {}
-    if not keys.get("steps", Value("", whole.place)).data:
+    keys = known_keys(whole.data, FLOW_KEYS) if isinstance(whole.data, dict) else {}
+    if "steps" not in keys or not keys["steps"].data:
         place = keys.get("steps", whole).place
         raise place.mistake("The flow has no steps. List them under `steps:`, as in `- do: Tap Sign in`.")
     return keys
 
 
 def _address(url: str, place: Place) -> str:
-    if re.match(r"(https?|file)://", url, re.IGNORECASE):
+    if is_url(url):
         return url
     name, *rest = re.split(r"(?=[?#])", url, maxsplit=1)
     if not os.path.isfile(page := place.file.parent / name):  # noqa: PTH113 (Path's raises on a long name)
@@ -130,35 +124,34 @@ class _Loader:
         self.secrets = list(secrets)
         self.included: set[Path] = set()
         self.referred_to: set[str] = set()
-        self._count = 0
+        self.steps: list[FlowStep] = []
 
     def scope(self, keys: Keys, given: Variables) -> Variables:
         """Declare a file's secrets, and return its variables."""
         for item in keys["secrets"].items() if "secrets" in keys else ():
-            for spec, place in _secret_specs(item):
-                with _at(place):
-                    Secrets.from_environment([*self.secrets, spec], os.environ)
-                self.secrets.append(spec)
+            if not isinstance(item.data, str):
+                raise item.place.mistake("A secret's value stays out of the file. List only its `- NAME`.")
+            self.secrets.append(item.data)
+            with _at(item.place):
+                Secrets.from_environment(self.secrets, os.environ)
         scope = self._variables(keys, given, kept=given)
         if both := sorted(scope.keys() & self._secret_names):
             place = keys.get("vars", keys["steps"]).place
             raise place.mistake(f"{both[0]} is both a variable and a secret. Keep one of the two.")
         return scope
 
-    def steps(self, keys: Keys, scope: Variables, blank: FlowStep, chain: tuple[Path, ...]) -> list[FlowStep]:
-        """`blank` holds the defaults, and `chain` the files that led here."""
-        timeout = seconds(keys["timeout"]) if "timeout" in keys else blank.timeout
-        steps: list[FlowStep] = []
+    def add_steps(self, keys: Keys, defaults: FlowStep, chain: tuple[Path, ...]) -> None:
+        """`chain` holds the files that led here."""
+        timeout = seconds(keys["timeout"]) if "timeout" in keys else defaults.timeout
         for item in keys["steps"].items():
             kind, own = step_keys(item)
-            optional = truth(own["optional"], "`optional`") if "optional" in own else blank.optional
+            optional = truth(own["optional"], "`optional`") if "optional" in own else defaults.optional
             wait = seconds(own["timeout"]) if "timeout" in own else 0 if optional else timeout
-            step = FlowStep("do", "", item.place, scope, optional=optional, timeout=wait)
+            blank = replace(defaults, place=item.place, optional=optional, timeout=wait)
             if kind == "include":
-                steps += self._include(own, step, chain)
+                self._include(own, blank, chain)
             else:
-                steps += self._own(kind, own, step)
-        return steps
+                self._add(kind, own, blank)
 
     def filled(self, text: str, scope: Variables, place: Place) -> str:
         size = len(text)
@@ -186,17 +179,15 @@ class _Loader:
                 scope[name] = self.filled(value.text(name, may_be_empty=True), scope, value.place)
         return scope
 
-    def _own(self, kind: str, keys: Keys, blank: FlowStep) -> list[FlowStep]:
+    def _add(self, kind: str, keys: Keys, blank: FlowStep) -> None:
         with _at(blank.place):
-            found = entries(kind, keys, lambda text: self.filled(text, blank.variables, blank.place))
-        self._count += len(found)
-        if self._count > MAX_STEPS:
+            found = readings(kind, keys, lambda text: self.filled(text, blank.variables, blank.place))
+        for number, (own_kind, words, steps) in enumerate(found, len(self.steps) + 1):
+            self.steps.append(replace(blank, kind=own_kind, template=words, steps=steps, number=number))
+        if len(self.steps) > MAX_STEPS:
             raise blank.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
-        if not all(steps for _, _, steps in found):
-            raise blank.place.mistake("With its variables filled in, the step is empty.")
-        return [replace(blank, kind=kind, template=words, steps=steps) for kind, words, steps in found]
 
-    def _include(self, own: Keys, blank: FlowStep, chain: tuple[Path, ...]) -> list[FlowStep]:
+    def _include(self, own: Keys, blank: FlowStep, chain: tuple[Path, ...]) -> None:
         place = own["include"].place
         path = place.file.parent / self.filled(own["include"].text("`include`"), blank.variables, place)
         if not os.path.isfile(path):  # noqa: PTH113
@@ -207,16 +198,4 @@ class _Loader:
         self.included.add(path.resolve())
         keys = _flow_keys(path)
         scope = self.scope(keys, self._variables(own, blank.variables, kept={}))
-        return self.steps(keys, scope, blank, (*chain, path))
-
-
-def _secret_specs(item: Value) -> Iterator[tuple[str, Place]]:
-    if not isinstance(item.data, dict):
-        yield from ((spec, item.place) for spec in item.text("A secret's name").split(","))
-        return
-    for name, value in item.data.items():
-        if value.data not in ("", name, f"${name}", f"${{{name}}}"):
-            raise value.place.mistake(
-                f"A secret's value stays out of the file: list `- {name}`, and set that environment variable."
-            )
-        yield name, value.place
+        self.add_steps(keys, replace(blank, variables=scope), (*chain, path))

@@ -1,8 +1,11 @@
 """Recording an action so that its control, and no look-alike, is found again in a later run."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from taploop.agent.popups import dialog_title, popup_in
+from taploop.core.goals import Goal
 from taploop.core.history import GoalRecord
 from taploop.core.steps import Target
 from taploop.flows.recording import RecordedAction
@@ -23,44 +26,46 @@ _ALIKE = 0.6
 _ANYWHERE = ("open_app", "home", "wait")
 
 
-def recorded(record: GoalRecord, template: Template, *, planned: bool) -> list[RecordedAction]:
+def recorded(record: GoalRecord, template: Template, *, planned: bool) -> tuple[RecordedAction, ...]:
     """What a goal did. A scroll on the way to a control is kept only as a direction."""
     actions, way = list[RecordedAction](), list[RecordedAction]()
+    means_state = planned or any(step.verb != "tap" for step in record.goal.steps)
     for sent, view in zip(record.actions, record.screens, strict=True):
-        action, control = sent.action, sent.action.control
-        described = describe(action, view, record, template)
-        if action.kind in ON_THE_WAY:
-            way += [described] * (sent.changed or action.kind != "scroll")
+        action = describe(sent.action, view, record.goal, template)
+        if action.action in ON_THE_WAY:
+            if sent.changed or action.action != "scroll":
+                way.append(action)
         elif sent.outcome.status != "mismatch":
-            if (
-                described.position or described.nth
-            ):  # A place in view means something only after the same scrolls.
+            if action.placed:  # A place in view means something only after the same scrolls.
                 actions, way = actions + way, []
-            means_state = planned or any(step.verb != "tap" for step in record.goal.steps)
-            toggles = action.kind == "tap" and control and control.checked is not None and means_state
-            popup = popup_in(view)
-            notes = {
-                "direction": next((scroll.direction for scroll in way if scroll.direction), None),
-                "turns": ("off" if control.checked else "on") if control and toggles else None,
-                "optional": bool(
-                    popup and popup.button.key == action.key and (planned or sent is not record.actions[-1])
-                ),
-            }
-            actions.append(described.model_copy(update=notes))
+            if means_state and (switch := toggled(sent.action)):
+                action = replace(action, turns="off" if switch.checked else "on")
+            popup, incidental = popup_in(view), planned or sent is not record.actions[-1]
+            if incidental and popup and popup.button.key == sent.action.key:
+                action = replace(action, optional=True)
+            direction = next((scroll.direction for scroll in way if scroll.direction), None)
+            actions.append(replace(action, direction=direction))
             way = []
-    return actions + way * planned
+    return tuple(actions + way if planned else actions)
 
 
-def describe(action: Candidate, view: View, record: GoalRecord, template: Template) -> RecordedAction:
+def toggled(action: Candidate) -> Control | None:
+    """The switch, checkbox or radio button that an action taps."""
+    control = action.control
+    return control if action.kind == "tap" and control and control.checked is not None else None
+
+
+def describe(action: Candidate, view: View, goal: Goal, template: Template) -> RecordedAction:
     control, typed = action.control, action.text or ""
     dialog = "" if action.kind in _ANYWHERE else template.label(dialog_title(view))
     text = action.text and template.text(action.text)
     if control is None or action.kind in ("scroll", "enter"):
         return RecordedAction(action=action.kind, text=text, direction=action.direction, dialog=dialog)
     twins, name = _named(control.role, control.name, view), template.label(control.name, typed)
-    row = _row(control, twins, view, record)
-    left = match(Target(control.name, within=row, exact=True, every=True), view, twins)
-    nth = _nth(control, view) if any(step.target.nth > 0 for step in record.goal.steps) else 0
+    row = _row(control, twins, view, goal)
+    same_id = [twin for twin in _in_row(row, twins, view) if _id(twin) == _id(control)]
+    asked = next((step.target.nth for step in goal.steps if step.target.nth), 0)
+    nth = _nth(control, view, asked)
     return RecordedAction(
         action=action.kind,
         role=control.role,
@@ -68,46 +73,42 @@ def describe(action: Candidate, view: View, record: GoalRecord, template: Templa
         text=text,
         id=template.label(_id(control), typed),
         row=tuple(template.label(part, typed) for part in row),
-        position=control.position if sum(_id(twin) == _id(control) for twin in left) > 1 else "",
+        position=control.position if len(same_id) > 1 else "",
         nth=nth,
         dialog=dialog,
-        unlike=_look_alikes(action, view, record.goal.text) if name == control.name and not nth else (),
+        unlike=_look_alikes(action, view, goal.text) if name == control.name and not nth else (),
     )
 
 
 def find(action: RecordedAction, view: View) -> Candidate | None:
     """The one candidate that is this action. None if there is none, or if several could be."""
-    offered = [c for c in view.candidates if c.kind == action.action and c.text == action.text]
+    offered = [c for c in view.offered(action.action) if c.text == action.text]
     if action.action not in _ANYWHERE and not same(dialog_title(view), action.dialog):
         return None
     if not action.role:
-        return next(
-            (c for c in offered if action.action != "scroll" or c.direction == action.direction), None
-        )
+        return next((c for c in offered if c.kind != "scroll" or c.direction == action.direction), None)
+
+    def fits(control: Control) -> bool:
+        # Pages number their ids anew, and write a variable's value in their own case.
+        ids = {without_digits(each).casefold() for each in (_id(control), action.id) if each}
+        in_place = action.position in ("", control.position) and action.nth == _nth(control, view, action.nth)
+        return len(ids) <= 1 and in_place
+
     twins = _named(action.role, action.name, view)
-    found = match(Target(action.name, within=action.row, exact=True, every=True), view, twins)
     if not twins and action.id:  # A field's placeholder goes once it holds a text.
-        found = [control for control in view.inputs() if control.value and _id(control) == action.id]
-    # Pages number their ids anew.
-    found = [
-        c for c in found if not (_id(c) and action.id) or without_digits(_id(c)) == without_digits(action.id)
-    ]
-    found = [
-        c
-        for c in found
-        if action.position in ("", c.position) and action.nth in (0, action.nth and _nth(c, view))
-    ]
-    found = [c for c in found if _id(c) == action.id] if len(found) > 1 else found
-    return next((c for c in offered if len(found) == 1 and c.control == found[0]), None)
+        twins = [control for control in view.inputs() if control.value and _id(control) == action.id]
+    found = list(filter(fits, _in_row(action.row, twins, view)))
+    if len(found) > 1:
+        found = [control for control in found if _id(control) == action.id]
+    return next((c for c in offered if [c.control] == found), None)
 
 
-def passes_for(control: Control, lost: RecordedAction, view: View) -> bool:
+def rules_out(lost: RecordedAction | None, control: Control | None, view: View) -> bool:
     """Whether `control` is known not to be the lost one under a new name."""
+    if not (lost and control):
+        return False
     if same(control.name, lost.name):
-        return (
-            not match(Target(control.name, within=lost.row, exact=True, every=True), view, [control])
-            and not lost.nth
-        )
+        return not (lost.nth or _in_row(lost.row, [control], view))
     stood_beside = any(same(control.name, name) for name in lost.unlike)
     return stood_beside or opposes(lost.name, control.name) or qualifies(lost.name, control.name, "", False)
 
@@ -118,25 +119,20 @@ def _named(role: str, name: str, view: View) -> list[Control]:
     return [control for control in view.controls if control.role in roles and same(control.name, name)]
 
 
-def _row(control: Control, twins: list[Control], view: View, record: GoalRecord) -> tuple[str, ...]:
+def _in_row(row: tuple[str, ...], twins: Sequence[Control], view: View) -> list[Control]:
+    return match(Target(twins[0].name, within=row, exact=True, every=True), view, twins) if twins else []
+
+
+def _row(control: Control, twins: list[Control], view: View, goal: Goal) -> tuple[str, ...]:
     """The row that the step names, or else the first words that tell the control from its twins."""
-    alone = len(twins) == 1
-    asked = [
-        row
-        for step in record.goal.steps
-        for each in (step.target, *step.target.readings)
-        for row in each.within
-    ]
-    parts = [part for text in (control.detail, control.context) for part in text.split(", ") if part]
-    said, headings = (
-        set(keywords(record.goal.text)) - set(stems(control.name)),
-        [t.name for t in titles(view)],
-    )
-    spoken = [part for part in parts if said.intersection(stems(part)) and not (alone and part in headings)]
-    for row in (*asked, *spoken, *(() if alone and control.name else parts)):
-        if not same(row, control.name) and match(
-            Target(control.name, within=(row,), exact=True, every=True), view, twins
-        ) == [control]:
+    targets = [each for step in goal.steps for each in (step.target, *step.target.readings)]
+    asked = [row for target in targets for row in target.within]
+    beside = [part for text in (control.detail, control.context) for part in text.split(", ") if part]
+    said = set(keywords(goal.text)) - set(stems(control.name))
+    alone, headings = len(twins) == 1, [title.name for title in titles(view)]
+    spoken = [part for part in beside if said.intersection(stems(part)) and not (alone and part in headings)]
+    for row in asked + spoken + ([] if alone and control.name else beside):
+        if not same(row, control.name) and _in_row((row,), twins, view) == [control]:
             return (row,)
     return ()
 
@@ -144,21 +140,19 @@ def _row(control: Control, twins: list[Control], view: View, record: GoalRecord)
 def _look_alikes(action: Candidate, view: View, words: str) -> tuple[str, ...]:
     name = action.control.name if action.control else ""
     wanted = set(keywords(f"{name} {words}"))
-    others = {c.control.name for c in view.candidates if c.kind == action.kind and c.control} - {name, ""}
+    others = {c.control.name for c in view.offered(action.kind) if c.control} - {name, ""}
     likeness = {other: SequenceMatcher(None, name[:80], other[:80]).ratio() for other in sorted(others)}
-    alike = [
-        other for other, ratio in likeness.items() if ratio >= _ALIKE or wanted.intersection(stems(other))
-    ]
+    alike = [other for other in likeness if likeness[other] >= _ALIKE or wanted.intersection(stems(other))]
     return tuple(sorted(alike, key=likeness.__getitem__, reverse=True)[:MAX_UNLIKE])
 
 
-def _nth(control: Control, view: View) -> int:
-    kin = (
-        c
-        for c in view.controls
-        if (c.role, _id(c), len(c.path)) == (control.role, _id(control), len(control.path))
-    )
-    return [*kin, control].index(control) + 1
+def _nth(control: Control, view: View, like: int) -> int:
+    """Its place among the things of its kind, counted as `like` is: from 1, back from -1, or not at all."""
+    kind = (control.role, _id(control), len(control.path))
+    kin = [c for c in view.controls if (c.role, _id(c), len(c.path)) == kind]
+    if not like or control not in kin:
+        return 0
+    return kin.index(control) + 1 if like > 0 else kin.index(control) - len(kin)
 
 
 def _id(control: Control) -> str:

@@ -17,26 +17,19 @@ class StepFailed(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Passed:
-    how: How
-    entry: Entry | None = None
-    """What the replay file is to hold for the step."""
-    note: str = ""
-    unanswered: bool = False
-    """Only a later check can tell whether the step worked."""
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
-
-
-@dataclass(frozen=True, slots=True)
 class StepOutcome:
-    number: int
     step: FlowStep
     how: How
     note: str = ""
+    entry: Entry | None = None
+    """What the replay file is to hold for the step."""
+    unanswered: bool = False
+    """Only a later check can tell whether the step worked."""
     seconds: float = 0.0
+
+    @property
+    def number(self) -> int:
+        return self.step.number
 
     def __str__(self) -> str:
         return f"{self.step.place}: step {self.number} ({self.step})"

@@ -3,17 +3,17 @@
 import math
 import os
 import threading
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import TypeAdapter, ValidationError
 
 from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
-from taploop.flows.source import Place, Value, read_yaml
-from taploop.flows.variables import Template, Variables, fill
+from taploop.flows.source import Node, Place, read_yaml
+from taploop.flows.variables import used
 from taploop.screen.tree import Direction
 from taploop.screen.view import Kind
 from taploop.verify.judgement import Evidence
@@ -22,11 +22,8 @@ FORMAT = 1
 _HEADING = "# Written by `taploop test`. Commit it beside its flow; delete it to record afresh.\n"
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class RecordedAction(_Record):
+@dataclass(frozen=True, slots=True)
+class RecordedAction:
     """One action, and its control as a person would describe it."""
 
     action: Kind
@@ -42,17 +39,15 @@ class RecordedAction(_Record):
     position: str = ""
     """Among twins that nothing else tells apart."""
     nth: int = 0
-    """Among the things of its kind, where the step asked for "the second" one."""
+    """Among the things of its kind, where the step asked for "the second" or "the last" one."""
     dialog: str = ""
     unlike: tuple[str, ...] = ()
     """Look-alikes that stood beside it, which therefore cannot be it under a new name."""
     optional: bool = False
 
-    def filled(self, variables: Variables) -> "RecordedAction":
-        texts = {
-            key: fill(text, variables) for key in ("name", "text", "dialog") if (text := getattr(self, key))
-        }
-        return self.model_copy(update=texts | {"row": tuple(fill(part, variables) for part in self.row)})
+    @property
+    def placed(self) -> bool:
+        return bool(self.position or self.nth)
 
     def __str__(self) -> str:
         if not self.role:
@@ -62,7 +57,8 @@ class RecordedAction(_Record):
         return f'the {self.role} "{self.name or self.id}"{row}{dialog}'
 
 
-class RecordedGoal(_Record):
+@dataclass(frozen=True, slots=True)
+class RecordedGoal:
     """The actions for one goal. A `do` step's goals are its own words, and are not written again."""
 
     goal: str = ""
@@ -70,36 +66,38 @@ class RecordedGoal(_Record):
     actions: tuple[RecordedAction, ...] = ()
 
 
-class Entry(_Record):
+@dataclass(frozen=True, slots=True)
+class Entry:
     do: str = ""
     run: str = ""
     check: str = ""
-    only_if: dict[str, str] = {}
+    only_if: dict[str, str] = field(default_factory=dict)
     """Variables with whose other values the step may mean something else."""
     goals: tuple[RecordedGoal, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     unlike: tuple[str, ...] = ()
-    """For an optional step: what a model has seen, and found not to be meant."""
+    """For an optional step: the dialogs that a model has seen, and found not to be meant."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _one_goal(cls, data: Any) -> Any:
-        short = isinstance(data, dict) and "actions" in data
-        return data | {"goals": [{"actions": data["actions"]}]} if short else data
+    def of(
+        cls, step: FlowStep, goals: tuple[RecordedGoal, ...] = (), evidence: tuple[Evidence, ...] = ()
+    ) -> "Entry":
+        """A variable that leaves no trace in the actions or the evidence ties the entry to its value."""
+        traces = repr([*evidence, *(goal.actions for goal in goals)])
+        variables = used(step.template, step.variables)
+        only_if = {name: value for name, value in variables.items() if f"${{{name}}}" not in traces}
+        words: dict[str, Any] = {step.kind: step.template}
+        return cls(**words, only_if=only_if, goals=goals, evidence=evidence)
+
+    @property
+    def actions(self) -> tuple[RecordedAction, ...]:
+        return tuple(action for goal in self.goals for action in goal.actions)
 
     def is_for(self, step: FlowStep) -> bool:
         return getattr(self, step.kind, None) == step.template
 
-    def plain(self) -> dict[str, Any]:
-        data = self.model_dump(mode="json", exclude_defaults=True)
-        if self.do and len(self.goals) == 1:
-            data["actions"] = data.pop("goals")[0].get("actions", [])
-        return data
 
-
-def pinned(entry: Entry, template: Template, traces: Iterable[object]) -> Entry:
-    """`entry`, tied to the values of those variables that none of its `traces` refers to."""
-    return entry.model_copy(update={"only_if": template.pins(" ".join(map(repr, traces)))})
+_ENTRY = TypeAdapter(Entry)
 
 
 def read_recording(path: Path) -> list[Entry]:
@@ -107,7 +105,7 @@ def read_recording(path: Path) -> list[Entry]:
         return []
     try:
         keys = read_yaml(path).pairs("A replay file")
-        version = keys.get("format", Value("none", Place(path)))
+        version = keys.get("format", Node("none", Place(path)))
         if version.data != str(FORMAT):
             raise version.place.mistake(
                 f"This taploop reads format {FORMAT}, not {version.data}; a newer may."
@@ -119,7 +117,7 @@ def read_recording(path: Path) -> list[Entry]:
 
 def write_recording(path: Path, entries: list[Entry]) -> None:
     """Readers see the old file or the new one, never a part."""
-    data = {"format": FORMAT, "steps": [entry.plain() for entry in entries]}
+    data = {"format": FORMAT, "steps": [_plain(entry) for entry in entries]}
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
     draft = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
     try:
@@ -129,9 +127,20 @@ def write_recording(path: Path, entries: list[Entry]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _entry(item: Value) -> Entry:
+def _plain(entry: Entry) -> dict[str, Any]:
+    """The one goal of a `do` step is written as its actions alone."""
+    data: dict[str, Any] = _ENTRY.dump_python(entry, mode="json", exclude_defaults=True)
+    if entry.do and len(entry.goals) == 1:
+        data["actions"] = data.pop("goals")[0].get("actions", [])
+    return data
+
+
+def _entry(item: Node) -> Entry:
+    data = item.plain()
+    if isinstance(data, dict) and "actions" in data:
+        data["goals"] = [{"actions": data["actions"]}]
     try:
-        return Entry.model_validate(item.plain())
+        return _ENTRY.validate_python(data)
     except ValidationError as error:
         problem = error.errors()[0]
         raise item.place.mistake(f"{'.'.join(map(str, problem['loc'][-2:]))}: {problem['msg']}.") from None

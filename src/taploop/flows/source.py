@@ -2,8 +2,9 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import yaml
@@ -14,6 +15,8 @@ MAX_BYTES = 2**20
 MAX_VALUES = 100_000
 """Counted with each alias written out."""
 MAX_DEPTH = 20
+_CUT = re.compile(r" +(#[^\s#].*?)(?=\s+#\s|\s*\0|\s*$)")
+"""YAML would cut "Order #123 confirmed" to "Order". A comment has a space after its sign."""
 
 
 class Mistake(InputError):
@@ -33,8 +36,8 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
-    data: "str | list[Value] | dict[str, Value]"
+class Node:
+    data: "str | list[Node] | dict[str, Node]"
     place: Place
     """For the value of a key, the key's line."""
 
@@ -44,29 +47,27 @@ class Value:
                 f"{what} must be one text. If it holds `: `, `[` or `{{`, put it in quotes."
             )
         if not (may_be_empty or self.data.strip()):
-            raise self.place.mistake(f"{what} is empty. If it begins with `#`, put it in quotes.")
+            raise self.place.mistake(f"{what} is empty. If it begins with `# `, put it in quotes.")
         return self.data
 
-    def items(self) -> "list[Value]":
+    def items(self) -> "list[Node]":
         """One thing counts as a list of one, and nothing as a list of none."""
         return self.data if isinstance(self.data, list) else [self] * (self.data != "")
 
-    def pairs(self, what: str) -> "dict[str, Value]":
-        """Accepts the pairs as a list too, with a dash before each."""
-        found: dict[str, Value] = {}
-        for item in self.items():
-            if not isinstance(item.data, dict):
-                raise item.place.mistake(f"{what} must be written as `name: value` lines.")
-            found |= item.data
-        return found
+    def pairs(self, what: str) -> "dict[str, Node]":
+        if self.data and not isinstance(self.data, dict):
+            raise self.place.mistake(f"{what} must be written as `name: value` lines.")
+        return self.data if isinstance(self.data, dict) else {}
 
-    def plain(self) -> object:
+    def plain(self, change: Callable[[str], str] = str) -> object:
         if isinstance(self.data, dict):
-            return {key: value.plain() for key, value in self.data.items()}
-        return [item.plain() for item in self.data] if isinstance(self.data, list) else self.data
+            return {key: node.plain(change) for key, node in self.data.items()}
+        return (
+            [item.plain(change) for item in self.data] if isinstance(self.data, list) else change(self.data)
+        )
 
 
-def read_yaml(path: Path) -> Value:
+def read_yaml(path: Path) -> Node:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -84,10 +85,10 @@ def read_yaml(path: Path) -> Value:
     except RecursionError:
         raise Place(path).mistake(f"The file is nested more than {MAX_DEPTH} deep.") from None
     if len(documents) > 1:
-        raise Place(path, documents[1].start_mark.line + 1).mistake(
-            "A file holds one flow. Remove the `---`."
-        )
-    return _Reader(path).value(documents[0]) if documents else Value("", Place(path))
+        raise _place(path, documents[1]).mistake("A file holds one flow. Remove the `---`.")
+    return (
+        _node(documents[0], _place(path, documents[0]), 0, count(1)) if documents else Node("", Place(path))
+    )
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
@@ -108,45 +109,31 @@ def _malformed(path: Path, data: bytes, error: yaml.MarkedYAMLError) -> InputErr
     return Place(path, mark.line + 1 if mark else 1).mistake(f"This is not YAML ({error.problem}). {advice}")
 
 
-class _Reader:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._values = 0
+def _node(node: yaml.Node, place: Place, depth: int, counter: Iterator[int]) -> Node:
+    if next(counter) > MAX_VALUES or depth > MAX_DEPTH:
+        raise place.mistake(f"With its aliases, the file has over {MAX_VALUES:,} values or is too deep.")
+    if isinstance(node, yaml.ScalarNode):
+        return Node(_text(node, place), place)
+    if isinstance(node, yaml.SequenceNode):
+        return Node([_node(item, _place(place.file, item), depth + 1, counter) for item in node.value], place)
+    pairs: dict[str, Node] = {}
+    for key, value in node.value:
+        line = _place(place.file, key)
+        if (name := _node(key, line, depth + 1, counter).text("A key")) in pairs:
+            first = pairs[name].place.line
+            raise line.mistake(f"`{name}` is already given on line {first}. Each step begins with `- `.")
+        pairs[name] = _node(value, line, depth + 1, counter)
+    return Node(pairs, place)
 
-    def value(self, node: yaml.Node, depth: int = 0, place: Place | None = None) -> Value:
-        place = place or self._place(node)
-        self._values += 1
-        if self._values > MAX_VALUES or depth > MAX_DEPTH:
-            raise place.mistake(
-                f"With its aliases, the file has over {MAX_VALUES:,} values or is over {MAX_DEPTH} deep."
-            )
-        if isinstance(node, yaml.SequenceNode):
-            return Value([self.value(item, depth + 1) for item in node.value], place)
-        if isinstance(node, yaml.MappingNode):
-            return Value(self._pairs(node, depth), place)
-        if not node.tag.startswith("tag:yaml.org"):
-            raise place.mistake("YAML drops a first word that begins with `!`. Put the text in quotes.")
-        # YAML would cut "Order #123 confirmed" to "Order". A comment has a space after its sign.
-        rest = (node.end_mark.buffer or "")[node.end_mark.pointer :].partition("\n")[0]
-        cut = (
-            re.match(r" +#[^\s#].*?(?=\s+#\s|\s*\0|\s*$)", rest)
-            if not getattr(node, "style", None) and node.value
-            else None
-        )
-        return Value(node.value + (cut[0] if cut else ""), place)
 
-    def _pairs(self, node: yaml.MappingNode, depth: int) -> dict[str, Value]:
-        pairs: dict[str, Value] = {}
-        for key, value in node.value:
-            place = self._place(key)
-            name = self.value(key, depth + 1).text("A key")
-            if name in pairs:
-                raise place.mistake(
-                    f"`{name}` is already given on line {pairs[name].place.line}. Each step begins with `- `."
-                )
-            pairs[name] = self.value(value, depth + 1, place)
-        merged = pairs.pop("<<", None)
-        return merged.pairs("`<<`") | pairs if merged else pairs
+def _text(node: yaml.ScalarNode, place: Place) -> str:
+    if not node.tag.startswith("tag:yaml.org"):
+        raise place.mistake("YAML drops a first word that begins with `!`. Put the text in quotes.")
+    rest = (node.end_mark.buffer or "")[node.end_mark.pointer :].partition("\n")[0]
+    if node.style or not (cut := _CUT.match(rest)):
+        return str(node.value)
+    return str(node.value + cut[0]) if node.value else cut[1]
 
-    def _place(self, node: yaml.Node) -> Place:
-        return Place(self._path, node.start_mark.line + 1)
+
+def _place(path: Path, node: yaml.Node) -> Place:
+    return Place(path, node.start_mark.line + 1)

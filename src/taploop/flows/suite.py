@@ -1,6 +1,5 @@
 """Many flows on many devices. Each device has a thread, and takes the next flow that it can run."""
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from taploop.agent.run import Ending, Events, Run
 from taploop.core.protocols import Device
 from taploop.core.result import Result
 from taploop.errors import InputError, TaploopError
@@ -20,7 +20,7 @@ from taploop.flows.recording import read_recording, write_recording
 from taploop.guard import Objection, Policy
 from taploop.ledger.report import write_report
 from taploop.phone import Phone
-from taploop.wiring import Models, open_device
+from taploop.wiring import Models, is_url, open_device
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +56,10 @@ class Suite:
 
     def run(self, devices: Sequence[Any] = (None,), *, on_each: bool = False) -> list[Outcome]:
         """Each flow runs once, or `on_each` device. Ctrl-C stops them all before their next action."""
-        serials = [d for d in devices if isinstance(d, str) and d != "practice" and not _is_url(d)]
+        serials = [d for d in devices if isinstance(d, str) and d != "practice" and not is_url(d)]
         if twice := [serial for serial in serials if serials.count(serial) > 1]:
             raise InputError(f"The phone {twice[0]} is named twice, and can run only one flow at a time.")
-        if all(map(_is_url, devices)) and (flow := next((f for f in self.flows if f.app), None)):
+        if all(map(is_url, devices)) and (flow := next((f for f in self.flows if f.app), None)):
             raise InputError(
                 f"{flow.path} is for the app {flow.app}, which a web page cannot open; name a phone."
             )
@@ -79,50 +79,54 @@ class Suite:
     def play(self, flow: Flow, device: Device) -> Outcome:
         """Run one flow on this thread, on a device that stays open."""
         settings, recording = replace(self._settings, secret=flow.secrets), self._recordings[flow.path]
-        on_step = partial(self._listener.on_step, flow)
-        player = Player(flow, recording, self._models, frozen=self.frozen, on_step=on_step)
-        phone = Phone(Models(settings, chooser=self._models), device, approve=self._listener.approve)
+        on_step, done = partial(self._listener.on_step, flow), list[StepOutcome]()
+
+        def script(run: Run) -> Events[Ending]:
+            return Player(run, flow, recording, self._models, self.frozen, on_step, done).play()
+
+        def cancel_if_stopped(_: object) -> None:
+            if self._stopped.is_set():
+                phone.cancel()
+
+        models = Models(settings, chooser=self._models)
+        phone = Phone(models, device, approve=self._listener.approve, on_event=cancel_if_stopped)
         steps = [each for step in flow.steps for each in step.steps]
-        phone.on_event = lambda _: phone.cancel() if self._stopped.is_set() else None
         self._playing.add(phone)
         try:
-            result = phone.play(phone.events("test", steps, player.script, flow.name))
+            result = phone.play(phone.events("test", steps, script, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
-            result, status = (
-                Result("error", str(error)) if phone.last is None else phone.last,
-                error.exit_status,
-            )
+            result = Result("error", str(error)) if phone.last is None else phone.last
+            status = error.exit_status
         finally:
             self._playing.discard(phone)
-        outcome = Outcome(
-            flow, device.name, status, result.reason * bool(status), tuple(player.outcomes), result
-        )
-        if outcome.failed_step and result.status != "blocked":
-            outcome = replace(outcome, reason=f"{outcome.failed_step} stopped. {result.reason}")
-        if not outcome.ok and result.run_dir:
-            with suppress(TaploopError):  # The failure itself matters more than its report.
-                return replace(outcome, report=write_report(result.run_dir))
-        if outcome.ok and not self.frozen and player.entries != recording:
-            try:
-                write_recording(flow.replay_path, player.entries)
-            except OSError as error:
-                return replace(outcome, reason=f"{flow.replay_path} cannot be written ({error.strerror}).")
-            return replace(outcome, rewritten=True)
-        return outcome
+        outcome = Outcome(flow, device.name, status, result.reason if status else "", tuple(done), result)
+        return self._recorded(outcome) if outcome.ok else _reported(outcome)
+
+    def _recorded(self, outcome: Outcome) -> Outcome:
+        flow, entries = outcome.flow, [step.entry for step in outcome.steps if step.entry]
+        if self.frozen or entries == self._recordings[flow.path]:
+            return outcome
+        try:
+            write_recording(flow.replay_path, entries)
+        except OSError as error:
+            return replace(outcome, reason=f"{flow.replay_path} cannot be written ({error.strerror}).")
+        return replace(outcome, rewritten=True)
 
     def _lane(self, target: Any, queue: list[Flow]) -> None:
         """A phone that cannot be opened leaves its flows to the others."""
         with ExitStack() as stack:
             phone = None
-            if not _is_url(target) and any(not flow.url for flow in self.flows):
+            if not is_url(target) and any(not flow.url for flow in self.flows):
                 try:
                     phone = stack.enter_context(closing(open_device(target, self._settings)))
                 except TaploopError as error:
                     self.problems.append(error)
-            while flow := self._take(
-                queue, lambda f: bool(phone or f.url or (_is_url(target) and not f.app))
-            ):
+
+            def can_run(flow: Flow) -> bool:
+                return bool(phone or flow.url or (is_url(target) and not flow.app))
+
+            while flow := self._take(queue, can_run):
                 if phone and not flow.url:
                     self._finish(self.play(flow, phone))
                     continue
@@ -158,5 +162,10 @@ class Suite:
                     raise step.place.mistake(f"This step is not recorded yet, and {error}") from None
 
 
-def _is_url(target: object) -> bool:
-    return isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE) is not None
+def _reported(outcome: Outcome) -> Outcome:
+    result = outcome.result
+    if outcome.failed_step and result.status != "blocked":
+        outcome = replace(outcome, reason=f"{outcome.failed_step} stopped. {result.reason}")
+    with suppress(TaploopError):  # The failure itself matters more than its report.
+        outcome = replace(outcome, report=result.run_dir and write_report(result.run_dir))
+    return outcome

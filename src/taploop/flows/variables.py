@@ -44,7 +44,3 @@ class Template:
         written = unfill(text, {name: value for name, value in free.items() if name in self._own})
         whole = (f"${{{name}}}" for name, value in free.items() if value == written)
         return next(whole, written)
-
-    def pins(self, written: str) -> dict[str, str]:
-        """The step's variables that left no trace in `written`, which is thus good for these values alone."""
-        return {name: value for name, value in self._own.items() if f"${{{name}}}" not in written}

@@ -1,0 +1,85 @@
+"""The moves for one goal of a flow: those that were recorded, or new ones in their place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from taploop.agent.driver import carry_out, witnessed
+from taploop.agent.run import Verdict
+from taploop.agent.search import Blocked, GoalState, Moves, find, send
+from taploop.core.goals import Choice, Goal
+from taploop.core.history import GoalRecord
+from taploop.core.steps import Step
+from taploop.flows import locators
+from taploop.flows.recording import RecordedAction
+from taploop.language.words import same
+from taploop.screen.view import Candidate, View
+from taploop.verify.outcome import ON_THE_WAY, evidence
+
+
+def replay(state: GoalState, step: Step, left: list[RecordedAction]) -> Moves[Verdict]:
+    """Takes each action off `left` once it is sent, or found not to be needed."""
+    scrolls, spared = state.scrolls, None
+    while left:
+        action = left[0]
+        look = partial(_candidate, action, step)
+        found = look(state.view)
+        untouched = not (found or state.actions)
+        if untouched and step.author == "user" and (proof := evidence(step, (), state.view)):
+            left.clear()
+            return "done", proof
+        needed = not action.optional and action.action not in ON_THE_WAY
+        if not found and (needed or state.interrupted(state.view)):
+            state.scrolls = (scrolls or bool(action.direction)) and not action.placed
+            if not (found := (yield from find(state, look, action.direction))):
+                raise Blocked(f"{action} is not on the screen")
+        if found and action.turns and found.control and found.control.checked == (action.turns == "on"):
+            spared = f"{found.control} is {action.turns}"
+        elif found and not (yield from send(state, found)):
+            continue
+        del left[0]
+    return ("done", spared) if spared and not state.actions else witnessed(state, step, state.actions)
+
+
+def afresh(
+    state: GoalState, goal: Goal, lost: RecordedAction | None, attempts: Sequence[GoalRecord]
+) -> Moves[Verdict]:
+    """As `carry_out`, but it repeats no tap of earlier `attempts`, and takes no look-alike for `lost`."""
+    tapped = {sent.action.key for record in attempts for sent in record.actions if sent.action.kind == "tap"}
+    choose = state.choose
+
+    def choose_another(step: Step, view: View) -> Choice:
+        allowed = (
+            c for c in view.candidates if c.kind == "scroll" or not locators.rules_out(lost, c.control, view)
+        )
+        return choose(step, replace(view, candidates=tuple(allowed)))
+
+    def refuse_look_alikes() -> None:
+        if all(sent.action.kind in ON_THE_WAY for sent in state.actions):
+            for control in state.stand_ins.values():
+                if locators.rules_out(lost, control, state.view):
+                    raise Blocked(f"{control} is another control")
+
+    if lost:  # The wait for its control is over.
+        state.timeout, state.choose = 0, choose_another
+    moves = carry_out(state, goal)
+    try:
+        while True:
+            choice = next(moves)
+            refuse_look_alikes()
+            if choice.candidate and choice.candidate.key in tapped:
+                raise Blocked(f"{choice.candidate.label} was sent already, and is not sent again")
+            yield choice
+    except StopIteration as stop:
+        refuse_look_alikes()  # A switch that stands as asked is not touched.
+        verdict: Verdict = stop.value
+        return verdict
+
+
+def _candidate(action: RecordedAction, step: Step, view: View) -> Candidate | None:
+    """An app that was opened by its icon can be opened from anywhere."""
+    found = locators.find(action, view)
+    if found or action.action != "tap" or step.target.role != "app":
+        return found
+    apps = (c for c in view.offered("open_app") if c.app not in ("", view.screen.app))
+    return next((app for app in apps if same(app.text or "", action.name)), None)
