@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import count
-from types import TracebackType
 from typing import Any, Self
 
 from taploop.agent import loop
@@ -23,7 +22,7 @@ from taploop.core.actions import ActionRecord
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal
-from taploop.core.protocols import Chooser, Device, Grounder, Planner, Team
+from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result
 from taploop.core.secrets import Secrets
 from taploop.core.steps import Step
@@ -81,7 +80,8 @@ class Phone:
         self.device: Device = open_device(device or self.settings.device, self.settings)
         self._closed = False
         self._running: Run | None = None
-        self._shown: View | None = None
+        self.shown: View | None = None
+        """The last `look`, for as long as its ids are valid."""
         self._recent: deque[ActionRecord] = deque(maxlen=10)
         self._typed: set[str] = set()
         if self.settings.runs_dir is None:
@@ -90,7 +90,7 @@ class Phone:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
@@ -104,11 +104,6 @@ class Phone:
     def last(self) -> Result | None:
         """The result of the last run, even of one that was interrupted."""
         return self._running.result if self._running else None
-
-    @property
-    def shown(self) -> View | None:
-        """The last `look`, for as long as its ids are valid."""
-        return self._shown
 
     def run(self, task: str, *, output: type | None = None, **overrides: Any) -> Result:
         """Do a task, with the planner setting the goals. With `output`, the answer is of that type."""
@@ -128,30 +123,14 @@ class Phone:
     def check(self, statement: str) -> bool:
         """Whether the screen shows `statement` to be true. Raises `CannotTell` if it shows neither."""
         step = Step("check", statement := self.words(statement), expect=read_statement(statement))
-        goal, outcome = Goal.of(step), list[bool | TaploopError]()
-
-        def judging(state: GoalState) -> Moves[Verdict]:
-            state.verdict = yield from check(state, step)
-            doubt = CannotTell(f"This screen does not tell whether: {statement}")
-            outcome.append(doubt if state.verdict.holds is None else state.verdict.holds)
-            return "done", str(state.verdict)
-
-        def script(run: Run) -> Events[Ending]:
-            try:
-                yield from loop.pursue(run, goal, drive(run, goal, judging))
-            except TaploopError as error:
-                outcome.append(error)
-                raise
-            if not isinstance(answer := next(iter(outcome), None), bool):
-                return Ending("unverified", str(answer or "The search was refused."))
-            return Ending("done", f"{answer}: {statement}", answer)
-
-        result = self.play(self.events("check", [step], script))
-        self._shown = None if result.actions else self._shown
-        answer = outcome[0] if outcome else CannotTell(result.reason)
-        if isinstance(answer, TaploopError):
-            raise answer
-        return answer
+        result = self.play(self.events("check", [step], partial(_answer, step=step)))
+        if result.actions:
+            self.shown = None
+        if self._running and isinstance(self._running.failure, TaploopError):
+            raise self._running.failure
+        if not result.ok:
+            raise CannotTell(result.reason)
+        return bool(result.answer)
 
     def look(self, goal: Spelled | None = None, *, text: str | None = None) -> View:
         """What the chooser sees and, given a goal, would pick. Touches nothing.
@@ -162,16 +141,16 @@ class Phone:
         if text is not None:
             self.words(f'"{text}"')  # Checked as words are, but it may be empty and keeps its spaces.
             asked = replace(asked, texts=(self.secrets.mask(text),))
-        run = self._new_run(self.models.team(planned=False), self.settings)
+        run = self._new_run(self.models.team(planned=False).chooser, self.settings)
         view = run.view(run.settle(), asked)
         if goal is not None:
             view = with_choice(view, asked, self.models, run.budget)
-        self._shown = _stamped(view, f"s{next(_LOOKS)}")
-        return self._shown
+        self.shown = _stamped(view, f"s{next(_LOOKS)}")
+        return self.shown
 
     def act(self, candidate: Candidate | str) -> Result:
         """Send one candidate of the last `look`, if the screen still shows its target."""
-        view, wanted = self._shown, candidate.id if isinstance(candidate, Candidate) else candidate
+        view, wanted = self.shown, candidate.id if isinstance(candidate, Candidate) else candidate
         action = next((c for c in view.candidates if c.id == wanted), None) if view else None
         if view is None or action is None:
             raise InputError(
@@ -181,7 +160,7 @@ class Phone:
 
     def screenshot(self) -> bytes:
         """The screen as PNG or JPEG. Refused while it could show a secret."""
-        run = self._new_run(self.models.team(planned=False), self.settings)
+        run = self._new_run(self.models.team(planned=False).chooser, self.settings)
         if screenshot := run.watch.capture():
             return screenshot.data
         raise ReadFailed(f"There is no screenshot: {run.watch.withheld}")
@@ -214,27 +193,19 @@ class Phone:
                 f"One run can change only allow, app and the max_ limits; give {fixed[0]} to connect()."
             )
         settings, team = self.settings.changed(**overrides), self.models.team(planned)
-        run = self._new_run(team, settings, steps)
+        run = self._new_run(team.chooser, settings, steps)
         run.journal.ledger = Ledger(folders.new_run_dir(settings.runs_dir or folders.default_runs_dir()))
-        endpoints = {role: model.endpoint for role, model in team.in_use.items()}
+        title = title or "; ".join(step.said for step in steps)
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         device = self.secrets.mask(self.device.name)
-        started = Started(
-            title or "; ".join(step.said for step in steps),
-            command,
-            settings.agent,
-            device,
-            endpoints,
-            now,
-            FORMAT,
-        )
+        started = Started(title, command, settings.agent, device, team.endpoints, now, FORMAT)
         if last := self._running:
             self._recent.extend(last.history.actions)
         if not run.policy.steps:  # With words, the user has seen where the last run led.
             run.earlier = tuple(self._recent)
         self._running = run
         if command != "check":
-            self._shown = None
+            self.shown = None
         return stream(run, started, script)
 
     def play(self, events: Events[Result]) -> Result:
@@ -249,7 +220,7 @@ class Phone:
                 if self.on_event:
                     self.on_event(event)
 
-    def _new_run(self, team: Team, settings: Settings, steps: Sequence[Step] = ()) -> Run:
+    def _new_run(self, chooser: Chooser, settings: Settings, steps: Sequence[Step] = ()) -> Run:
         def named(place: str) -> str:
             return app_id(place, self.device.apps())
 
@@ -260,15 +231,30 @@ class Phone:
         policy = Policy(own, frozenset(settings.allow), tuple(map(named, settings.app)))
         journal = Journal()
         budget = Budget(settings.limits, journal.record)
+        method = METHODS[settings.agent]
         return Run(
-            self.device, METHODS[settings.agent], team.chooser, budget, journal, self.secrets, policy,
-            self.approve, typed=self._typed,
-        )  # fmt: skip
+            self.device, method, chooser, budget, journal, self.secrets, policy, self.approve, self._typed
+        )
+
+
+def _answer(run: Run, step: Step) -> Events[Ending]:
+    """Whether a statement is true. Unlike a step that checks, it does not fail where that is not so."""
+    goal, holds = Goal.of(step), None
+
+    def judging(state: GoalState) -> Moves[Verdict]:
+        nonlocal holds
+        state.verdict = yield from check(state, step)
+        holds = state.verdict.holds
+        return "done", str(state.verdict)
+
+    yield from loop.pursue(run, goal, drive(run, goal, judging))
+    if holds is None:
+        return Ending("unverified", f"This screen does not tell whether: {step.said}")
+    return Ending("done", f"{holds}: {step.said}", holds)
 
 
 def _stamped(view: View, stamp: str) -> View:
     """Ids that no other look shares, so that an old one can never mean a new control."""
     candidates = {c.id: replace(c, id=stamp + c.id) for c in view.candidates}
-    return replace(
-        view, candidates=tuple(candidates.values()), choice=view.choice and candidates[view.choice.id]
-    )
+    choice = view.choice and candidates[view.choice.id]
+    return replace(view, candidates=tuple(candidates.values()), choice=choice)

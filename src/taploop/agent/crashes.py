@@ -22,17 +22,10 @@ def crash(record: ActionRecord, before: View, after: View) -> str:
                 return f"the app failed ({after.controls[0].name})"
     # Android shows no dialog for an app's first crash.
     touched = record.action.kind in ("tap", "long_press", "type", "set", "scroll", "enter")
-    if (
-        touched
-        and is_launcher(now)
-        and was not in (now, "android")
-        and not _LEAVES.search(record.action.label)
-    ):
+    left_app = is_launcher(now) and was not in (now, "android")
+    if touched and left_app and not _LEAVES.search(record.action.label):
         return "the app closed, and may have crashed"
-    if (
-        record.outcome.status == "unknown"
-        and survey(after.screen).dialog
-        and not survey(before.screen).dialog
-    ):
+    reply_lost = record.outcome.status == "unknown"
+    if reply_lost and survey(after.screen).dialog and not survey(before.screen).dialog:
         return "the reply was lost, and the dialog that opened may have another cause"
     return ""

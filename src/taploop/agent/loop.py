@@ -53,7 +53,7 @@ def _plan(run: Run, task: Task, team: Team) -> Events[Ending]:
     outcome = read_outcome(task.text) if run.method.verifies else ()
     trouble, doubt, idle_plans = False, None, 0
     while True:
-        briefing = yield from brief(run, task, team, trouble, doubt)
+        briefing = yield from _brief(run, task, team, trouble, doubt)
         plan = Plan(run, team.planner, briefing)
         first = plan.first()
         if isinstance(first, GiveUp):
@@ -76,14 +76,13 @@ def _plan(run: Run, task: Task, team: Team) -> Events[Ending]:
         trouble = back.why != "done" or plan.broke
         idle_plans = 0 if len(run.history.actions) > sent_before else idle_plans + 1
         if idle_plans == MAX_IDLE_PLANS:
-            return Ending(
-                "blocked", f"{idle_plans} plans in a row led to no action ({back.detail or back.why})."
-            )
+            why = back.detail or back.why
+            return Ending("blocked", f"{idle_plans} plans in a row led to no action ({why}).")
 
 
 def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
     """Carry out the user's own steps in order. Only what code can see makes one done."""
-    ending, notes = Ending("done"), list[str]()
+    ending, paraphrases = Ending("done"), list[str]()
     for at, step in enumerate(steps):
         goal = Goal.of(step, following(steps[at + 1 :]))
         by_code = run.method.verifies or ranks_only(run.chooser) or step.verb == "check"
@@ -99,14 +98,16 @@ def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
         elif back.why != "done":
             return Ending("blocked", outcome)
         elif ending.status == "done":
-            ending = Ending("done", ". ".join((*notes, outcome)))
-            notes += [outcome] * run.history.goals[-1].paraphrased
+            ending = Ending("done", ". ".join((*paraphrases, outcome)))
+            if run.history.goals[-1].paraphrased:
+                paraphrases.append(outcome)
     return ending
 
 
 def following(later: Sequence[Step]) -> tuple[Step, ...]:
     """The next step that acts, and the checks before it."""
-    return tuple(later[: len(list(takewhile(lambda step: step.verb == "check", later))) + 1])
+    checks = list(takewhile(lambda step: step.verb == "check", later))
+    return tuple(later[: len(checks) + 1])
 
 
 def perform(run: Run, action: Candidate, view: View) -> Events[Ending]:
@@ -228,7 +229,7 @@ def _act(run: Run, goal: Goal, action: Candidate, grounder: Grounder | None = No
     return None
 
 
-def brief(run: Run, task: Task, team: Team, trouble: bool, doubt: str | None) -> Events[Briefing]:
+def _brief(run: Run, task: Task, team: Team, trouble: bool, doubt: str | None) -> Events[Briefing]:
     seen = run.settle()
     history, compacted = run.history.render(seen.view.text)
     if doubt:

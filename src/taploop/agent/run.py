@@ -65,15 +65,17 @@ class Run:
     secrets: Secrets
     policy: Policy
     approve: Callable[[Objection], bool] | None = None
-    earlier: tuple[ActionRecord, ...] = ()
-    """The last actions of the runs before, which may have opened the dialog that shows now."""
     typed: set[str] = field(default_factory=set)
     """The texts that this run and those before it typed, which are not the app's own words."""
+    earlier: tuple[ActionRecord, ...] = ()
+    """The last actions of the runs before, which may have opened the dialog that shows now."""
     history: History = field(default_factory=History)
     watch: Watch = field(init=False)
     unanswered: set[tuple[int, str]] = field(default_factory=set)
     """Screens and actions whose reply was lost. None of them is sent again."""
     result: Result | None = None
+    failure: BaseException | None = None
+    """What cut the run short, if anything did."""
     _ends: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
     _before: View | None = None
     """The screen that the last action was sent on, until its effect has been seen."""
@@ -131,11 +133,7 @@ class Run:
         last = self.watch.latest
         while last.began < deadline:
             before, last = last, self.watch.poll()
-            if (last.view.text, last.view.screen.url, last.view.screen.busy) != (
-                before.view.text,
-                before.view.screen.url,
-                before.view.screen.busy,
-            ):
+            if _content(last.view) != _content(before.view):
                 return self.settle()
         return None
 
@@ -147,18 +145,18 @@ class Run:
         action, outcome = record.actions[-1].action, record.actions[-1].outcome
         if outcome.status in ("sent", "unknown"):  # A value that was read back has answered already.
             answered = self.watch.await_answer(before, ANSWER_SECONDS.get(action.kind, USUAL_ANSWER_SECONDS))
-            if (
-                not answered
-                and action.kind == "scroll"
-                and outcome.status == "sent"
-                and not before.screen.url
-            ):
-                # A page says where it ends, and a blank stretch of it changes nothing.
+            scrolled_in_vain = action.kind == "scroll" and outcome.status == "sent" and not answered
+            # A page says where it ends, and a blank stretch of it changes nothing.
+            if scrolled_in_vain and not before.screen.url:
                 self._ends[signature(before)].add(action.key)
         seen = self.watch.settle(meanwhile)
         sent = record.actions[-1] = self.actions_up_to(seen)[-1]
         self._before = None
-        if self.method.verifies:
-            record.gather(between(before, seen.view).revealed)
+        if self.method.verifies and sent.effect:
+            record.gather(sent.effect.revealed)
         self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change))
         return seen
+
+
+def _content(view: View) -> tuple[object, ...]:
+    return view.text, view.screen.url, view.screen.busy

@@ -24,7 +24,6 @@ GRACE = 0.5
 def stream(run: Run, started: Started, script: Script) -> Events[Result]:
     """Every event of the run, each already in the ledger. Closing the stream ends the run as cancelled."""
     began, journal = time.monotonic(), run.journal
-    failure: BaseException | None = None
     try:
         journal.record(started)
         yield from journal.unread()
@@ -36,16 +35,16 @@ def stream(run: Run, started: Started, script: Script) -> Events[Result]:
     except StopIteration as stop:
         ending: Ending = stop.value
     except BaseException as error:
-        failure, ending = error, _failed(run, error)
+        run.failure, ending = error, _failed(run, error)
     seconds = time.monotonic() - began
     try:
-        journal.workers.finish(LINGER if failure is None else 0)
+        journal.workers.finish(0 if run.failure else LINGER)
         run.budget.cancel()
         journal.workers.finish(GRACE)
     finally:  # Ctrl-C may come during those waits, too.
-        result = _close(run, ending, failure, seconds)
-    if failure and _escapes(run, failure):
-        raise failure
+        result = _close(run, ending, seconds)
+    if run.failure and _escapes(run, run.failure):
+        raise run.failure
     yield from journal.unread()
     return result
 
@@ -62,9 +61,8 @@ def _bind_secrets(run: Run) -> None:
     if run.secrets.names:
         front = run.watch.latest.view.screen.app
         in_front = [front] if front and not is_launcher(front) else []
-        run.secrets.bind_default(
-            run.policy.apps or named_ids(run.policy.steps, run.device.apps()) or in_front
-        )
+        named = named_ids(run.policy.steps, run.device.apps())
+        run.secrets.bind_default(run.policy.apps or named or in_front)
 
 
 def _failed(run: Run, error: BaseException) -> Ending:
@@ -84,11 +82,11 @@ def _failed(run: Run, error: BaseException) -> Ending:
     return Ending(status, run.secrets.mask(what) + sent)
 
 
-def _close(run: Run, ending: Ending, failure: BaseException | None, seconds: float) -> Result:
+def _close(run: Run, ending: Ending, seconds: float) -> Result:
     journal, actions = run.journal, run.history.actions
     run.budget.cancel()
     usage, waits = dict(run.budget.usage), {cause: round(s, 4) for cause, s in journal.time.items()}
-    error = type(failure).__name__ if failure else ""
+    error = type(run.failure).__name__ if run.failure else ""
     ended = Ended(ending.status, ending.reason, ending.answer, len(actions), seconds, usage, waits, error)
     with suppress(TaploopError):  # A ledger that cannot be written must not hide the result.
         journal.record(ended)

@@ -186,7 +186,7 @@ class StepPlayer:
         (why, detail), state = yield from self._pursue(
             goal, lambda state: afresh(state, goal, lost, self._attempts(goal))
         )
-        if why == "blocked":
+        if why in ("blocked", "cycle"):
             cause = f"{self._misfit} Nothing was found in its place: " if lost else ""
             raise Lost(_sentence(cause + detail))
         yield from self._conclude(goal, why, detail, state)

@@ -20,16 +20,15 @@ class LazyModels:
         self, models: Models, announce: Callable[[dict[ModelRole, str]], object] = lambda _: None
     ) -> None:
         self.settings, self._models, self._announce = models.settings, models, announce
-        self._announced: set[tuple[ModelRole, str]] = set()
+        self._announced: dict[ModelRole, str] = {}
         self._lock = threading.Lock()
 
     def team(self, *, planned: bool) -> Team:
         with self._lock:
             team = self._models.team(planned)
-            endpoints = {(role, model.endpoint): None for role, model in team.in_use.items()}
-            if new := [endpoint for endpoint in endpoints if endpoint not in self._announced]:
+            if new := {role: url for role, url in team.endpoints.items() if self._announced.get(role) != url}:
                 self._announced.update(new)
-                self._announce(dict(new))
+                self._announce(new)
             self._models.warm(team)
             return team
 
