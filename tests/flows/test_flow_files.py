@@ -63,6 +63,12 @@ def test_a_file_saved_on_windows_is_the_same_flow(tmp_path, encoding):
     assert [(str(step), step.place.line) for step in load_flow(path).steps] == [("see: Café", 3)]
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_text_with_a_number_sign_ends_with_its_line(tmp_path, end):
+    (path := tmp_path / "a.yaml").write_bytes(end.join(["steps:", "- see: A #1 ", "- see: B #2"]).encode())
+    assert [step.words for step in load_flow(path).steps] == ["A #1", "B #2"]
+
+
 BOMB = "vars:\n  a0: &a0 [x, x]\n" + "".join(
     f"  a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(9)
 )
@@ -89,6 +95,8 @@ DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for
         ("steps:\n- Do: x", 2, "Did you mean `do`"),
         ("steps:\n- not-see: x", 2, "Did you mean `not_see`"),
         ("steps:\n- see: !important news", 2, "quotes"),
+        ("steps:\n- see: &more news", 2, "quotes"),
+        ("steps:\n- not_see: Error\n   - Tap OK", 2, "indented too far"),
         ("steps:\n- see: a\x00", 2, "plain text"),
         ("steps:\n- do: x\n---\nsteps:\n- do: y", 4, "one flow"),
         ("vars: {NAME: a}\nsteps:\n- do: Type ${NAM}", 3, "Did you mean `NAME`"),

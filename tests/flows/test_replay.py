@@ -205,6 +205,16 @@ def test_an_optional_step_is_recorded_when_it_is_first_met_and_then_costs_no_mod
         assert tapped(phone) == [*["Rate"] * interrupted, "Display"]
 
 
+def test_an_absent_optional_step_asks_a_model_only_about_a_dialog_that_is_new(tmp_path):
+    record(path := flow(tmp_path, "Settings", "{do: Tap the gift, optional: true}", "Open Display"))
+    for interrupted, asked in (False, False), (True, True), (True, False):
+        phone = PracticePhone()
+        if interrupted:
+            phone.interrupt("popup", after_actions=1)
+        outcome = scripted(path, phone, jev=lambda _: "BLOCKED")
+        assert (outcome.ok, outcome.model_calls > 0) == (True, asked)
+
+
 def test_a_late_pop_up_goes_to_the_optional_step_that_missed_it(tmp_path, phone):
     record(path := flow(tmp_path, "Settings", "{do: Tap Rate, optional: true}", "Open About phone"))
     phone.interrupt("popup", after_actions=2)

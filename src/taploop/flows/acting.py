@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from taploop.agent import loop
 from taploop.agent.check import check
@@ -22,7 +21,7 @@ from taploop.flows.recording import Entry, RecordedGoal
 from taploop.flows.replay import afresh, replay
 from taploop.flows.variables import Template
 from taploop.language.steps import read_goal, read_outcome
-from taploop.ledger.events import Handback
+from taploop.ledger.events import HandedBack
 from taploop.screen.view import View
 from taploop.verify.outcome import contradicted, evidence, new_error
 
@@ -93,17 +92,15 @@ class StepPlayer:
         def script(state: GoalState) -> Moves[Verdict]:
             verdict = state.verdict = yield from check(state, step, kept, ask=in_words and not frozen)
             # A pop-up hides the page, and with it what must be absent.
-            hidden = any(item.state == "absent" for item in verdict.evidence) and state.interrupted(
-                state.view
-            )
-            if verdict and not hidden:
+            absent = any(item.state == "absent" for item in verdict.evidence)
+            if verdict and not (absent and state.interrupted(state.view)):
                 return "done", str(verdict)
             needs_model = verdict.holds is None and in_words and frozen
             raise Blocked(f"{refuted(state, step)} {_FROZEN}" if needs_model else refuted(state, step))
 
-        (why, detail), state = yield from self._pursue(Goal.of(step), script)
-        if why != "done":
-            raise StepFailed(detail)
+        back, state = yield from self._pursue(Goal.of(step), script)
+        if back.why != "done":
+            raise StepFailed(back.detail)
         if not in_words or (self.entry and not self._asked):
             return StepOutcome(self.step, "checked", entry=self.entry)
         if not state.verdict.evidence:
@@ -132,9 +129,8 @@ class StepPlayer:
             try:
                 for kept in self.entry.goals:
                     self._doubt = ""  # The planner went on from there too.
-                    goals.append(
-                        (yield from self._goal(_planners_goal(map_text(kept, self.step.fill)), kept))
-                    )
+                    goal = _planners_goal(map_text(kept, self.step.fill))
+                    goals.append((yield from self._goal(goal, kept)))
                 if doubt := contradicted(read_outcome(self.step.words), run.settle().view):
                     raise Lost(_sentence(doubt))
                 return tuple(goals)
@@ -169,27 +165,23 @@ class StepPlayer:
         left = [] if by_code else list(map_text(kept.actions, self.step.fill))
         lost = None
         if left:
-            (why, detail), state = yield from self._pursue(
-                goal, partial(replay, step=goal.steps[0], left=left)
-            )
+            back, state = yield from self._pursue(goal, lambda state: replay(state, goal.steps[0], left))
             if not left:
-                yield from self._conclude(goal, why, detail, state)
+                yield from self._conclude(goal, back, state)
                 return kept
-            self._misfit, lost = _sentence(detail), left[0]
-            if why == "refused":
+            self._misfit, lost = _sentence(back.detail), left[0]
+            if back.why == "refused":
                 raise StepFailed(self._misfit)
             if self.context.frozen:
                 raise Lost(f"{self._misfit} {_FROZEN}")
             if self._planned and not lost.role:
                 raise Lost(self._misfit)
         replays = len(self._attempts(goal))
-        (why, detail), state = yield from self._pursue(
-            goal, lambda state: afresh(state, goal, lost, self._attempts(goal))
-        )
-        if why in ("blocked", "cycle"):
+        back, state = yield from self._pursue(goal, lambda s: afresh(s, goal, lost, self._attempts(goal)))
+        if back.why in ("blocked", "cycle"):
             cause = f"{self._misfit} Nothing was found in its place: " if lost else ""
-            raise Lost(_sentence(cause + detail))
-        yield from self._conclude(goal, why, detail, state)
+            raise Lost(_sentence(cause + back.detail))
+        yield from self._conclude(goal, back, state)
         self._notes += (f'Used {control} for "{words}".' for words, control in state.stand_ins.items())
         if by_code:
             return kept
@@ -205,16 +197,18 @@ class StepPlayer:
     def _attempts(self, goal: Goal) -> list[GoalRecord]:
         return [record for record in self.run.history.goals if record.goal is goal]
 
-    def _conclude(self, goal: Goal, why: Handback, detail: str, state: GoalState) -> Events[None]:
+    def _conclude(self, goal: Goal, back: HandedBack, state: GoalState) -> Events[None]:
         """A tap may show nothing, raise an error or ask for confirmation, if a check follows."""
         last = state.actions[-1] if state.actions else None
-        if why == "done":
+        if back.why == "done":
             return
-        if why != "unverified" or not last or last.crash or last.action.kind in ("type", "set"):
-            raise (Lost if why == "surprise" else StepFailed)(_sentence(detail))
+        if back.why == "surprise":
+            raise Lost(_sentence(back.detail))
+        if back.why != "unverified" or not last or last.crash or last.action.kind in ("type", "set"):
+            raise StepFailed(_sentence(back.detail))
         switch = locators.toggled(last.action)
         if new_error(last):
-            self._doubt = _sentence(detail)
+            self._doubt = _sentence(back.detail)
         elif not (switch or last.changed):
             self._doubt = f"{last.action.label} changed nothing on the screen."
         else:
@@ -223,10 +217,10 @@ class StepPlayer:
             if cleared and evidence(goal.steps[0], state.actions, view):
                 return
             if not (switch and last.effect and last.effect.dialog and dialog_title(view)):
-                raise StepFailed(_sentence(f"{detail} ({last})"))
+                raise StepFailed(_sentence(f"{back.detail} ({last})"))
             self._doubt = f"{last.action.label} opened a dialog, which hides whether it worked."
 
-    def _pursue(self, goal: Goal, script: Script) -> Events[tuple[Verdict, GoalState]]:
+    def _pursue(self, goal: Goal, script: Script) -> Events[tuple[HandedBack, GoalState]]:
         """Try again each time that a pop-up has been got out of the way."""
         states: list[GoalState] = []
 
@@ -239,7 +233,7 @@ class StepPlayer:
         while True:
             back = yield from loop.pursue(self.run, goal, drive(self.run, goal, attempt))
             if back.why != "blocked" or self.step.optional or not (yield from self.context.clear()):
-                return (back.why, back.detail), states[-1]
+                return back, states[-1]
 
     def _prepare(self, state: GoalState, step: Step) -> None:
         choose, chance = state.choose, state.check

@@ -15,7 +15,7 @@ MAX_BYTES = 2**20
 MAX_VALUES = 100_000
 """Counted with each alias written out."""
 MAX_DEPTH = 20
-_CUT = re.compile(r" +(#[^\s#].*?)(?=\s+#\s|\s*\0|\s*$)")
+_CUT = re.compile(r" +(#[^\s#].*?)(?=[ \t]+#\s|[ \t]*[\r\n\0])")
 """YAML would cut "Order #123 confirmed" to "Order". A comment has a space after its sign."""
 
 
@@ -101,7 +101,7 @@ def _malformed(path: Path, data: bytes, error: yaml.MarkedYAMLError) -> InputErr
     unclosed = re.search("quoted|flow|simple key", error.context or "")
     mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
     if "'\\t'" in (error.problem or ""):
-        advice = "Indent with spaces, not tabs."
+        advice = "Use spaces, not tabs."
     elif re.search(rb"(^ *|[:-])\xc2\xa0", data, re.MULTILINE):
         advice = "The file holds no-break spaces, as text copied from a web page does. Type them again."
     else:
@@ -127,10 +127,13 @@ def _node(node: yaml.Node, place: Place, depth: int, counter: Iterator[int]) -> 
 
 
 def _text(node: yaml.ScalarNode, place: Place) -> str:
-    if not node.tag.startswith("tag:yaml.org"):
-        raise place.mistake("YAML drops a first word that begins with `!`. Put the text in quotes.")
-    rest = (node.end_mark.buffer or "")[node.end_mark.pointer :].partition("\n")[0]
-    if node.style or not (cut := _CUT.match(rest)):
+    file, end = node.end_mark.buffer or "", node.end_mark.pointer or 0
+    written = file[node.start_mark.pointer : end]
+    if written.startswith(("!", "&")):
+        raise place.mistake("YAML drops a first word that begins with `!` or `&`. Put the text in quotes.")
+    if not node.style and re.search(r"[\r\n] +- ", written):
+        raise place.mistake("The next step is indented too far, so YAML reads it as more of this text.")
+    if node.style or not (cut := _CUT.match(file, end)):
         return str(node.value)
     return str(node.value + cut[0]) if node.value else cut[1]
 
