@@ -30,8 +30,6 @@ def test_values_stay_as_typed(tmp_path, value):
     [
         ("Tap Save", "do: Tap Save"),
         ("do: Tap\xa0Save", "do: Tap Save"),
-        ("Do: Tap Save", "do: Tap Save"),
-        ("not-see: Error", "not_see: Error"),
         ("{field: Name, is: ''}", 'field: Name is ""'),
         ("{field: Name, contains: Ann}", 'field: Name contains "Ann"'),
         ("field: {Name: Ann}", 'field: Name is "Ann"'),
@@ -40,6 +38,9 @@ def test_values_stay_as_typed(tmp_path, value):
         ("off: Wi-Fi", "switch: Wi-Fi is off"),
         ("see: Order #123 confirmed", "see: Order #123 confirmed"),
         ("see: Order #123  # the last one", "see: Order #123"),
+        ("see: #1 fan", "see: #1 fan"),
+        ("field: Colour\n  is: #fff", 'field: Colour is "#fff"'),
+        ("type: #1", "do: type: #1"),
         ("see: Order # the last one", "see: Order"),
         ("tap: {text: Edit, in: Hinges}", "do: tap: {text: Edit, in: Hinges}"),
         ("{into: Name, type: 007}", "do: type: 007, into: Name"),
@@ -60,6 +61,12 @@ def test_a_file_saved_on_windows_is_the_same_flow(tmp_path, encoding):
         "app: Notes\r\nsteps:\r\n  - see: Café  \r\n\r\n".encode(encoding)
     )
     assert [(str(step), step.place.line) for step in load_flow(path).steps] == [("see: Café", 3)]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_text_with_a_number_sign_ends_with_its_line(tmp_path, end):
+    (path := tmp_path / "a.yaml").write_bytes(end.join(["steps:", "- see: A #1 ", "- see: B #2"]).encode())
+    assert [step.words for step in load_flow(path).steps] == ["A #1", "B #2"]
 
 
 BOMB = "vars:\n  a0: &a0 [x, x]\n" + "".join(
@@ -83,8 +90,13 @@ DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for
         ("steps:\n- see: 'open\n- do: x\n- do: y", 2, "not YAML"),
         ("steps:\n\t- do: x", 2, "tabs"),
         ("app:\xa0A\nsteps: [x]", 2, "no-break spaces"),
-        ("steps:\n- see: #1", 2, "empty"),
+        ("steps:\n- see: # 1", 2, "empty"),
+        ("steps:\n- not_see: [Draft]", 2, "quotes"),
+        ("steps:\n- Do: x", 2, "Did you mean `do`"),
+        ("steps:\n- not-see: x", 2, "Did you mean `not_see`"),
         ("steps:\n- see: !important news", 2, "quotes"),
+        ("steps:\n- see: &more news", 2, "quotes"),
+        ("steps:\n- not_see: Error\n   - Tap OK", 2, "indented too far"),
         ("steps:\n- see: a\x00", 2, "plain text"),
         ("steps:\n- do: x\n---\nsteps:\n- do: y", 4, "one flow"),
         ("vars: {NAME: a}\nsteps:\n- do: Type ${NAM}", 3, "Did you mean `NAME`"),
@@ -100,7 +112,7 @@ DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for
         ("app: A\nurl: https://a.test\nsteps: [x]", 2, "not both"),
         ("url: a.test\nsteps: [x]", 1, "https://"),
         ("secrets:\n- TAPLOOP_UNSET\nsteps: [x]", 2, "Set the environment variable"),
-        ("secrets:\n  PIN: hunter2\nsteps: [x]", 2, "stays out of the file"),
+        ("secrets:\n  PIN: hunter2\nsteps: [x]", 1, "stays out of the file"),
         pytest.param("steps: &a [*a]", 1, "aliases", id="an alias of itself"),
         pytest.param(BOMB + "steps: [x]", None, "aliases", id="aliases that multiply"),
         pytest.param(DOUBLING + "steps: [x]", 16, "longer than", id="variables that double"),
