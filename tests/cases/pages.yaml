@@ -594,3 +594,29 @@
 - name: a row's own figure is its value, not the next row's
   page: <div><span>Di</span> <span>557</span></div><div><span>Ed</span> <span>558</span></div>
   do: ["Di's number is 557", "Ed's number is not 557"]
+
+- name: a text for both fields goes into both
+  page: |
+    <p><label>Password <input type=password oninput="log('first')"></label>
+    <p><label>Again <input type=password oninput="log('second')"></label>
+  do: ['Enter the password "k" into both text fields']
+  log: [first, second]
+
+- name: the list may be a dropdown
+  page: <label>Who <select onchange="log(this.value)"><option>Ann<option>Helli</select></label>
+  do: [Select Helli from the list]
+  log: [Helli]
+
+- name: no step follows one that the app answered with an error
+  page: |
+    <button onclick="log('save');this.after(' Could not save')">Save</button>
+    <button onclick="log('close');this.remove()">Close</button>
+  do: [Tap Save, Tap Close]
+  log: [save]
+  ok: false
+
+- name: no step follows a switch that did not turn
+  page: |
+    <label><input type=checkbox onclick="return false"> Gift wrap</label> <button onclick="log('next');this.remove()">Next</button>
+  do: [Tick Gift wrap, Tap Next]
+  ok: false

@@ -104,10 +104,8 @@ def _error_after(state: GoalState, last: ActionRecord) -> str:
     return new_error(last)
 
 
-def drive(
-    run: Run, goal: Goal, script: Script, prepare: Callable[[GoalState], object] = bool
-) -> Events[Verdict]:
-    """Send each action that `script` yields. `prepare` may change how it waits and searches."""
+def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
+    """Send each action that `script` yields."""
     seen, model = run.settle(), run.chooser
 
     def poll(deadline: float) -> bool:
@@ -125,7 +123,6 @@ def drive(
 
     state = GoalState(run.view(seen, goal), run.history.goals[-1].actions, choose, chance, poll, run.typed)
     state.then, state.leads = goal.then, lambda: not ranks_only(model)
-    prepare(state)
     moves = script(state)
     try:
         while True:

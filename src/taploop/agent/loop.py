@@ -14,6 +14,7 @@ from taploop.agent.offer import once_each
 from taploop.agent.plan import Plan
 from taploop.agent.run import Ending, Events, Run, Verdict
 from taploop.agent.visual import ground
+from taploop.core.actions import ActionRecord
 from taploop.core.goals import Briefing, Finish, GiveUp, Goal
 from taploop.core.protocols import Grounder, Team, ranks_only
 from taploop.core.steps import Step
@@ -23,7 +24,7 @@ from taploop.ledger.events import Action, GoalSet, HandedBack, Planning, Refused
 from taploop.screen.change import signature
 from taploop.screen.view import Candidate, View
 from taploop.verify.match import conflicts, veto
-from taploop.verify.outcome import contradicted, evidence
+from taploop.verify.outcome import contradicted, evidence, new_error
 
 MAX_REPEATS = 3
 """Of one plan on one screen."""
@@ -91,9 +92,7 @@ def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
         outcome = f"{goal.text.rstrip('.')}: {back.detail}"
         if back.why == "unverified":
             ending = Ending("unverified", outcome)
-            # A tap may well show nothing. After anything less, the next step would rest on a failure.
-            actions = run.history.goals[-1].actions
-            if not actions or actions[-1].crash or actions[-1].outcome.status in ("mismatch", "unknown"):
+            if not _may_have_worked(step, run.history.goals[-1].actions):
                 return ending
         elif back.why != "done":
             return Ending("blocked", outcome)
@@ -102,6 +101,14 @@ def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
             if run.history.goals[-1].paraphrased:
                 paraphrases.append(outcome)
     return ending
+
+
+def _may_have_worked(step: Step, actions: Sequence[ActionRecord]) -> bool:
+    """A tap may well show nothing. After anything less, the next step would rest on a failure."""
+    if not actions or (last := actions[-1]).crash or last.outcome.status in ("mismatch", "unknown"):
+        return False
+    asks = last.effect is not None and last.effect.dialog  # The next step may confirm it.
+    return not new_error(last) and (asks or step.verb not in ("turn", "set"))
 
 
 def following(later: Sequence[Step]) -> tuple[Step, ...]:

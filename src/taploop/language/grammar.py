@@ -134,7 +134,7 @@ _NOUN = (
     r"|密码|用户名|邮箱|验证码)"
 )
 _A_PAGE = r"(?:(?!in |on |into )\S+ ){1,5}(?:page|screen|section|tab|menu)\W?$"
-_LIST = r"(?P<field>the (?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?)"
+_LIST = r"(?P<field>the (?!list\.?$)(?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?)"
 _NAME = rf"(?P<value>{QUOTE}\.?|(?-i:[A-Z]).*|\w+_\S*)"
 _SEND = r"(?:send|say|reply|comment|post)(?: an?| the)?(?: text)?(?: message)?(?: with| saying)?:?"
 ENTRIES = _forms("type", {
@@ -166,7 +166,7 @@ ENTRIES = _forms("type", {
     "Rename it to Work": rf"re(?P<field>name)(?: it| (?:the|this) (?-i:[a-z]+))? to {_VALUE}",
     "Replace City with Oslo": rf"replace {_FIELD} with {_VALUE}",
     "Use Oslo as the city": rf"use {_VALUE} as {_FIELD}",
-    "Pick M from the list": rf"(?:select|choose|pick) (?P<value>(?!the ).+) (?:from|in|with|on) {_LIST}",
+    "Pick M from the size list": rf"(?:select|choose|pick) (?P<value>(?!the ).+) (?:from|in|with|on) {_LIST}",
     "City: Oslo": rf"(?P<field>(?:\w+ )?{_NOUN})[:：] {_VALUE}",
     "把标题改为你好": rf"[把将]?{_FIELD}(?:修?改|设置?|调整?)[成为到] *{_VALUE}",
     "名前を花子に変更": rf"{_FIELD}を{_VALUE}に(?:変更|設定).{{0,8}}",

@@ -152,7 +152,9 @@ def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = Tr
             quoted.unquote(around["quote"]),
             grammar.TEXT_ITSELF.sub("", around["before"] + around["after"]),
         )
-        field = called if called.strip() and (not field or field.endswith("fields")) else field
+        # In 'the name "A" and the code "B" into the fields', each text says which field is its own.
+        unspecific = not field or (field.endswith("fields") and not read_target(field).every)
+        field = called if called.strip() and unspecific else field
     elif grammar.NO_VALUE.fullmatch(value) and not (step.verb == "search" and " " in value):
         text, field = None, field or value
     else:
