@@ -15,7 +15,8 @@ from taploop.wiring import Models
 from tests.flows.rig import write
 from tests.rig.still import CHOOSER
 
-CASES = yaml.safe_load(Path(__file__).with_name("cases").joinpath("pages.yaml").read_text(encoding="utf-8"))
+FILES = sorted(Path(__file__).with_name("cases").glob("*.yaml"))
+CASES = [case for file in FILES for case in yaml.safe_load(file.read_text(encoding="utf-8"))]
 LOG = "<script>const events = [], log = (event) => events.push(String(event))</script>"
 
 
@@ -26,7 +27,9 @@ def of_kind(key):
 @of_kind("xml")
 def test_on_a_dump(case, tmp_path):
     choice = taploop.look(write(tmp_path, case["xml"], "dump.xml"), case["goal"], chooser=CHOOSER).choice
-    if choice or not case.get("may_refuse"):
+    if "inside" not in case:
+        assert choice is None or choice.kind == "scroll"
+    elif choice or not case.get("may_refuse"):
         left, top, right, bottom = case["inside"]
         assert left <= choice.point[0] <= right and top <= choice.point[1] <= bottom
 

@@ -98,7 +98,8 @@ def witnessed(
 def _error_after(state: GoalState, last: ActionRecord) -> str:
     """An app that says "Saving…" has yet to give its answer."""
     saving = state.view
-    if commits(last) and last.effect and any(map(at_work, last.effect.fresh)):
+    toggles = last.action.control is not None and last.action.control.checked is not None
+    if (commits(last) or toggles) and last.effect and any(map(at_work, last.effect.fresh)):
         wait(state, lambda view: not working(view), after(max(state.timeout, PATIENCE)))
         last = replace(last, effect=between(saving, state.view))
     return new_error(last)

@@ -139,7 +139,7 @@ def _switch(state: GoalState, step: Step, behind_row: bool = False) -> Moves[str
     wanted = step.value == "on"
     while True:
         control = yield from locate(state, step, pool)
-        now = is_on(control, state.view) if step.verb == "turn" else control.checked
+        now = is_on(control, state.view) if step.verb == "turn" or control.markup.mixed else control.checked
         if (control.selected or None if now is None else now) == wanted:
             state.spared = state.view.on(control, "tap")
             return f"{control} is {step.value}"

@@ -11,12 +11,12 @@ from taploop.core.steps import Target
 from taploop.flows.recording import RecordedAction
 from taploop.flows.variables import Template
 from taploop.language.vocabulary import keywords
-from taploop.language.words import same, stems
+from taploop.language.words import occurrences, same, stems
 from taploop.screen.text import id_name
 from taploop.screen.ticks import without_digits
 from taploop.screen.view import Candidate, Control, View
 from taploop.verify.match import match
-from taploop.verify.names import opposes, qualifies
+from taploop.verify.names import opposes, qualifies, without_count
 from taploop.verify.outcome import ON_THE_WAY
 from taploop.verify.rows import titles
 
@@ -61,7 +61,9 @@ def describe(action: Candidate, view: View, goal: Goal, template: Template) -> R
     text = action.text and template.text(action.text)
     if control is None or action.kind in ("scroll", "enter"):
         return RecordedAction(action=action.kind, text=text, direction=action.direction, dialog=dialog)
-    twins, name = _named(control.role, control.name, view), template.label(control.name, typed)
+    # A count that the step does not mention, as in "Inbox (3)", changes from run to run.
+    called = control.name if occurrences(control.name, goal.text) else without_count(control.name)
+    twins, name = _named(control.role, called, view), template.label(called, typed)
     row = _row(control, twins, view, goal)
     same_id = [twin for twin in _in_row(row, twins, view) if _id(twin) == _id(control)]
     asked = next((step.target.nth for step in goal.steps if step.target.nth), 0)
@@ -76,7 +78,7 @@ def describe(action: Candidate, view: View, goal: Goal, template: Template) -> R
         position=control.position if len(same_id) > 1 else "",
         nth=nth,
         dialog=dialog,
-        unlike=_look_alikes(action, view, goal.text) if name == control.name and not nth else (),
+        unlike=_look_alikes(action, view, goal.text) if name == called and not nth else (),
     )
 
 
@@ -116,7 +118,8 @@ def rules_out(lost: RecordedAction | None, control: Control | None, view: View) 
 def _named(role: str, name: str, view: View) -> list[Control]:
     """A tab is known as one only while some tab is selected."""
     roles = ("tab", "button") if role in ("tab", "button") else (role,)
-    return [control for control in view.controls if control.role in roles and same(control.name, name)]
+    kin = [control for control in view.controls if control.role in roles]
+    return [c for c in kin if same(c.name, name)] or [c for c in kin if same(without_count(c.name), name)]
 
 
 def _in_row(row: tuple[str, ...], twins: Sequence[Control], view: View) -> list[Control]:

@@ -47,7 +47,7 @@ def _row_name(context: ActionContext) -> list[str]:
     if not (control and control.context):
         return []
     line = (node.text for node in context.nodes if node.text and node.bounds.level_with(control.bounds))
-    in_page_row = control.item is not None and any(map(control.context.startswith, line))
+    in_page_row = (control.item is not None or context.on_web) and any(map(control.context.startswith, line))
     if not (control.position or (context.in_list(context.target) and not context.is_row) or in_page_row):
         return []
     # A control's context joins all of its row's texts, and only the first is the row's name.

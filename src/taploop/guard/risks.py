@@ -71,7 +71,7 @@ def _default_button_risks(context: ActionContext, field: Node) -> Iterator[Risk]
     """Enter is judged as the button that it presses: the form's own, or else one that follows the field."""
     if field.markup and field.markup.submits:
         yield from _label_risks(context, field.markup.submits)
-        if _agrees(field.markup.submits):
+        if _agrees(field.markup.submits) or begins("edits", field.markup.submits):
             yield from _agreement_risks(context, field.markup.submits)
     elif not is_search_box(field):
         later = context.nodes[context.nodes.index(field) + 1 :]
@@ -101,6 +101,8 @@ def _touch_risks(context: ActionContext) -> Iterator[Risk]:
         yield from (risk for risk in _prompt_risks(context) if risk.kind in ("wipe", "account"))
     elif not named and (any(map(_agrees, labels)) or context.opposes_cancel()):
         yield from _agreement_risks(context, *context.labels)
+    elif not named and begins("edits", *labels) and _sets_recovery(context):
+        yield Risk("secure", "account", RECOVERY)
 
 
 def _is_harmless(context: ActionContext, node: Node, labels: list[str]) -> bool:

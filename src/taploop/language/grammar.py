@@ -134,7 +134,9 @@ _NOUN = (
     r"|密码|用户名|邮箱|验证码)"
 )
 _A_PAGE = r"(?:(?!in |on |into )\S+ ){1,5}(?:page|screen|section|tab|menu)\W?$"
-_LIST = r"(?P<field>the (?!list\.?$)(?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?)"
+_LIST = (
+    r"(?P<field>the (?!list\.?$)(?:[\w-]+ ){0,3}?(?:list|drop-? ?down|picker|slider|spinner)(?: menu)?\.?)"
+)
 _NAME = rf"(?P<value>{QUOTE}\.?|(?-i:[A-Z]).*|\w+_\S*)"
 _SEND = r"(?:send|say|reply|comment|post)(?: an?| the)?(?: text)?(?: message)?(?: with| saying)?:?"
 ENTRIES = _forms("type", {

@@ -49,8 +49,9 @@ def _lines(seen: Survey) -> list[str]:
 def states(control: Control) -> list[str]:
     on, off = ("on", "off") if control.role == "switch" else ("checked", "unchecked")
     flags = {
-        on: control.checked,
-        off: control.checked is False,
+        on: control.checked and not control.markup.mixed,
+        off: control.checked is False and not control.markup.mixed,
+        "mixed": control.markup.mixed,
         "selected": control.selected,
         "password": control.password,
         "empty": control.value == "" and control.role == "field",

@@ -61,6 +61,10 @@ class Markup:
     wheel: bool = False
     """It scrolls, and what it stops on is a value."""
     invalid: bool = False
+    mixed: bool = False
+    """A checkbox that is neither on nor off."""
+    struck: str = ""
+    """The part of its words that is struck through."""
     ids: str = ""
     """Its id, test id and name, with spaces between them."""
     lead: str = ""

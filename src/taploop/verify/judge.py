@@ -7,7 +7,7 @@ from taploop.core.steps import Attribute, Condition, Free, Shown, State, Step, T
 from taploop.language.vocabulary import keywords, stem_set, word_set
 from taploop.language.words import same, segments, stems
 from taploop.screen.view import Control, View
-from taploop.verify import presence, rows, values
+from taploop.verify import presence, rows, tables, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
 from taploop.verify.match import anchors, match, match_partly, veto
 
@@ -49,7 +49,7 @@ class _Judge:
             case State(target, attribute, affirms):
                 verdict = self._open(target) if attribute == "open" else self._state(target, attribute)
             case Value(holds=affirms):
-                verdict = self._value(condition)
+                verdict = replace(self, view=values.without_struck_figures(self.view))._value(condition)
             case Free():
                 verdict, affirms = UNSURE, True
         if isinstance(condition, Shown | State) and (other := condition.as_value):
@@ -137,7 +137,7 @@ class _Judge:
             case "on":
                 holds = on
             case "selected" if control.checked is not None:
-                holds = control.checked
+                holds = on
             # Many apps mark no selection at all, so only a marked neighbour tells against one.
             case "selected" if any(
                 c.selected and c.role == control.role for c in (control, *rows.line_of(control, self.view))
@@ -168,7 +168,7 @@ class _Judge:
             field.role == "field"
             and after
             and after[0].role == "text"
-            and presence.error_in(after).holds is not False
+            and (field.markup.invalid or presence.error_in(after).holds is not False)
         )
         return field.markup.message or (after[0].name if follows else None)
 
@@ -199,20 +199,9 @@ class _Judge:
     def _held(self, target: Target) -> list[tuple[Control, str]]:
         """The texts that may be the target's value, each with its control."""
         view = self.view
-        cells = [
-            replace(c, name=c.markup.column, detail="", guessed=False)
-            for c in view.controls
-            if c.markup.column
-        ]
-        for reading in (*target.readings, target) if cells else ():
-            column = [c for c in view.controls if same(c.markup.column, reading.text) and reading.text]
-            for row in reading.within:
-                column = [c for c in column if any(a.item == c.item for a in anchors(row, view))]
-            if column and (reading.within or len({c.item for c in column}) == 1):
-                return [
-                    (c, c.name if c.value is None else c.value)
-                    for c in column[:1] * (len({c.item for c in column}) == 1) or column
-                ]
+        for reading in (*target.readings, target):
+            if cells := tables.cells(reading, view):
+                return [(cell, cell.name if cell.value is None else cell.value) for cell in cells]
         found = self._subjects(target, view.inputs()) if not self.similar else []
         found = (
             [c for c in match(target, view) if c.role != "text" and not found]

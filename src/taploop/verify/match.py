@@ -152,6 +152,7 @@ def _also_named(target: Target, control: Control, view: View) -> bool:
     lines = [] if control.checked is not None or control.merged else control.detail.split(", ")
     if (lead := control.markup.lead) and re.fullmatch(r"\s*\d+\+?", control.name.removeprefix(lead)):
         lines.append(lead)  # The rest is a badge.
+    lines += [control.markup.column] * (control.checked is not None and bool(target.within))
     lines += entry("screen.crosses").split(", ") * (control.name in ("×", "✕", "✖", "x", "X"))
     in_full = (f"{target.text} {row}" for row in target.within)
     return bool(target.text) and (
@@ -164,8 +165,9 @@ def _also_named(target: Target, control: Control, view: View) -> bool:
 def _named_with_row(target: Target, control: Control, view: View) -> bool:
     """The other words name its row or its sort, as in "the Billing city" and "the Groceries note"."""
     said = words(target.text)
-    if control.checked is not None and _says_nothing(control):
-        return bool(said) and control in within(target.text, _twins(control, view), view)
+    nameless = said and control.checked is not None and _says_nothing(control)
+    if nameless and control in within(target.text, _twins(control, view), view):
+        return True
     for start, end in (
         [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
     ):
@@ -245,6 +247,7 @@ def within(row: str, twins: list[Control], view: View) -> list[Control]:
         box = survey(view.screen).dialog
         return [c for c in twins if box and box.holds(c.bounds.centre)]
     inside = {c for anchor in anchors(row, view) for c in rows.owned(anchor, twins, view)}
+    inside |= {c for c in twins if c.markup.column and same(c.markup.column, _bare(row, view))}
     return [
         c for c in twins if c in inside or (names.is_command(c.name) and same(row, c.name.partition(" ")[2]))
     ]

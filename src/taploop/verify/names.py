@@ -8,17 +8,22 @@ from taploop.language.vocabulary import entry, is_common, keywords, says, stem_s
 from taploop.language.words import is_unspaced, occurrences, same, segments, stems, words
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
+_TO = re.compile(r" (?:to|into|from|before|after|[-–→>]|->) ")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
 """A name of more words than this is a sentence, which people call by a part."""
 
 
+def without_count(name: str) -> str:
+    return _COUNT.sub("", name)
+
+
 def also_called(wanted: str, name: str) -> bool:
     """Whether `name` is `wanted` with a count, or with a state or a second line after a comma or colon."""
     first, *rest = segments(name)[1:] or [""]
     stated = words(" ".join(rest)) in (("on",), ("off",))
-    return same(wanted, _COUNT.sub("", name)) or (same(wanted, first) and (stated or not is_command(first)))
+    return same(wanted, without_count(name)) or (same(wanted, first) and (stated or not is_command(first)))
 
 
 def fits(wanted: str, name: str) -> bool:
@@ -59,7 +64,16 @@ def opposes(wanted: str, name: str) -> bool:
         for prefix in ("un", "de", "dis", "non")
     )
     renumbered = _numbers(wanted) - _numbers(name) and _numbers(name) - _numbers(wanted)
-    return bool(negated or contrasts or reversed_ or renumbered)
+    return bool(negated or contrasts or reversed_ or renumbered or _runs_backwards(wanted, name))
+
+
+def _runs_backwards(wanted: str, name: str) -> bool:
+    """As "Oslo to Lima" does to "Lima to Oslo"."""
+    sides = [[set(keywords(side)) for side in _TO.split(text, maxsplit=1)] for text in (wanted, name)]
+    if any(len(each) < 2 for each in sides):
+        return False
+    (start, end), (other_start, other_end) = sides
+    return bool(start & other_end - end and end & other_start - start)
 
 
 def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:

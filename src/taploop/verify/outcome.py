@@ -14,7 +14,7 @@ from taploop.verify.judgement import Evidence
 from taploop.verify.presence import error_in
 from taploop.verify.quantities import Quantity, quantities
 from taploop.verify.rows import titles
-from taploop.verify.values import stated_quantity
+from taploop.verify.values import is_on, stated_quantity
 
 ON_THE_WAY = ("scroll", "hide_keyboard", "wait")
 """Actions that only bring a control into view."""
@@ -144,7 +144,9 @@ def _effect(step: Step, last: ActionRecord, view: View) -> str | None:
             if (c.role, c.name, c.position) == (control.role, control.name, control.position)
         ]
         if now or step.verb == "turn":
-            return f"{control} is {step.value}" if now and now[0].checked == (step.value == "on") else None
+            return (
+                f"{control} is {step.value}" if now and is_on(now[0], view) == (step.value == "on") else None
+            )
     if step.verb == "turn" and not (
         control and set(stems(step.said)) - set(stems(step.target.phrase)) <= set(stems(control.name))
     ):

@@ -14,6 +14,8 @@ def owned(anchor: Control, twins: Sequence[Control], view: View) -> list[Control
     if anchor in twins:
         return [anchor]
     inside = [control for control in twins if not _in_other_item(anchor, control, view)]
+    # A card's own button comes before those of the cards inside it.
+    inside = [c for c in inside if anchor.item is not None and c.item == anchor.item] or inside
     depth = max((_shared(anchor, control) for control in inside), default=0)
     closest = [control for control in inside if _shared(anchor, control) == depth]
     if beside := [c for c in closest if level(anchor, c) and c.item in (None, c.path[-1:], *anchor.path)]:
@@ -44,7 +46,12 @@ def line_of(control: Control, view: View) -> list[Control]:
 def value_beside(caption: Control, view: View) -> Control | None:
     """What a bare caption stands for: the next thing on its line, else the one that hugs it below."""
     box = caption.bounds
-    if beside := [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]:
+    beside = [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]
+    if (mate := _tile_mate(caption, view)) and not (beside and _is_figure(beside[0])):
+        below = mate.bounds.top > box.top
+        if (_is_figure(mate) and not (below and beside)) or (beside and _tile_mate(beside[0], view)):
+            return mate if below or _is_figure(mate) else None
+    if beside:
         return beside[0]
     at = view.controls.index(caption)
     before, after = view.controls[:at][-1:], view.controls[at + 1 : at + 2]
@@ -63,6 +70,18 @@ def titles(view: View) -> list[Control]:
     first = [c for c in texts if c.bounds.centre[1] < top + view.screen.size[1] * _TITLE_BAND][:1]
     largest = sorted((c for c in texts if c.markup.heading), key=lambda c: -c.bounds.height)[:1]
     return [*dict.fromkeys(largest + first), *(c for c in view.controls if c.selected and c.role == "tab")]
+
+
+def _tile_mate(control: Control, view: View) -> Control | None:
+    """The other of two that stand one above the other in a group of their own."""
+    others = [other for other in view.controls if other is not control]
+    depth = max((_shared(control, other) for other in others), default=0)
+    mates = [other for other in others if _shared(control, other) == depth]
+    return mates[0] if len(mates) == 1 < len(others) and not level(control, mates[0]) else None
+
+
+def _is_figure(control: Control) -> bool:
+    return sum(map(str.isdigit, control.name)) >= max(1, sum(map(str.isalpha, control.name)) // 3)
 
 
 def _shared(a: Control, b: Control) -> int:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from taploop.core.steps import Target, Value
-from taploop.language.vocabulary import keywords, listed, stem_set
+from taploop.language.vocabulary import fold, keywords, listed, stem_set
 from taploop.language.words import occurrences, plain, same, segments, stems, words
 from taploop.screen.view import Control, View
 from taploop.verify.presence import affirms
@@ -13,6 +14,11 @@ from taploop.verify.rows import line_of, value_beside
 
 _SHORT = 4
 """A second line of more words than this describes a setting, and is not its value."""
+_BOUND = re.compile(
+    r"(?:[<>≤≥~≈]|\b(?:up to|at least|at most|(?:less|more) than|under|over|about|approx\.?)) ?[$€£¥₹]?\d"
+    r"|\d\+(?!\d)",
+    re.IGNORECASE,
+)
 _LABELLED = re.compile(r"(\w+): ([^,|·•;\n]*[^,|·•;\s])")
 
 
@@ -29,6 +35,18 @@ def value_of(control: Control, view: View) -> str | None:
     return other.name if other.value is None else other.value
 
 
+def without_struck_figures(view: View) -> View:
+    """A price that is struck through is no longer the price."""
+
+    def standing(control: Control) -> Control | None:
+        if not any(map(str.isdigit, struck := control.markup.struck)):
+            return control
+        name = "" if control.name in struck else " ".join(control.name.replace(struck, "", 1).split())
+        return replace(control, name=name) if name else None
+
+    return replace(view, controls=tuple(filter(None, map(standing, view.controls))))
+
+
 def after_label(label: str, text: str) -> str | None:
     """The value in a text such as "Status: paid" or "Total $50"."""
     for part in re.split(r"\s*[|·•;\n]\s*|[,.] (?=[\w ]+: )", text):
@@ -41,7 +59,7 @@ def after_label(label: str, text: str) -> str | None:
 def is_on(control: Control, view: View) -> bool | None:
     """By its own mark, by a line that says "Off", or by the one nameless switch on its line."""
     if control.checked is not None:
-        return control.checked
+        return None if control.markup.mixed else control.checked
     lines = [*segments(control.name)[1:], *segments(value_of(control, view) or "")]
     written = {state == "on" for state in ("on", "off") if any(map(listed(f"screen.{state}").names, lines))}
     if len(written) == 1:
@@ -66,6 +84,8 @@ def compare(condition: Value, text: str, *, entered: bool = False) -> bool | Non
     if condition.verbatim:
         wanted, text = (unicodedata.normalize("NFC", each) for each in (wanted, text))
         return _inside(wanted, text) if partial else wanted == text
+    if _is_qualified(text) and not (entered or _is_qualified(wanted)):
+        return None
     if condition.operator in ("=", "contains") and _reads_as(condition, text, entered):
         return True
     stated = stated_quantity(wanted)
@@ -85,6 +105,12 @@ def compare(condition: Value, text: str, *, entered: bool = False) -> bool | Non
     if occurrences(wanted, text) or occurrences(text, wanted):
         return None
     return False if len(words(text)) <= _SHORT and (literal or len(words(wanted)) == 1) else None
+
+
+def _is_qualified(text: str) -> bool:
+    """It gives only a bound or an estimate, as "< 5" does, or is crossed out, as "✗ Included" is."""
+    crossed = text.startswith(("✗", "✘", "❌")) and not listed("screen.errors").first(fold(text))
+    return crossed or _BOUND.search(text) is not None
 
 
 def _like(wanted: str, text: str) -> bool:

@@ -13,24 +13,27 @@ function isItem(el, style) {
   return Boolean(framed || style.boxShadow !== "none" || (repeats && !/(^|[\s_-])(col|cell)/.test(classOf(el))));
 }
 
-/** The header over a table's cell. */
+/** The headers over a table's cell. Its place says which they are, whatever spans rows or columns. */
 function columnOf(cell) {
-  const row = cell.parentElement;
-  const first = cell.closest("table, [role=table], [role=grid]")?.querySelector("tr, [role=row]");
-  if (!first || first === row || !first.lastElementChild?.matches("th, thead td, [role=columnheader]")) return "";
-  const start = (each) => {
-    const before = each.previousElementSibling;
-    return before ? start(before) + (before.colSpan ?? 1) : 0;
-  };
-  const header = [...first.children].findLast((each) => start(each) <= start(cell));
-  return header ? tidy(wordsOf(header)) : "";
+  const rows = cell.closest("table, [role=table], [role=grid]")?.querySelectorAll("tr, [role=row]") ?? [];
+  const [left, , right] = boxOf(cell);
+  const isOver = (header) => boxOf(header)[0] <= (left + right) / 2 && (left + right) / 2 < boxOf(header)[2];
+  const headers = [];
+  for (const row of rows) {
+    if (!row.lastElementChild?.matches("th, thead td, [role=columnheader]")) break;
+    if (row === cell.parentElement) return "";
+    if (row.childElementCount > 1) headers.push(...[...row.children].filter(isOver));
+    else if (headers.length) break; // It heads a group of rows.
+  }
+  return tidy(headers.map(wordsOf).join(" "));
 }
 
 /** What all inside `el` inherits. */
-function markupInside(el, outer) {
+function markupInside(el, style, outer) {
   let markup = outer;
   if (el.matches(HEADINGS)) markup = { ...markup, heading: true };
   if (el.matches(ALERTS)) markup = { ...markup, alert: true };
+  if (style.textDecorationLine.includes("line-through")) markup = { ...markup, struck: tidy(wordsOf(el)) };
   if (el.matches("td, th, [role=cell], [role=gridcell]")) markup = { ...markup, column: columnOf(el) };
   return markup;
 }
@@ -38,6 +41,7 @@ function markupInside(el, outer) {
 function markupOfControl(el, outer) {
   const attribute = (name) => el.getAttribute(name) ?? "";
   const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map(attribute).join(" "));
+  if (el.indeterminate || attribute("aria-checked") === "mixed") return { ...outer, ids, mixed: true };
   if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) {
     return { ...outer, ids, link: el.matches("a:not([role]), [role=link]") };
   }
@@ -68,6 +72,11 @@ function markupOfText(runs) {
     ...runs[0].markup,
     heading: runs.every(({ markup }) => markup?.heading),
     alert: runs.some(({ markup }) => markup?.alert),
+    struck: runs.find(({ markup }) => markup?.struck)?.markup.struck,
     lead: runs[0].el === runs[1].el ? "" : tidy(runs[0].run),
   };
 }
+
+/** Whether the page marks `el` as still loading. */
+const isAwaited = (el, children) =>
+  el.getAttribute("aria-busy") === "true" || (!children.some(isDrawn) && /skeleton|shimmer/i.test(classOf(el)));

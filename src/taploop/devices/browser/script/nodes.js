@@ -29,6 +29,19 @@ function inReadingOrder(nodes, { direction }) {
   return ordered;
 }
 
+/** `nodes`, with a sign or currency that is a box of its own joined to the number that it touches. */
+function withSigns(nodes) {
+  return nodes.reduceRight((later, node) => {
+    const [next, [, top, right, bottom]] = [later[0], node.bounds];
+    const isSign = node.widget === "TextView" && /^[-−–+$€£¥₹]{1,2}$/.test(node.text) && !node.markup?.column;
+    const isAmount = isSign && next?.widget === "TextView" && /^[$€£¥₹]?\d/.test(next.text);
+    if (isAmount && next.bounds[1] < bottom && Math.abs(next.bounds[0] - right) < (bottom - top) / 2) {
+      later[0] = { ...next, text: node.text + next.text, bounds: around([node, next]) };
+    } else later.unshift(node);
+    return later;
+  }, []);
+}
+
 /** `nodes`, with each stretch of text runs joined into one text node. */
 function sentences(nodes) {
   const result = [];

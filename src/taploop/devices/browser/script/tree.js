@@ -129,7 +129,9 @@ class Reading {
       USABLE.has(part.widget) || ((!more.length || part.events.has("click")) && seemsUsable(part, this.view));
     const node = this.standIn(part) ?? (isUsable ? this.target(part) : null);
     if (node) return [more.length ? { ...scrollArea(el, more), ...node } : node];
-    return more.length ? this.scroller(part, more) : this.scenery(part);
+    const nodes = more.length ? this.scroller(part, more) : this.scenery(part);
+    const touch = isAwaited(el, part.children) && this.sight(el, part.boxes, scope);
+    return touch ? [...nodes, { widget: "ProgressBar", bounds: part.boxes.reduce(join), touch, text: "" }] : nodes;
   }
 
   isViewport(el) {
@@ -167,7 +169,7 @@ class Reading {
       inList: isActiveList(part),
       inControl: scope.inControl || USABLE.has(widget),
       spoken: scope.spoken || this.namesShownControl(el),
-      markup: markupInside(el, scope.markup),
+      markup: markupInside(el, style, scope.markup),
       delegated: [...scope.delegated, ...part.delegated],
       depth: scope.depth + (el.childElementCount > 1),
     };
@@ -263,7 +265,7 @@ class Reading {
       description: nameOf(source),
       resource_id: idOf(source),
       children: sentences(part.children),
-      markup: { ...markupOfControl(source, markupInside(el, scope.markup)), item: el.matches(ITEMS) },
+      markup: { ...markupOfControl(source, markupInside(el, part.style, scope.markup)), item: el.matches(ITEMS) },
       ...stateOf(source, widget),
     };
     const [only, ...others] = node.children;
@@ -307,7 +309,7 @@ class Reading {
     const inline = style.display === "inline" && !el.matches("svg, text");
     if (!children.some(isDrawn)) return this.figure(part) ?? (inline ? children : [SPACE]);
     if (inline) return children;
-    const nodes = inReadingOrder(sentences(children), style);
+    const nodes = withSigns(inReadingOrder(sentences(children), style));
     const item = !part.isPage && isItem(el, style);
     if (!nodes.length || (widget !== "Dialog" && (nodes.length < 2 || scope.depth > MAX_DEPTH))) {
       return item && el.matches(ITEMS) ? nodes.map((node) => ({ ...node, markup: { ...node.markup, item } })) : nodes;
