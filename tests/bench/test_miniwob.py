@@ -20,7 +20,7 @@ from taploop.ledger.events import Observed, Sent
 from taploop.ledger.store import read_ledger
 from tests.rig import miniwob
 from tests.rig.runs import command
-from tests.rig.services import OpenRouter, act, blocked, click, delegate, goal
+from tests.rig.services import OpenRouter, act, blocked, click, delegate
 from tests.rig.suites import experiment, play
 
 
@@ -111,7 +111,7 @@ def test_no_model_gets_the_hidden_fields_or_the_scoreboard(tmp_path):
 
 
 def test_the_first_ending_is_the_score_and_nothing_is_seen_or_sent_after_it(tmp_path):
-    plan = delegate(miniwob.tap("TWO"), goal("Tap"), miniwob.tap("ONE"))
+    plan = delegate(miniwob.tap("TWO"), miniwob.goal("Tap"), miniwob.tap("ONE"))
     with OpenRouter([plan], miniwob.choose) as models:
         [record] = play(experiment(MiniWob(("click-test-2",), 1, True), models, tmp_path)).records
     events = events_in(record.attempt.folder(tmp_path))

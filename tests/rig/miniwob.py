@@ -6,9 +6,12 @@ Each solver reads the instruction and the screen text. A goal is a pattern for t
 import re
 from datetime import datetime
 
-from tests.rig.services import OpenRouter, blocked, delegate, goal
+from tests.rig import services
+from tests.rig.services import OpenRouter, blocked, delegate
 
 SOLVERS = {}
+MARK = "~"
+"""Begins each goal, so that its pattern is not read as the name of a control."""
 
 
 def solves(tasks, instruction):
@@ -37,11 +40,15 @@ def plan(request):
 def choose(request):
     if any(not action.startswith(("Scroll", "Wait")) for action in request.actions):
         return "DONE"
-    for pattern in request.goal, "Scroll down", "Wait":
+    for pattern in request.goal.removeprefix(MARK), "Scroll down", "Wait":
         for option, label in request.options.items():
             if re.match(pattern, label):
                 return option
     return "BLOCKED"
+
+
+def goal(pattern, *texts):
+    return services.goal(MARK + pattern, *texts)
 
 
 def tap(words, after=r"( \(|$)"):
@@ -53,8 +60,7 @@ def fill(text, field=""):
 
 
 def place(number, count):
-    """A twin's place, spelled so that the goal is not read as naming a row, as "2 of 3" would be."""
-    return rf"\b{number}\sof\s{count}"
+    return rf"\b{number} of {count}"
 
 
 def pick(value):
@@ -89,8 +95,8 @@ def close(_):
 
 
 @solves("click-collapsible", r"Expand the section below and click submit\.")
-def expand(request):
-    return [goal(f"Tap tab {re.search(r'Section #[0-9]+', request.screen)[0]}"), SUBMIT]
+def expand(_):
+    return [goal("Tap tab Section"), SUBMIT]
 
 
 @solves("click-collapsible-2 click-tab-2", r'(Expand|Switch) .* find and click on the link "(.*)"\.')

@@ -35,7 +35,7 @@ _COPULA = (
     r"(?-i:is|are|was|were|has|have|does|should|must|shows|says|reads|contains|displays|equals|appears"
     r"|exists|remains|stays)(?:n['’]t)?"
 )
-_MAIN_CLAUSE = r"(?:(?! that | which | until | saying ).)+"
+_MAIN_CLAUSE = r"(?:(?! that | which | until | while | when | saying ).)+"
 _STATE = "|".join(ATTRIBUTES)
 STATEMENTS = _forms("check", {
     "Verify that Sync is on": rf"(?:{CHECK}|see (?:if|whether)|test (?:that|if)|double[- ]check)[ :].+",
