@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from taploop.agent.search import GLANCE, GoalState, Moves, after, search, wait
-from taploop.core.steps import Condition, Free, Step
+from taploop.core.steps import Condition, Free, Shown, Step
+from taploop.language.words import same
 from taploop.screen.view import View
 from taploop.verify.judge import judge
 from taploop.verify.judgement import UNSURE, Evidence, Judgement, all_of
@@ -21,6 +22,9 @@ def check(
 ) -> Moves[Judgement]:
     """`recorded` is what showed it to be true before. Without `ask`, no model has a say."""
     answers: dict[str, Judgement] = {}
+    # A model does not know what the run typed, and would take it for something that the app shows.
+    sought = [condition.target.text for condition in step.expect if isinstance(condition, Shown)]
+    ask = ask and not any(same(text, typed) for text in sought for typed in state.typed)
 
     def by_model() -> Judgement:
         view = state.view

@@ -82,6 +82,8 @@ def _follow_chooser(state: GoalState, step: Step, start: View) -> Moves[None]:
 
 def _begin(state: GoalState, step: Step) -> Moves[str | None]:
     view = state.view
+    if step.hedged and not (state.leads() or any(same(c.name, step.said) for c in view.controls)):
+        raise Blocked("The step sets a condition or rules something out; say just what to do.")
     if not match(step.target, view, view.touchable()):
         if (
             listed("screen.yes").names(step.said.split()[0])

@@ -69,7 +69,8 @@ def _parts(step: Step, view: View) -> list[Step]:
             replace(step, target=replace(step.target, every=False, nth=n + 1, readings=()), expect=())
             for n in range(count)
         ]
-    listed = not match(step.target, view) and any(match(part.target, view) for part in step.parts)
+    named = [part for part in step.parts if match(part.target, view)]
+    listed = len(named) > 1 if step.verb == "type" else named and not match(step.target, view)
     return list(step.parts) if listed else []
 
 

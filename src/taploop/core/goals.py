@@ -30,7 +30,7 @@ class Goal:
 
     @classmethod
     def of(cls, step: Step, then: tuple[Step, ...] = ()) -> "Goal":
-        readings = (step, *step.readings) if step.verb in ENTERING else ()
+        readings = (step, *step.readings, *step.parts) if step.verb in ENTERING else ()
         texts = tuple(reading.value for reading in readings if reading.value is not None)
         return cls(step.said, texts, steps=(step,), then=then)
 

@@ -99,10 +99,10 @@ class Secrets:
         boxes = self._boxes(screen)
         windows = tuple(replace(w, root=self._mask_node(w.root, boxes)) for w in screen.windows)
         unchanged = all(new.root is old.root for new, old in zip(windows, screen.windows, strict=True))
-        url, downloads = self.mask(screen.url), tuple(map(self.mask, screen.downloads))
-        if unchanged and (url, downloads) == (screen.url, screen.downloads):
+        url, title, *downloads = texts = [self.mask(t) for t in (screen.url, screen.title, *screen.downloads)]
+        if unchanged and texts == [screen.url, screen.title, *screen.downloads]:
             return screen
-        return replace(screen, windows=windows, url=url, downloads=downloads)
+        return replace(screen, windows=windows, url=url, title=title, downloads=tuple(downloads))
 
     def shows(self, screen: Screen) -> bool:
         """Whether a secret can be read on this screen, be it the device's own or its masked copy."""

@@ -13,9 +13,9 @@ Verb = Literal[
 ]  # fmt: skip
 ENTERING = ("type", "set", "search", "send")
 """The verbs whose value goes into a control."""
-Attribute = Literal["on", "selected", "enabled", "usable", "focused", "empty", "open", "invalid"]
+Attribute = Literal["on", "selected", "enabled", "usable", "focused", "empty", "open", "invalid", "expanded"]
 """`enabled` is `on` for a switch and `usable` for a button."""
-Operator = Literal["=", "contains", ">", ">=", "<", "<="]
+Operator = Literal["=", "contains", "starts", "ends", ">", ">=", "<", "<="]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +107,8 @@ class Step:
     """The verb of a free goal such as "delete the note", which a tap on the note does not carry out."""
     particulars: tuple[str, ...] = ()
     """The names, numbers and further clauses of a free goal, each of which an action must answer."""
+    hedged: bool = False
+    """A free goal sets a condition or forbids something, which only a hosted chooser can weigh."""
     parts: tuple["Step", ...] = ()
     """The steps that it stands for if its target is a list, as in "Select Oslo and Lima"."""
     readings: tuple["Step", ...] = ()

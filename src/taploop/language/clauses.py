@@ -13,7 +13,10 @@ _QUOTE = re.compile(
 )
 PRESS = r"(?:click|tap|press|hit|touch|push)"
 TYPE = r"(?:type|enter|input|write|key in|jot down|fill(?: in| out)?)"
-CHECK = r"(?:check (?:that|if|whether)|verify|assert|ensure|make sure|expect|validate|confirm that)"
+CHECK = (
+    r"(?:check (?:to see )?(?:that|if|whether)|expected(?: result)?(?=:)|verify|assert|ensure|make sure"
+    r"|expect|validate|confirm that)"
+)
 _VERB = (
     rf"(?:{PRESS}|{TYPE}|{CHECK}|select|choose|pick|open|launch|scroll|swipe|go|navigate|search"
     r"|look (?:up|for)|(?:un)?check"
@@ -31,6 +34,22 @@ _JOINT = re.compile(
 _DICTATES = re.compile(
     r" (?:saying|that says|titled)\b|^(?:text|tell|message|remind|don'?t|do not|never) ", re.I
 )
+
+
+_WRAPPER = re.compile(
+    r"(?:(?:please|kindly|now(?= [a-z])|then|next,|first,|finally|just|go ahead and|(?:can|could) you(?! see)"
+    r"|let'?s|try to|step \d+[:.]|\d+[.)]|(?:I|you)(?: want| need| would like|'d like) to"
+    rf"|(?:given|when|and|but)(?= (?:I|the user) )|(?:I|we|to [a-z][^,]*,)(?= {_VERB} )),? +(?=\S)"
+    r"|(?:请(?!求)|帮我|然后)(?=\S))+",
+    re.IGNORECASE,
+)
+_THIRD_PERSON = re.compile(rf"^(?:the )?user ({_VERB})e?s (?!is |are )", re.IGNORECASE)
+
+
+def unwrapped(text: str) -> str:
+    """Without the courtesy, number, purpose or Gherkin keyword that stands before an order."""
+    wrapper = _WRAPPER.match(text := text.strip())
+    return _THIRD_PERSON.sub(r"\1 ", text[wrapper.end() :] if wrapper else text)
 
 
 def pattern(*alternatives: str) -> re.Pattern[str]:
@@ -61,7 +80,8 @@ class Quoted:
 def clauses(text: str) -> list[str]:
     """The single steps in `text`. A label such as "Save and close" and bare text to type stay whole."""
     quoted = Quoted(text.strip())
-    first, *rest = _JOINT.split(quoted.hidden)
+    order = unwrapped(quoted.hidden)
+    first, *rest = _JOINT.split(order if order == quoted.hidden else order.removesuffix("?"))
     found = [first]
     for joint, piece in zip(rest[::2], rest[1::2], strict=True):
         if (clause := _next_clause(found[-1], joint.strip().lower(), piece)) is None:
@@ -72,7 +92,7 @@ def clauses(text: str) -> list[str]:
 
 
 def _starts(verbs: str, text: str) -> bool:
-    return re.match(rf"(?:please )?{verbs}\b", text, re.IGNORECASE) is not None
+    return re.match(rf"(?:please )?{verbs}(?:\b|(?<={QUOTE}))", text, re.IGNORECASE) is not None
 
 
 def _next_clause(left: str, joint: str, piece: str) -> str | None:
@@ -82,9 +102,9 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
     open_text = typing and not re.search(rf"{QUOTE}| (?:in|into|as|with) ", left)
     if joint in (">", "->", "→"):
         return f"Tap {piece}" if _starts(f"(?:{PRESS}|open|go to|navigate to)", left) else None
-    if _starts("(?:in|into|on|under|from|at|for|when|if|once|after|to)", left) and not re.search(
-        rf"(?i)(?<!the )\b{_VERB} ", left
-    ):
+    if _starts(
+        "(?:in|into|on|under|from|at|for|next to|beside|when|if|once|after|to)", left
+    ) and not re.search(rf"(?i)(?<!the )\b{_VERB} ", left):
         return None
     if "then" in joint or "after" in joint or not joint.isascii():
         return piece
@@ -94,6 +114,8 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
         return piece
     if _DICTATES.search(left) and not re.search(QUOTE, left):
         return None
+    if " should " in piece and not open_text and _starts(_VERB, left) and not _starts(CHECK, left):
+        return piece
     if joint in ("and", "&") and ((piece[:1].isupper() and _starts(_VERB, piece)) or " " not in left):
         return None
     if re.fullmatch(rf"(?i)(?:{_FINISH}|{_COMMAND} (?:it|him|her|them|the \w+))\W*", piece):

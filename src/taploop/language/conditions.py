@@ -20,6 +20,7 @@ _SIDES: dict[Attribute | None, tuple[str, str]] = {
     "focused": ("focused|focussed|in focus", "unfocused"),
     "empty": ("empty|blank|cleared", "filled|filled in"),
     "open": ("open|opened|loaded", "closed|dismissed"),
+    "expanded": ("expanded", "collapsed"),
     "invalid": ("invalid|marked invalid", "valid"),
     None: (
         "shown|showing|visible|displayed|present|listed|there|here",
@@ -42,12 +43,13 @@ _OPERATORS: dict[Operator, str] = {
 }
 _SCREEN = r"(?:the |this )?(?:current )?(?:screen|page|display|list|app|it)"
 _SHOWS = r"shows?|displays?|says?|reads?|contains?|includes?|lists|has|holds"
-_VERBS = "show|display|contain|say|read|list|include|appear|exist|equal"
+_VERBS = "show|display|contain|say|read|list|include|appear|exist|equal|start|begin|end"
 _WORDS = "|".join(ATTRIBUTES)
 _REWRITES = [
     (pattern(source), target)
     for source, target in (
-        (rf"^(?:{CHECK}|check|confirm|see (?:if|whether))(?: that)? (?!is |are )|^确保", ""),
+        (rf"^(?:{CHECK}|check|confirm|see (?:if|whether))(?: that)?:? (?!is |are )|^确保", ""),
+        (r", (?:(?:is|are|does)(?:n['’]t)? (?:it|they)|right|correct)$", ""),
         (r"\b(is|are|does|do|should|has|have)n['’]t\b", r"\1 not"),
         (r"\b(?:cannot|can['’]t)\b", "can not"),
         (r"\bthere['’]s\b|^(?:is|are) there\b", "there is"),
@@ -88,7 +90,7 @@ _STATE = pattern(rf"(?P<subject>.+?) (?:is|are) (?P<not>not )?(?:set to )?(?P<wo
 _VALUE = pattern(
     r"(?P<subject>.+?) (?:(?:is|are|=) (?P<not>not )?(?:set (?:to|for|at) |(?:shown|displayed) as "
     r"|at (?=\d))?"
-    rf"|(?P<never>not )?(?P<verb>{_SHOWS}|equals) )(?P<value>.+)"
+    rf"|(?P<never>not )?(?P<verb>{_SHOWS}|equals|(?:starts|begins|ends) with) )(?P<value>.+)"
 )
 _VERBLESS = pattern(rf" ((?:not )?(?:{_WORDS})$|set (?:to|for) )")
 _AND = pattern(r"(,? (?:and|but|while) |[;,.] )")
@@ -140,7 +142,9 @@ def _claim(clause: str, quoted: Quoted) -> list[Condition]:
     if not (found := _VALUE.fullmatch(clause)):
         return []
     value, operator = _comparison(found["value"])
-    if operator == "=" and re.match("(?i)contain|include|has|list|show|display", found["verb"] or ""):
+    if (verb := (found["verb"] or "").lower()).endswith(" with"):
+        value, operator = found["value"], "ends" if verb.startswith("ends") else "starts"
+    if operator == "=" and re.match("contain|include|has|list|show|display", verb):
         operator = "contains"
     value = re.sub(rf"(?i)^the (?:\w+ ){{1,2}}(?={QUOTE}$)", "", value)
     holds, is_quote = not (found["not"] or found["never"]), re.fullmatch(QUOTE, value) is not None

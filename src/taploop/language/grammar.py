@@ -19,12 +19,7 @@ def _forms(verb: Verb, by_example: dict[str, str]) -> list[Form]:
     return [Form(verb, example, pattern(source)) for example, source in by_example.items()]
 
 
-COURTESY = pattern(
-    r"^(?:(?:please|now(?= [a-z])|then|next,|first,|finally|just|(?:can|could) you(?! see)|let'?s|try to"
-    r"|step \d+:|\d+\.|(?:I|you)(?: want| need| would like|'d like) to),? +(?=\S)"
-    r"|(?:请(?!求)|帮我|然后)(?=\S))+"
-)
-SIGN_OFF = pattern(r"(?<=[^\s.])(?:,? please)?[.!?。！]?$")
+SIGN_OFF = pattern(r"(?<=[^\s.])(?:,? please|,? because .+?)?[.!?。！]?$")
 COUNTS = {"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 TIMES = pattern(rf" (?P<count>twice|(?:{'|'.join(COUNTS)}|1\d|[1-9])(?= times))(?: times)?")
 REPEATED = pattern(rf"(?P<step>.*\S){TIMES.pattern}\.?")
@@ -33,7 +28,7 @@ REPEATED = pattern(rf"(?P<step>.*\S){TIMES.pattern}\.?")
 
 _COPULA = (
     r"(?-i:is|are|was|were|has|have|does|should|must|shows|says|reads|contains|displays|equals|appears"
-    r"|exists|remains|stays)(?:n['’]t)?"
+    r"|exists|remains|stays|(?:starts|begins|ends)(?= with))(?:n['’]t)?"
 )
 _MAIN_CLAUSE = r"(?:(?! that | which | until | while | when | saying ).)+"
 _STATE = "|".join(ATTRIBUTES)
@@ -45,6 +40,8 @@ STATEMENTS = _forms("check", {
     "Select all is checked": rf"(?!wait |scroll |keep ){_MAIN_CLAUSE} {_COPULA}(?: \w+)?? (?:{_STATE})[.!]?",
     "Type is Checklist": rf"\S+(?: button| field| tab| link)? {_COPULA} (?!.* into ).+",
     "Is it dark": r"(?:is|are|was|were|does|did|has|should|there|(?:do|can|have) (?:i|you|we))\b.+",
+    "What happens next":
+        r"(?:what|why|how|where|when|who|which)(?: \w+)? (?:is|are|do|does|did|was|happens|would|will|if) .+",
     "I see Welcome": r"(?:i|you|we) (?:can )?see .+",
 })  # fmt: skip
 CLAIM = pattern(rf"^{_MAIN_CLAUSE} {_COPULA}\b", r" (?:visible|displayed|shown)$|^屏幕上|表示されて|吗$")
@@ -142,7 +139,8 @@ _SEND = r"(?:send|say|reply|comment|post)(?: an?| the)?(?: text)?(?: message)?(?
 ENTRIES = _forms("type", {
     "Fill in City with Oslo": rf"(?:fill(?: in| out)?|complete|populate) {_FIELD} with {_VALUE}",
     "In Name, type Ada": rf"(?:in|into|on|under|for) {_FIELD},? {TYPE}:? {_VALUE}",
-    "Type in the Name field: Ada": rf"{TYPE} (?:in|into) (?P<field>.+? {_BOX})[:,]? {_VALUE}",
+    "Type in the Name field: Ada":
+        rf"{TYPE}(?: the following(?: \w+)?)? (?:in|into) (?P<field>.+? {_BOX})[:,]? {_VALUE}",
     "Enter city: Oslo":
         rf"(?:enter|input|fill in) (?P<field>(?:\w+ ){{0,2}}{_NOUN})(?::| as(?= \d)) {_VALUE}",
     "Name it Gym": rf"(?P<field>name|title|label|call) (?:it|the (?:new )?(?P<owner>\w+)) {_NAME}",
@@ -156,28 +154,32 @@ ENTRIES = _forms("type", {
     "名前に花子と入力して": rf"(?:{_FIELD}に)?{_VALUE}[とを]入力.{{0,8}}",
 }) + _forms("search", {
     "Search notes for cats": rf"search (?!for )(?P<field>(?:\S+ ){{1,3}}?)for {_VALUE}",
+    "In Search, search for cats": rf"(?:in|using) {_FIELD}, search(?: for)? {_VALUE}",
     "Search for cats":
         rf"(?:search(?: for)?|look (?:up|for)) (?!(?:by|{_BOX}|button|icon|history)\b)(?P<rest>.+)",
     "搜索猫": rf"(?:搜索|搜一下|改搜)(?![框栏]|按钮|图标)[:： ]*{_VALUE}",
     "猫を検索": rf"{_VALUE}[をで]検索.{{0,8}}",
 }) + _forms("send", {
     'Send "hi" to Ann': rf"{_SEND} (?P<rest>{QUOTE}(?: to .+)?\.?)",
+    'Send Ann the message "hi"':
+        rf"send (?P<field>(?-i:[A-Z])\w+(?: \w+)?) (?:the|a) (?:message|text):? (?P<value>{QUOTE}\.?)",
 }) + _forms("set", {
-    "Set City to Oslo": r"(?:set|change|update|adjust|edit) (?P<rest>.+ to .+)",
+    "Set City to Oslo": r"(?:set|change|update|adjust|edit) (?P<rest>.+ (?-i:to) .+)",
     "Slide Heat to 60": r"(?:slide|drag|move)(?=.* slider|.* to -?\d) (?P<rest>.+ to .+)",
     "Rename it to Work": rf"re(?P<field>name)(?: it| (?:the|this) (?-i:[a-z]+))? to {_VALUE}",
-    "Replace City with Oslo": rf"replace {_FIELD} with {_VALUE}",
+    "Replace City with Oslo": rf"replace (?:the (?:text|value|contents?) (?:in|of) )?{_FIELD} with {_VALUE}",
     "Use Oslo as the city": rf"use {_VALUE} as {_FIELD}",
     "Pick M from the size list": rf"(?:select|choose|pick) (?P<value>(?!the ).+) (?:from|in|with|on) {_LIST}",
+    "From the size list, pick M": rf"(?:from|in|on) {_LIST},? (?:select|choose|pick) {_VALUE}",
     "City: Oslo": rf"(?P<field>(?:\w+ )?{_NOUN})[:：] {_VALUE}",
     "把标题改为你好": rf"[把将]?{_FIELD}(?:修?改|设置?|调整?)[成为到] *{_VALUE}",
     "名前を花子に変更": rf"{_FIELD}を{_VALUE}に(?:変更|設定).{{0,8}}",
 })  # fmt: skip
 LINKS = {
-    "type": pattern(r" (?:in|to|as|for|on|under) "),
+    "type": re.compile(r" (?:in|to|as|for|on|under) "),
     "search": pattern(rf" (?:in|using|with) (?=the .*{_BOX}\.?$)|(?<={QUOTE}) in "),
     "send": pattern(" to "),
-    "set": pattern(" to "),
+    "set": re.compile(" to "),
 }
 AROUND_QUOTE = pattern(rf"(?P<before>(?:[\w-]+:? ){{0,4}})(?P<quote>{QUOTE})(?P<after>(?: [\w-]+){{0,4}})\W?")
 TEXT_ITSELF = pattern(r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?term)\W*$")
@@ -186,6 +188,8 @@ NO_VALUE = re.compile(
     r"|(?:your|the) (?!(?:words?|text|term|query|keyword|password) )[a-z]+(?: [a-z]+){0,2}\.?"
     r"|the \w+(?:,? (?:and )?the \w+)+\.?|(?:it|this|that|them)\.?"
     r"|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+)\.?"
+    r"|(?:the|an?|any|your|my) (?:same|previous|random|(?:in)?valid|(?:in)?correct|unique|current) [a-z ]+\.?"
+    r"|(?:today|tomorrow|yesterday)['’]s date\.?|(?:some|any)thing\.?"
 )
 """In "Enter your email address" and "Type the code shown", the words give nothing to type."""
 LABELLED = re.compile(
@@ -220,19 +224,24 @@ TOUCHES = _forms("long_press", {
     "設定を開く": rf"{_TARGET}(?P<app>アプリ)?を(?:開く|開いて|起動.*)",
 }) + _forms("select", {
     "Select Large": rf"(?:select|choose|pick|check|switch(?: over)? to)(?: on)? {_TARGET}",
+    "For Size, select Large": rf"(?:in|on|under|from|for) (?P<row>.+?), (?:select|choose|pick) {_TARGET}",
     "Use the Dark theme": rf"use (?=the (?!.* to )){_TARGET}",
     "选择中文": rf"(?:选择|选中|选){_TARGET}",
 }) + _forms("tap", {
     "Tap Save": rf"(?:(?:find|locate) and )?(?:{PRESS}|toggle|focus)(?: (?:on|at|into))? {_TARGET}",
     "In Milk, tap Edit":
-        rf"(?:in|on|under|from|for|next to) (?P<row>.+?),? (?:{PRESS}|choose)(?: on)? {_TARGET}",
-    "To finish, tap Next": rf"to .+, {PRESS}(?: on)? {_TARGET}",
+        rf"(?:in|on|under|from|for|next to) (?P<row>.+?),?(?: please)? {PRESS}(?: on)? {_TARGET}",
     "点击保存": rf"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下){_TARGET}",
     "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
 })  # fmt: skip
 
 # Free goals.
 
+HEDGED = pattern(
+    r"^(?:if|unless|when(?:ever)?|after|before|once|while|avoid|refrain|without|instead|rather)\b",
+    rf"\b(?:if|unless|(?:not|never|without)(?: to)? {PRESS}\w*)\b",
+)
+"""A condition, an order of events or a ban, beside which a control's name is no order to tap it."""
 PARTICLE = pattern(r"^get (?=rid)|(?<=rid) of|(?<=^throw) (?:away|out)")
 PARTICULAR = re.compile(
     rf"{QUOTE}|(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)"

@@ -9,7 +9,7 @@ from functools import lru_cache
 from taploop.core.steps import ENTERING, Condition, Free, Shown, State, Step, Target, Value
 from taploop.errors import InputError
 from taploop.language import grammar
-from taploop.language.clauses import QUOTE, Quoted, clauses
+from taploop.language.clauses import QUOTE, Quoted, clauses, unwrapped
 from taploop.language.conditions import LONGEST, read_statement
 from taploop.language.targets import MAX_SPLITS, read_target, row_name
 from taploop.language.vocabulary import stem_set
@@ -73,7 +73,7 @@ def read_outcome(text: str) -> tuple[Condition, ...]:
 
 def read_step(clause: str) -> Step:
     quoted = Quoted(clause.strip())
-    text = grammar.COURTESY.sub("", quoted.hidden)
+    text = unwrapped(quoted.hidden)
     said = quoted.show(text)
     if any(form.pattern.fullmatch(text) for form in grammar.STATEMENTS):
         return Step("check", said, expect=read_statement(said))
@@ -141,7 +141,11 @@ def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
         readings = [_entered(step, value, field, quoted, ends=False) for value, field in reversed(halves)]
     if not readings:
         return _entered(step, rest, "", quoted)
-    return replace(readings[0], readings=tuple(readings[1:]))
+    # "Ada in First name and Lovelace in Last name" is two steps, if the screen has both fields.
+    pairs = [grammar.LINKS["type"].split(piece, maxsplit=1) for piece in re.split(",? and |, ", rest)]
+    listed = step.verb == "type" and len(pairs) > 1 and all(len(pair) == 2 for pair in pairs)
+    each = tuple(_entered(step, pair[0], pair[1], quoted, ends=False) for pair in pairs) if listed else ()
+    return replace(readings[0], readings=tuple(readings[1:]), parts=each)
 
 
 def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = True) -> Step:
@@ -252,6 +256,7 @@ def _free(said: str, text: str, quoted: Quoted) -> Step:
         expect,
         command=command,
         particulars=tuple(map(quoted.unquote, particulars)),
+        hedged=grammar.HEDGED.search(text) is not None,
     )
 
 
@@ -259,7 +264,7 @@ def _referring(step: Step, clause: str, earlier: list[Step]) -> Step:
     """Spell out "it" and "its". After "find X", a tap is on X or in its row."""
     before = earlier[-1]
     subject, finds = before.target, before.verb == "scroll" and grammar.FIND.match(before.said)
-    if step.target.text.lower() == "it" and step.verb not in ("free", "type", "set"):
+    if step.target.text.lower() == "it" and step.verb not in ("free", "set"):
         if finds:
             earlier.pop()
         return _like(step, subject if before.verb != "search" else read_target(f'"{before.value}"'))

@@ -18,6 +18,9 @@ _PURPOSE = pattern(
     r"|choose|log|sign|submit|finish|buy|pay|delete|remove|clear|cancel|read|sort|apply|hide|mark)\b.*"
 )
 _LINKING = pattern(r"(?<=\S),? (?:named|called|labell?ed|titled|saying|that says|displayed|located|shown)\b")
+_CALLED = re.compile(
+    r"(?:[a-z]+ ){1,3}(?:named|called|labell?ed|titled|with the (?:subject|title|name)) (.+)"
+)
 _SIDE = r"(?:top|bottom|upper|lower|left|right|middle|cent(?:er|re))"
 _PLACE = pattern(
     rf"\b(?:at|in|on|from) (?:the )?(?:very |far )?{_SIDE}(?:[- ]{_SIDE})?"
@@ -65,6 +68,8 @@ def read_target(words: str) -> Target:
     readings = [whole, replace(whole, text=quoted.unquote(_ARTICLE.sub("", text))), _plain(text, quoted)]
     if noun := re.fullmatch(rf"(?:the )?({QUOTE}) [a-z]+", text):  # As in 'the "Trip" folder'.
         readings.append(_plain(text if _plain(text, quoted).role else noun[1], quoted))
+    if (called := _CALLED.fullmatch(text)) and not _plain(text, quoted).role:
+        readings.append(_plain(called[1], quoted))
     if _plain(aim := _PURPOSE.sub("", text), quoted).text:
         text = aim
     text = _ANYWHERE.sub("", text)

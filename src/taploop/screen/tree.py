@@ -58,6 +58,7 @@ class Markup:
     heading: bool = False
     alert: bool = False
     link: bool = False
+    expanded: bool | None = None
     wheel: bool = False
     """It scrolls, and what it stops on is a value."""
     invalid: bool = False
@@ -156,5 +157,7 @@ class Screen:
     unreadable: str = ""
     """Why there is no tree, when only the pixels can be seen."""
     url: str = ""
+    title: str = ""
+    """The document's, as a browser's tab shows it."""
     downloads: tuple[str, ...] = ()
     """The names of the files that the page has downloaded."""

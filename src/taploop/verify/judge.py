@@ -22,6 +22,7 @@ WORDS: dict[Attribute, tuple[str, str]] = {
     "focused": ("unfocused", "focused"),
     "empty": ("filled", "empty"),
     "invalid": ("valid", "invalid"),
+    "expanded": ("collapsed", "expanded"),
 }
 _PLACES = ("screen", "page", "view", "dialog", "menu", "app", "window", "panel", "section", "form", "popup")
 
@@ -145,6 +146,8 @@ class _Judge:
                 holds = control.selected
             case "usable" if control.role != "text" or not control.enabled:
                 holds = control.enabled
+            case "expanded":
+                holds = control.markup.expanded
             case "focused" if control.role == "field" and any(c.focused for c in others):
                 holds = control.focused
             case "empty" if control.role == "field" and control.value is not None:
@@ -180,6 +183,10 @@ class _Judge:
         held = self._held(target)
         if target.role == "url" and view.screen.url and not held:
             return _compared(replace(condition, quoted=True), Evidence("URL"), view.screen.url, entered=True)
+        if target.role == "title" and (
+            named := _compared(condition, Evidence("title"), view.screen.title, entered=True)
+        ):
+            return named
         if (chosen := self._chosen(condition)).holds is not None:
             return chosen
         verdicts = []
@@ -298,7 +305,7 @@ def _whole(target: Target) -> str:
 
 def _compared(condition: Value, subject: Evidence, text: str, *, entered: bool) -> Judgement:
     holds = values.compare(condition, text, entered=entered)
-    if holds and condition.operator == "contains" and not same(text, condition.value):
+    if holds and condition.operator in ("contains", "starts", "ends") and not same(text, condition.value):
         return Judgement(True, (replace(subject, state="containing", value=condition.value),))
     return (
         UNSURE

@@ -100,8 +100,14 @@ def anchors(row: str, view: View) -> list[Control]:
     for test in tests:
         for wanted in dict.fromkeys((row, _bare(row, view))):
             if found := [c for c, own in texts if any(text and test(wanted, text) for text in own)]:
-                return found
+                return [control for control in found if _leads_row(control, view)] or found
     return []
+
+
+def _leads_row(cell: Control, view: View) -> bool:
+    """A table's row is named by its first words. Another row may mention the same ones."""
+    row = (c for c in view.controls if c.item == cell.item and c.name and not c.guessed)
+    return bool(cell.markup.column) and next(row, None) is cell
 
 
 def _bare(name: str, view: View, nouns: bool = True) -> str:
@@ -120,7 +126,8 @@ def _without_sort(target: Target, name: str, view: View) -> str:
     described = target.phrase.lower().startswith(("the ", "my ", "a ", "an "))
     nouns = described and (not names.is_command(name) or target.text.endswith((" filter", " chip")))
     bare = _bare(target.text, view, nouns and not target.role)
-    return bare if target.text.startswith(bare) else target.text
+    proper = nouns and bare[:1].isupper() and not names.is_command(target.text)  # "The contact Ann Lee".
+    return bare if target.text.startswith(bare) or proper else target.text
 
 
 def _first(

@@ -9,6 +9,7 @@ from taploop.language.words import is_unspaced, occurrences, same, segments, ste
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _TO = re.compile(r" (?:to|into|from|before|after|[-–→>]|->) ")
+_EXTENSION = re.compile(r"\.\w{2,4}$")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
@@ -30,7 +31,9 @@ def fits(wanted: str, name: str) -> bool:
     """Whether `name` adds only words that do not matter: "Save changes", "Pay $20", "Ann Lee"."""
     if not words(wanted):
         return False
-    if same(wanted, _ASIDE.sub("", name)) or same(wanted, re.sub(r"\.\w{2,4}$", "", name)):
+    if same(wanted, _ASIDE.sub("", name)) or (
+        not _EXTENSION.search(wanted) and same(wanted, _EXTENSION.sub("", name))
+    ):
         return not (is_command(name) and polarity(name) - polarity(wanted))
     if not is_command(name) and any(same(wanted, part) for part in re.split(" (?:and|&) ", name)):
         return True
@@ -87,17 +90,23 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
     if is_unspaced(name):  # Pairs of characters are too rough to compare one by one.
         return name.startswith(wanted)
     idle = stem_set("fillers", "widgets", "kinds", "sorts", "openings", "endings")
-    added = [stem for stem in stems(name) if stem not in idle and not says(wanted, stem, name)]
+    # Beside a name, even a small word makes another: "Save as", "Twenty-one".
+    spare = idle if described else stem_set("widgets", "openings", "endings")
+    added = [stem for stem in stems(name) if stem not in spare and not says(wanted, stem, name)]
     lacking = [
         stem for stem in stems(wanted) if stem not in idle and not says(f"{name} {around}", stem, wanted)
     ]
     lacking = [stem for stem in lacking if stem not in stem_set("nouns") or is_command(name)]
     if described:
+        proper = stems(" ".join(word for word in wanted.split() if word[0].isupper()))
         slips = {
             a: b
             for a in lacking
             for b in added
-            if len(a) > 3 and not is_common(a) and SequenceMatcher(None, a, b).ratio() > 0.85
+            if len(a) > 3
+            and a not in proper
+            and not is_common(a)
+            and SequenceMatcher(None, a, b).ratio() > 0.85
         }
         added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
@@ -119,6 +128,8 @@ def swaps_a_word(wanted: str, name: str) -> bool:
     if set(said) <= set(own) or (stem_set("sweeping").intersection(added) and is_command(name)):
         return not fits(wanted, name)
     lacking = [stem for stem in said if not says(name, stem, wanted)]
+    if is_command(name) and all(stem_set("nouns").intersection(odd) for odd in (added, lacking)):
+        return True  # It does that to another sort of thing.
     before = [
         {keys[at - 1] for at, stem in enumerate(keys) if at and stem in odd}
         for keys, odd in ((said, lacking), (own, added))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from taploop.core.actions import ActionRecord
 from taploop.core.steps import Condition, Shown, State, Step, Value
 from taploop.language.vocabulary import keywords, listed, says, stem_set
-from taploop.language.words import same, stems
+from taploop.language.words import Words, same, stems
 from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
 from taploop.verify.judge import judge
@@ -102,7 +102,18 @@ def new_error(record: ActionRecord) -> str:
     found = error_in(
         c for c in effect.fresh if c.name not in old and (few or c.markup.alert or c.markup.invalid)
     )
-    return found.evidence[0].text if found else ""
+    if found:
+        return found.evidence[0].text
+    verb = stems(record.action.control.name)[:1] if record.action.control else ()
+    return next((c.name for c in effect.fresh if few and _denies(c, verb)), "")
+
+
+def _denies(message: Control, verb: Words) -> bool:
+    """As "It can't be deleted" does after a tap on Delete. A question only asks for confirmation."""
+    said = stems(message.name)
+    near = (said[max(0, at - 2) : at] for at, stem in enumerate(said) if (stem,) == verb)
+    negated = any(stem_set("negations").intersection(before) for before in near)
+    return negated and message.role == "text" and "?" not in message.name
 
 
 def contradicted(conditions: Iterable[Condition], view: View) -> str | None:

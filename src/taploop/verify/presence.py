@@ -98,7 +98,7 @@ def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
     if not (target.role or target.within):
         phrases += [target.text, wrapped[1] if wrapped and not (target.exact and not target.readings) else ""]
     for phrase in filter(None, phrases):
-        if any(affirms(line, phrase) for line in lines):
+        if any(affirms(line, phrase) for line in lines if not _echoes(line, phrase, typed)):
             return Judgement(True, (Evidence(phrase),))
     visible = [c for c in view.controls if c.role != "field" or target.role]
     if target.text and not (target.exact and not target.role):
@@ -117,6 +117,14 @@ def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
     if not name or not (target.exact or (target.named and not _nearly(target, name, lines, view))):
         return UNSEEN
     return Judgement(False, (Evidence(name, "absent"),), unseen=True)
+
+
+def _echoes(line: str, phrase: str, typed: Collection[str]) -> bool:
+    """In "Results for Dune", the app only repeats the query that the run typed."""
+    leads = (
+        f"{lead} {phrase}" for lead in ("results for", "result for", "matches for", "matching", "found for")
+    )
+    return any(same(phrase, text) for text in typed) and any(occurrences(lead, line) for lead in leads)
 
 
 def _only_mentions(control: Control, phrase: str) -> bool:

@@ -34,7 +34,7 @@ def evidence_for(conditions: Sequence[Condition], view: View) -> tuple[Evidence,
 def _condition(item: Evidence) -> Condition:
     special = (
         item.text.lower()
-        if item.text in ("error", "keyboard", "dialog", "URL") and (item.state or item.value)
+        if item.text in ("error", "keyboard", "dialog", "URL", "title") and (item.state or item.value)
         else ""
     )
     target = Target(

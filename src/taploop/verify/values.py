@@ -84,11 +84,16 @@ def compare(condition: Value, text: str, *, entered: bool = False) -> bool | Non
     if condition.verbatim:
         wanted, text = (unicodedata.normalize("NFC", each) for each in (wanted, text))
         return _inside(wanted, text) if partial else wanted == text
+    if condition.operator in ("starts", "ends"):
+        wanted, text = plain(wanted), plain(text).strip()
+        edge = text.startswith(wanted) if condition.operator == "starts" else text.endswith(wanted)
+        return edge and _inside(wanted, text)
     if _is_qualified(text) and not (entered or _is_qualified(wanted)):
         return None
     if condition.operator in ("=", "contains") and _reads_as(condition, text, entered):
         return True
-    stated = stated_quantity(wanted)
+    versioned = condition.operator == "=" and "version" in words(condition.target.text)  # 2.1 is not 2.10.
+    stated = None if versioned else stated_quantity(wanted)
     if (
         stated
         and (is_bare(text) or not entered)

@@ -165,7 +165,15 @@ class BrowserDevice:
         root, keyboard = split_keyboard(reading.root)
         windows = (Window(root, origin), *([Window(keyboard, origin, "keyboard")] if keyboard else []))
         busy = was_busy or reading.busy or tab.traffic.busy(monotonic())
-        return Screen(self._size, windows, origin, busy, url=reading.url, downloads=tuple(tab.downloads))
+        return Screen(
+            self._size,
+            windows,
+            origin,
+            busy,
+            url=reading.url,
+            title=reading.title,
+            downloads=tuple(tab.downloads),
+        )
 
     def _prepare(self, tab: Tab, action: Candidate) -> Prepared:
         """Check all that can be checked without touching the page."""

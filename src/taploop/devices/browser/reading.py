@@ -60,7 +60,7 @@ class Reading:
         self._documents = documents
         self._since_ms = since_action * 1000
         self.busy = False
-        self.url = ""
+        self.url = self.title = ""
         self.areas: list[Area] = []
         self._sites: list[str] = []
         """The origins of the documents being read, outermost first."""
@@ -72,7 +72,8 @@ class Reading:
     def _read(self, document: Document) -> Raw:
         answer = document.ask("read", self._since_ms)
         self.busy |= answer["busy"]
-        self.url = self.url or answer["url"]
+        if not self.url:  # A frame's are not the page's.
+            self.url, self.title = answer["url"], answer["title"]
         # A frame that its parent wrote has no address of its own, and is its parent's.
         inherited = self._sites and not answer["origin"].startswith("http")
         self._sites.append(self._sites[-1] if inherited else answer["origin"])

@@ -36,7 +36,7 @@ function describeField(el) {
 const commands = {
   read(sinceAction) {
     const { origin, href: url } = location;
-    return { busy: isBusy(sinceAction), root: new Reading().root(), origin, url };
+    return { busy: isBusy(sinceAction), root: new Reading().root(), origin, url, title: document.title };
   },
 
   frame: (index) => found.frames[index],

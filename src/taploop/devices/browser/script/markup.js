@@ -13,7 +13,7 @@ function isItem(el, style) {
   return Boolean(framed || style.boxShadow !== "none" || (repeats && !/(^|[\s_-])(col|cell)/.test(classOf(el))));
 }
 
-/** The headers over a table's cell. Its place says which they are, whatever spans rows or columns. */
+/** The headers over a table's cell. Where cells span rows or columns, its place says which they are. */
 function columnOf(cell) {
   const rows = cell.closest("table, [role=table], [role=grid]")?.querySelectorAll("tr, [role=row]") ?? [];
   const [left, , right] = boxOf(cell);
@@ -22,7 +22,9 @@ function columnOf(cell) {
   for (const row of rows) {
     if (!row.lastElementChild?.matches("th, thead td, [role=columnheader]")) break;
     if (row === cell.parentElement) return "";
-    if (row.childElementCount > 1) headers.push(...[...row.children].filter(isOver));
+    const cells = [...cell.parentElement.children];
+    if (row.childElementCount === cells.length) headers.push(row.children[cells.indexOf(cell)]);
+    else if (row.childElementCount > 1) headers.push(...[...row.children].filter(isOver));
     else if (headers.length) break; // It heads a group of rows.
   }
   return tidy(headers.map(wordsOf).join(" "));
@@ -43,7 +45,8 @@ function markupOfControl(el, outer) {
   const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map(attribute).join(" "));
   if (el.indeterminate || attribute("aria-checked") === "mixed") return { ...outer, ids, mixed: true };
   if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) {
-    return { ...outer, ids, link: el.matches("a:not([role]), [role=link]") };
+    const expanded = el.localName === "summary" ? el.parentElement.open : { true: true, false: false }[el.ariaExpanded];
+    return { ...outer, ids, expanded, link: el.matches("a:not([role]), [role=link]") };
   }
   const invalid = attribute("aria-invalid") === "true" || el.matches(":user-invalid");
   const notes = `${attribute("aria-describedby")} ${invalid ? attribute("aria-errormessage") : ""}`.split(/\s+/);
