@@ -76,3 +76,10 @@ def test_a_look_alike_is_vetoed_after_a_free_goals_first_action_too():
     with driven(practice, jev={"Save the note": ["Close", "Don't save"]}) as (phone, _, _):
         result = phone.do("Save the note")
     assert [record.action.label for record in result.actions] == ["Tap Close"] and not result.ok
+
+
+def test_a_persons_name_is_never_taken_for_a_slip_of_another():
+    practice, back = with_chooser_picking(
+        "Danielle Ortiz", "do", "Click on the contact named Daniel Ortiz", buttons("Danielle Ortiz", "Help")
+    )
+    assert (practice.gestures, back.why) == ([], "blocked")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from taploop.agent.search import GLANCE, GoalState, Moves, after, search, wait
 from taploop.core.steps import Condition, Free, Shown, Step
 from taploop.language.words import same
+from taploop.screen.survey import page_is_hidden
 from taploop.screen.view import View
 from taploop.verify.judge import judge
 from taploop.verify.judgement import UNSURE, Evidence, Judgement, all_of
@@ -92,6 +93,13 @@ def _await(
         wait(state, now, min(deadline, after(GLANCE)))
     while True:
         verdict = now(state.view)
+        if (
+            verdict
+            and verdict.unseen
+            and page_is_hidden(state.view)
+            and not ((page := state.page()) and now(page))
+        ):
+            state.cut_short, verdict = True, UNSURE  # The dialog may only be hiding it.
         if verdict.unseen and not state.interrupted(state.view):
             found = yield from search(state, decisive)
             verdict = (

@@ -66,7 +66,7 @@ def refuted(state: GoalState, step: Step) -> str:
             else "The chooser judged it false."
         )
     if state.cut_short or working(view):
-        return "It cannot be told: the screen is still at work, or scrolls on without end."
+        return "It cannot be told: the screen is at work, lies behind a dialog, or scrolls on without end."
     return (
         f"The screen does not tell: {missing[0]} is not on it.{hint}"
         if missing
@@ -123,7 +123,7 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
         return run.consult("chooser", lambda: model.check(statement, state.view, run.budget))
 
     state = GoalState(run.view(seen, goal), run.history.goals[-1].actions, choose, chance, poll, run.typed)
-    state.then, state.leads = goal.then, lambda: not ranks_only(model)
+    state.then, state.leads, state.page = goal.then, lambda: not ranks_only(model), lambda: run.watch.page
     moves = script(state)
     try:
         while True:

@@ -49,6 +49,8 @@ class GoalState:
     scrolls: bool = True
     interrupted: Callable[[View], bool] = lambda _: False
     """Whether a pop-up is in the way, so that searching and waiting are of no use."""
+    page: Callable[[], View | None] = lambda: None
+    """What lies behind a dialog, as the run last saw it."""
     then: tuple[Step, ...] = ()
     """The user's next step and any checks before it."""
     leads: Callable[[], bool] = bool

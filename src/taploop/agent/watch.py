@@ -16,6 +16,7 @@ from taploop.core.secrets import Secrets
 from taploop.errors import ReadFailed
 from taploop.ledger.events import Captured, Observed
 from taploop.screen.change import between, loading, steady
+from taploop.screen.survey import page_is_hidden
 from taploop.screen.tree import Screen
 from taploop.screen.view import Offer, See, View
 
@@ -58,6 +59,8 @@ class Watch:
         """The last one taken, until an action goes out."""
         self.withheld = ""
         """Why the last attempt gave no screenshot."""
+        self.page: View | None = None
+        """The last read in which no dialog hid the page."""
         self._ids = count(1)
         self._latest: Observation | None = None
         self._previous: Observation | None = None
@@ -86,6 +89,7 @@ class Watch:
         last = self._latest
         view = last.view if last and last.view.screen is masked else self.see(masked, Offer())
         self._previous = last
+        self.page = self.page if page_is_hidden(view) else view
         self._latest = Observation(next(self._ids), view, began, ended, self.secrets.shows(screen))
         return self._latest
 

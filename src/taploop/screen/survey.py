@@ -11,7 +11,7 @@ from taploop.screen.scrolls import Scroll, scrolls_of
 from taploop.screen.text import id_name, id_words, one_line
 from taploop.screen.ticks import has_clock, has_seconds, without_clocks
 from taploop.screen.tree import NO_MARKUP, Markup, Rect, Screen
-from taploop.screen.view import Control
+from taploop.screen.view import Control, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,14 @@ def survey(screen: Screen) -> Survey:
 def _has_time(element: Element) -> bool:
     words = " ".join((element.name, *element.details))
     return has_clock(words) and not has_seconds(words)
+
+
+def page_is_hidden(view: View) -> bool:
+    """Whether a dialog is all that can be read."""
+    box = survey(view.screen).dialog
+    return box is not None and all(
+        box.holds(c.bounds.centre) for c in view.controls if c.name and not c.guessed
+    )
 
 
 def _control(element: Element) -> Control:
