@@ -92,6 +92,7 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
     idle = stem_set("fillers", "widgets", "kinds", "sorts", "openings", "endings")
     # Beside a name, even a small word makes another: "Save as", "Twenty-one".
     spare = idle if described else stem_set("widgets", "openings", "endings")
+    spare |= frozenset() if is_command(name) else stem_set("sorts")
     added = [stem for stem in stems(name) if stem not in spare and not says(wanted, stem, name)]
     lacking = [
         stem for stem in stems(wanted) if stem not in idle and not says(f"{name} {around}", stem, wanted)
