@@ -11,9 +11,10 @@ from taploop.language.vocabulary import keywords, listed, says, stem_set
 from taploop.language.words import occurrences, same, stems
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
-from taploop.verify.match import anchors, conflicts, match
+from taploop.verify.match import anchors, match
 from taploop.verify.names import is_command, polarity
 from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
+from taploop.verify.veto import conflicts, objects_of
 
 MAX_TOUCHES = 5
 """The object, its menu, the verb and a confirmation."""
@@ -119,9 +120,9 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
 def _item(state: GoalState, step: Step) -> Control | None:
     """Where no control says the verb, the row that it is about, to be held or opened."""
     view = state.view
-    if step.command not in stem_set("on_items") or _commanding(step, view) or not step.target.readings:
+    if step.command not in stem_set("on_items") or _commanding(step, view):
         return None
-    rows = [c for row in step.target.readings[-1].within for c in anchors(row, view) if c in view.touchable()]
+    rows = [c for item in objects_of(step)[:1] for c in anchors(item[0], view) if c in view.touchable()]
     wide = len(rows) == 1 and rows[0].role == "button" and rows[0].bounds.width > view.screen.size[0] * 0.7
     return rows[0] if wide and not is_command(rows[0].name) else None
 

@@ -9,7 +9,8 @@ from taploop.core.steps import Step
 from taploop.language.words import same
 from taploop.screen.tree import Direction
 from taploop.screen.view import Control, Kind, View
-from taploop.verify.match import match, match_partly, nearest, veto
+from taploop.verify.match import match, match_partly, nearest
+from taploop.verify.veto import veto
 
 Pool = Callable[[View], Sequence[Control]]
 ABSENT = 0.3

@@ -23,8 +23,8 @@ from taploop.language.steps import read_outcome
 from taploop.ledger.events import Action, GoalSet, HandedBack, Planning, Refused
 from taploop.screen.change import signature
 from taploop.screen.view import Candidate, View
-from taploop.verify.match import conflicts, veto
 from taploop.verify.outcome import contradicted, evidence, new_error
+from taploop.verify.veto import conflicts, veto
 
 MAX_REPEATS = 3
 """Of one plan on one screen."""

@@ -148,7 +148,7 @@ ENTRIES = _forms("type", {
     "Clear the name field": rf"(?:clear|empty) (?P<field>.+ {_BOX})\.?",
     "Type Ada into Name": rf"(?!enter {_A_PAGE}|write an? )(?:type (?:in|out)|{TYPE}):?\s(?P<rest>.+)",
     'Put "Ada" in Name':
-        rf"(?:put|paste|insert) (?P<rest>{QUOTE}(?: in(?:to)? .+)?\.?|.+ in(?:to)? .+ {_BOX}\.?)",
+        rf"(?:put|paste|insert) (?P<rest>{QUOTE}(?: in(?:to)? .+)?|.+ in(?:to)? .+ {_BOX})(?:,? please)?\.?",
     "在备注里输入你好":
         rf"(?!点击)在?(?P<field>.*?)[里中内]?(?:输入|填写|填入|(?<!不)填)(?![框栏法])[:： ]*{_VALUE}",
     "名前に花子と入力して": rf"(?:{_FIELD}に)?{_VALUE}[とを]入力.{{0,8}}",
@@ -189,7 +189,8 @@ NO_VALUE = re.compile(
     r"|the \w+(?:,? (?:and )?the \w+)+\.?|(?:it|this|that|them)\.?"
     r"|the (?:[a-z]+ ){1,2}(?:below|above|shown|displayed|(?:from|in) the .+|you .+)\.?"
     r"|(?:the|an?|any|your|my) (?:same|previous|random|(?:in)?valid|(?:in)?correct|unique|current) [a-z ]+\.?"
-    r"|(?:today|tomorrow|yesterday)['’]s date\.?|(?:some|any)thing\.?"
+    r"|(?:today|tomorrow|yesterday)['’]s date\.?|(?:something|anything|whatever)\b.*"
+    rf"|(?:my|his|her|their|our)(?: [a-z]+){{1,2}} {_NOUN}\.?"
 )
 """In "Enter your email address" and "Type the code shown", the words give nothing to type."""
 LABELLED = re.compile(

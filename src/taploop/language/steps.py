@@ -239,8 +239,13 @@ def _free(said: str, text: str, quoted: Quoted) -> Step:
             target = replace(
                 target, readings=(*target.readings, Target(quoted.unquote(key[1]), role="header"))
             )
-        row = Target(verb, within=(row_name(quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))),))
-        target = replace(target, readings=(*target.readings, row))
+        item = quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))
+        placed = read_target(item)  # As in "Snooze Walk dog under Today".
+        rows = [
+            (row_name(item),),
+            *([(placed.text, *placed.within)] if placed.within and placed.text else []),
+        ]
+        target = replace(target, readings=(*target.readings, *(Target(verb, within=row) for row in rows)))
     particulars = [
         part for part in grammar.PARTICULAR.findall(text) if not set(stems(part)) <= stem_set("fillers")
     ]

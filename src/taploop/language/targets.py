@@ -15,7 +15,8 @@ _ARTICLE = pattern(r"^(?:the|an?|my|your|this|its|their) (?=\S)")
 _PURPOSE = pattern(
     r"(?<=\S),? (?:in order )?to (?:open|see|view|enter|go|get|show|start|select|find|search|make|change|add"
     r"|create|check|confirm|save|continue|proceed|return|close|expand|set|edit|switch|turn|send|share|play"
-    r"|choose|log|sign|submit|finish|buy|pay|delete|remove|clear|cancel|read|sort|apply|hide|mark)\b.*"
+    r"|choose|log|sign|submit|finish|buy|pay|delete|remove|clear|cancel|read|sort|apply|hide|mark)\b.*",
+    r"(?<=\S)(?:, not|,? (?:and not|instead of|rather than)) .+",
 )
 _LINKING = pattern(r"(?<=\S),? (?:named|called|labell?ed|titled|saying|that says|displayed|located|shown)\b")
 _CALLED = re.compile(
@@ -56,6 +57,7 @@ _ORDINAL = pattern(
     r"|th)(?= \w)",
     r"第([一二三四五六七八九十]|\d{1,3})[个条项张行]|(最后)一[个条项张行]|(最後)の|(\d{1,3})番目の",
 )
+_FROM_LAST = pattern(rf"(?<=the )({'|'.join(_COUNTED[1:])}|next)[- ](?:to[- ]|from )?last\b")
 _EVERY = pattern(r"^(?:both|each|every|all(?: the)?) (?=.*(?:field|box)e?s?$)")
 
 
@@ -117,6 +119,9 @@ def _split(text: str, relation: re.Match[str], quoted: Quoted) -> Target:
 def _counted(text: str, quoted: Quoted) -> Target:
     if every := _EVERY.match(text):
         return replace(_plain(re.sub("(?<=box)es$|s$", "", text[every.end() :]), quoted), every=True)
+    if backwards := _FROM_LAST.search(text):
+        rest = " ".join(text.replace(backwards[0], " ", 1).split())
+        return replace(_plain(rest, quoted), nth=-_ORDINALS.get(backwards[1].lower(), 2))
     if not (ordinal := _ORDINAL.search(text)):
         return _plain(text, quoted)
     word = next(filter(None, ordinal.groups()))

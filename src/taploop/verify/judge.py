@@ -9,7 +9,8 @@ from taploop.language.words import same, segments, stems
 from taploop.screen.view import Control, View
 from taploop.verify import presence, rows, tables, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
-from taploop.verify.match import anchors, match, match_partly, veto
+from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.veto import veto
 
 Similar = Callable[[str, Sequence[str]], Sequence[float]]
 """How close in meaning a phrase is to each of some names, from 0 to 1."""
@@ -171,6 +172,7 @@ class _Judge:
             field.role == "field"
             and after
             and after[0].role == "text"
+            and not any(other.markup.message == after[0].name for other in self.view.controls)
             and (field.markup.invalid or presence.error_in(after).holds is not False)
         )
         return field.markup.message or (after[0].name if follows else None)

@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 
-from taploop.core.steps import Step, Target
-from taploop.language.vocabulary import entry, keywords, says, stem_set, word_set
-from taploop.language.words import occurrences, same, segments, stems, words
+from taploop.core.steps import Target
+from taploop.language.vocabulary import entry, keywords, word_set
+from taploop.language.words import occurrences, same, stems, words
 from taploop.screen.survey import survey
-from taploop.screen.text import id_name, id_words
+from taploop.screen.text import id_name
 from taploop.screen.view import Control, View
 from taploop.verify import names, rows
 
 Test = Callable[[Target, Control, View], bool]
-_KINDS = ("fillers", "widgets", "kinds", "sorts", "nouns")
 
 
 def match(target: Target, view: View, among: Iterable[Control] | None = None) -> list[Control]:
@@ -27,64 +26,6 @@ def match_partly(target: Target, view: View, among: Iterable[Control] | None = N
     return [] if target.exact else _first([_fits], target, view, among)
 
 
-def veto(step: Step, control: Control, view: View) -> str:
-    """Why a chooser's pick cannot be what `step` means. Empty if it may be."""
-    target, name = step.target, "" if control.guessed else control.name
-    if step.verb != "free" and (named := match(target, view, view.touchable())):
-        if any(control.bounds.holds(each.bounds.centre) for each in named):
-            return ""
-        if any(control.name == each.name for each in named):
-            return f"{control} is not the one named"
-    if names.opposes(target.text, name) or _is_forbidden(target.text, control):
-        return f"{control} says something else"
-    verb = next(iter(stems(name)), "")
-    if verb in stem_set("on_items") and not says(step.said, verb, name) and not names.polarity(step.said):
-        return f"the step does not ask for {control}"
-    if step.verb == "free":
-        opening = next(iter(stems(step.said)), "")
-        if control.role == "field":
-            return f"{control} is a field, and the step gives no text for it"
-        if control.role in ("switch", "checkbox") and not (
-            opening in stem_set("wishing", "reversals", "negations") or says(name, opening, step.said)
-        ):
-            return f"the step does not say whether {control} is to be on or off"
-        if control.role == "text" and not {"is", "are"}.isdisjoint(words(name)) and not same(name, step.said):
-            return f"{control} only says how things are"
-        if names.swaps_a_word(target.text, name):
-            return f"{control} says more than the step"
-        return "" if _is_about(step, control, view) else f"{control} is for something else"
-    if (
-        control.merged
-        and set(keywords(target.text)).isdisjoint(stems(name))
-        and occurrences(target.text, control.detail)
-    ):
-        return f"it is a part of {control}, and the screen does not say where"
-    around = " ".join([control.detail, control.context, id_words(control.resource_id), *_topic(view)])
-    if names.qualifies(target.text, name, around, described=not target.named):
-        return f"{control} has another name"
-    twins = _twins(control, view)
-    for row in target.within:
-        inside = control in within(row, twins, view) or (target.side and anchors(row, view))
-        if not (
-            inside
-            or all(
-                says(f"{control.own_words} {id_words(control.resource_id)}", key, row)
-                for key in keywords(row, *_KINDS)
-            )
-        ):
-            return f'{control} does not belong to "{row[:60]}"'
-    return ""
-
-
-def conflicts(step: Step, control: Control, view: View) -> str:
-    """As `veto`, for any action of a free goal, which may pass other controls on its way."""
-    if not (step.command and says(control.name, step.command, step.said)):
-        return ""
-    if set(stems(control.name)) & stem_set("negations") and not names.polarity(step.said):
-        return f"{control} says something else"
-    return "" if not control.position or _is_about(step, control, view) else f"{control} is another row's"
-
-
 def anchors(row: str, view: View) -> list[Control]:
     """The controls whose words name a row, a card or a section."""
     texts = [
@@ -94,29 +35,36 @@ def anchors(row: str, view: View) -> list[Control]:
     ]
     tests: list[Callable[[str, str], bool]] = [
         same,
-        lambda wanted, text: any(same(wanted, part) for part in segments(text)),
-        lambda wanted, text: any(names.fits(wanted, part) for part in segments(text)),
+        lambda wanted, text: any(same(wanted, part) for part in names.parts(text)),
+        lambda wanted, text: any(names.fits(wanted, part) for part in names.parts(text)),
     ]
     for test in tests:
         for wanted in dict.fromkeys((row, _bare(row, view))):
             if found := [c for c, own in texts if any(text and test(wanted, text) for text in own)]:
-                return [control for control in found if _leads_row(control, view)] or found
+                return _in_own_column(found, row if wanted != row else "", view)
     return []
 
 
+def _in_own_column(found: list[Control], row: str, view: View) -> list[Control]:
+    """A table's row is named by its first cell, or for "order 12" by the cell under Order."""
+    headers = {c.markup.column for c in view.controls if occurrences(c.markup.column, row)}
+    if headers:
+        return [cell for cell in found if cell.markup.column in headers or not cell.markup.column]
+    return [cell for cell in found if _leads_row(cell, view)] or found
+
+
 def _leads_row(cell: Control, view: View) -> bool:
-    """A table's row is named by its first words. Another row may mention the same ones."""
     row = (c for c in view.controls if c.item == cell.item and c.name and not c.guessed)
     return bool(cell.markup.column) and next(row, None) is cell
 
 
 def _bare(name: str, view: View, nouns: bool = True) -> str:
     """Without the word for its sort: "Milk" for "Milk row", and "12" for "invoice 12"."""
-    spare = word_set("widgets", "kinds", *(("sorts", "nouns") if nouns else ())) | {"settings"}
-    topic = {stem for title in _topic(view) for stem in stems(title)}
+    spare = word_set("widgets", "kinds", *(("sorts", "nouns") if nouns else ())) | {"settings", "one"}
+    titled = {stem for title in topic(view) for stem in stems(title)}
     parts = re.sub(r"^[a-z]+ (?:from|by|with|for|to|about) (?=[A-Z\d])", "", name).split()
     for at in -1, 0:
-        if len(parts) > 1 and parts[at].islower() and (parts[at] in spare or set(stems(parts[at])) <= topic):
+        if len(parts) > 1 and parts[at].islower() and (parts[at] in spare or set(stems(parts[at])) <= titled):
             parts.pop(at)
     return " ".join(parts).removesuffix("'s").removesuffix("’s")
 
@@ -173,7 +121,7 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
     """The other words name its row or its sort, as in "the Billing city" and "the Groceries note"."""
     said = words(target.text)
     nameless = said and control.checked is not None and _says_nothing(control)
-    if nameless and control in within(target.text, _twins(control, view), view):
+    if nameless and control in within(target.text, twins_of(control, view), view):
         return True
     for start, end in (
         [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
@@ -181,7 +129,7 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
         if rest := " ".join(said[:start] + said[end:]):
             if same(_without_sort(target, control.name, view), control.name):
                 return True
-            twins = _twins(control, view)
+            twins = twins_of(control, view)
             headed = len(twins) > 1 or any(anchor.role != control.role for anchor in anchors(rest, view))
             return headed and not (start and said[end:]) and control in within(rest, twins, view)
     return False
@@ -196,7 +144,7 @@ def _says_nothing(toggle: Control) -> bool:
 def _fits(target: Target, control: Control, view: View) -> bool:
     if control.role == "field" and survey(view.screen).dialog and view.inputs() == [control]:
         # A dialog's title, such as "Set file path", is the caption of its one field.
-        captions = (text for title in _topic(view) for text in (title, title.partition(" ")[2]))
+        captions = (text for title in topic(view) for text in (title, title.partition(" ")[2]))
         if any(same(target.text, caption) for caption in captions if caption):
             return True
     if control.guessed:  # An id such as contact_email.
@@ -269,42 +217,12 @@ def _beside(row: str, twins: list[Control], target: Target, view: View) -> list[
     return [c for c in nearest if target.side != "down" or c in within(row, twins, view)]
 
 
-def _twins(control: Control, view: View) -> list[Control]:
+def twins_of(control: Control, view: View) -> list[Control]:
     return [c for c in view.controls if (c.role, c.name) == (control.role, control.name)] or [control]
 
 
-def _topic(view: View) -> list[str]:
+def topic(view: View) -> list[str]:
     return [title.name for title in rows.titles(view)]
-
-
-def _is_forbidden(wanted: str, control: Control) -> bool:
-    """Of "Don't save" and "Do not tap Save", the first is a button and the second no order to tap one."""
-    forbids = words(wanted)[:1] in (("dont",), ("never",)) or words(wanted)[:2] in (
-        ("do", "not"),
-        ("不", "要"),
-    )
-    shares = not set(keywords(wanted)).isdisjoint(stems(control.name))
-    return forbids and shares and control.checked is None and not names.polarity(control.name)
-
-
-def _is_about(step: Step, control: Control, view: View) -> bool:
-    """For "Delete Ann": a button that only says Delete must be Ann's, or on a page about her."""
-    row = next((reading.within[0] for reading in step.target.readings[-1:] if reading.within), "")
-    if not (
-        step.command
-        and row
-        and len(keywords(control.name)) == 1
-        and says(control.name, step.command, step.said)
-    ):
-        return True
-    keys = [key for key in stems(row) if key not in stem_set(*_KINDS)]
-    if not keys or not (step.particulars or control.position or step.command in stem_set("on_items")):
-        return True
-    worded = control.item is not None and any(other.role == "text" for other in rows.line_of(control, view))
-    labelled = worded or any(rows.has_own_label(anchor, control, view) for anchor in anchors(row, view))
-    if control.position or labelled:
-        return step.target.located or control in within(row, _twins(control, view), view)
-    return bool(anchors(row, view)) or not (step.particulars and names.is_command(control.name))
 
 
 def nearest(target: Target, among: Iterable[Control]) -> list[Control]:

@@ -9,7 +9,6 @@ from taploop.language.words import is_unspaced, occurrences, same, segments, ste
 
 _COUNT = re.compile(r"\s*[(\[]\d+\+?[)\]]$")
 _TO = re.compile(r" (?:to|into|from|before|after|[-–→>]|->) ")
-_EXTENSION = re.compile(r"\.\w{2,4}$")
 _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
@@ -20,9 +19,18 @@ def without_count(name: str) -> str:
     return _COUNT.sub("", name)
 
 
+def parts(name: str) -> list[str]:
+    """`name` and its segments. "Ann, Bob" is one group, which is neither of its members."""
+    members = name.split(", ")
+    is_group = all(
+        member.istitle() and member.isalpha() and not is_common(stems(member)[0]) for member in members
+    )
+    return [name] if is_group else segments(name)
+
+
 def also_called(wanted: str, name: str) -> bool:
     """Whether `name` is `wanted` with a count, or with a state or a second line after a comma or colon."""
-    first, *rest = segments(name)[1:] or [""]
+    first, *rest = parts(name)[1:] or [""]
     stated = words(" ".join(rest)) in (("on",), ("off",))
     return same(wanted, without_count(name)) or (same(wanted, first) and (stated or not is_command(first)))
 
@@ -31,8 +39,9 @@ def fits(wanted: str, name: str) -> bool:
     """Whether `name` adds only words that do not matter: "Save changes", "Pay $20", "Ann Lee"."""
     if not words(wanted):
         return False
+    stem, _, extension = name.rpartition(".")
     if same(wanted, _ASIDE.sub("", name)) or (
-        not _EXTENSION.search(wanted) and same(wanted, _EXTENSION.sub("", name))
+        same(wanted, stem) and extension.lower() in word_set("extensions")
     ):
         return not (is_command(name) and polarity(name) - polarity(wanted))
     if not is_command(name) and any(same(wanted, part) for part in re.split(" (?:and|&) ", name)):
@@ -42,7 +51,9 @@ def fits(wanted: str, name: str) -> bool:
         before, after = set(have[:start]), have[end:]
         numbered = any(map(str.isdigit, wanted))
         sorts = stem_set("nouns") if creates or numbered else frozenset()
-        harmless = set(after) <= word_set("endings") or (creates and set(stems(" ".join(after))) <= sorts)
+        harmless = set(after) <= word_set("endings", "extensions") or (
+            creates and set(stems(" ".join(after))) <= sorts
+        )
         priced = _PRICE.fullmatch(" ".join(after)) and not numbered
         opened = before <= word_set("openings") or (numbered and set(stems(" ".join(before))) <= sorts)
         if opened and (harmless or priced or (not before and _is_person(name))):
@@ -111,13 +122,14 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
         }
         added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
-    inflected = any(
-        a != b and stems(a) == stems(b) and b.endswith(("ed", "ing"))
-        for a in words(wanted)
-        for b in words(name)
-    )
+    inflected = any(inflects(a, b) for a in words(wanted) for b in words(name))
     in_part = len(words(name)) > _LONG and not is_command(name) and (described or len(words(wanted)) > 2)
-    return bool(lacking or (added and not in_part) or (inflected and not described))
+    return bool(lacking or (added and not in_part) or (inflected and (not described or is_command(wanted))))
+
+
+def inflects(verb: str, word: str) -> bool:
+    """As "Archived" does "archive", and "Following" does "follow"."""
+    return stems(verb) == stems(word) and not same(verb, word) and word.endswith(("ed", "ing"))
 
 
 def swaps_a_word(wanted: str, name: str) -> bool:
@@ -126,7 +138,8 @@ def swaps_a_word(wanted: str, name: str) -> bool:
     added = [stem for stem in own if not says(wanted, stem, name)]
     if not added or is_unspaced(own[0]):
         return False
-    if set(said) <= set(own) or (stem_set("sweeping").intersection(added) and is_command(name)):
+    acts = is_command(name) or own[0] in stem_set("steps")
+    if set(said) <= set(own) or (stem_set("sweeping").intersection(added) and acts):
         return not fits(wanted, name)
     lacking = [stem for stem in said if not says(name, stem, wanted)]
     if is_command(name) and all(stem_set("nouns").intersection(odd) for odd in (added, lacking)):

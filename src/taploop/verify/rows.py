@@ -125,6 +125,13 @@ def has_own_label(anchor: Control, control: Control, view: View) -> bool:
     return any(_alike(other, anchor) and abs(other.bounds.left - anchor.bounds.left) < 48 for other in line)
 
 
+def under_later_heading(anchor: Control, control: Control, view: View) -> bool:
+    """Whether a heading between them starts another section, such as one of related items."""
+    order = view.controls.index
+    between = view.controls[order(control) + 1 : order(anchor)] if control in view.controls else ()
+    return any(o.markup.heading and o not in titles(view) and not level(o, anchor) for o in between)
+
+
 def _covers(anchor: Control, control: Control, view: View, alone: bool) -> bool:
     """`alone`: the smallest group that holds both has no twin of the control, and others do."""
     if control not in view.controls:
