@@ -3,11 +3,13 @@
 import ast
 import re
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 import taploop
+from taploop.agent.watch import MAX_AGE
 from taploop.ledger import events as e
 from taploop.ledger.store import read_ledger
 from taploop.practice import INSTANT, Latency, PracticePhone
@@ -55,6 +57,7 @@ def test_1_a_dialog_that_opens_after_code_has_chosen_stops_the_old_tap():
     def interrupt(event):
         if isinstance(event, e.Chose) and event.verdict == "act":
             practice.interrupt("popup")
+            time.sleep(MAX_AGE)  # Or the read that confirmed the screen would still count as fresh.
 
     with driven(on_event=interrupt) as (phone, practice, _):
         result = phone.do("Tap Settings")
