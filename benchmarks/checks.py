@@ -9,12 +9,13 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from taploop import judge
 from taploop.agent.check import SURE
 from taploop.core.budget import Budget
+from taploop.language.conditions import read_statement
 from taploop.models.local import LocalChooser
 from taploop.screen.parse import parse_xml
 from taploop.screen.see import see
+from taploop.verify.judge import judge
 
 LABELS = {"T": True, "F": False, "?": None}
 OUTCOMES = ("right", "wrong True", "wrong False", "cannot tell")
@@ -37,7 +38,7 @@ def main(screens):
     chooser, counts, seconds = LocalChooser(), defaultdict(Counter), []
     for group, view, statement, label in cases(screens):
         began = time.process_time()
-        by_code = judge(statement, view).holds
+        by_code = judge(read_statement(statement), view).holds  # A recording stands for all that scrolls.
         seconds.append(time.process_time() - began)
         p = chooser.check(statement, view, Budget()) if by_code is None else float(by_code)
         counts[group, "code"][outcome(by_code, label)] += 1

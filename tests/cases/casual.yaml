@@ -213,3 +213,10 @@
     </node>
     </hierarchy>
   goal: mute ann
+
+- name: a field named in lower case is looked for below its look-alikes
+  page: |
+    <p><label>Routing number <input oninput="log('routing')"></label><p><label>Account nickname <input></label>
+    <p style="margin-top:1400px"><label>Account number <input oninput="log('account')"></label>
+  do: [type 7 into the account number field]
+  log: [account]

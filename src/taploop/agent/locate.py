@@ -62,7 +62,7 @@ def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = N
         return found
 
     first = first or ("right" if target.role == "tab" else None)
-    more = target.named and (state.view.screen.url or state.timeout)  # A page knows where it ends.
+    more = target.named and (state.view.screen.url or state.timeout)
     if more or target.exact or any(not c.guessed for c in match_partly(target, state.view, pool(state.view))):
         found = yield from find(state, exact_first, first)
         if not found and not state.interrupted(state.view):
@@ -92,7 +92,8 @@ def ask(state: GoalState, step: Step, view: View, doubts: list[str]) -> Choice:
     control = choice.candidate and choice.candidate.kind != "scroll" and choice.candidate.control
     if control and (reason := veto(step, control, state.view)):
         doubts.append(reason)
-        return replace(choice, verdict="blocked", candidate=None, reason=reason, fits=0.0)
+        state.answer = replace(choice, verdict="blocked", candidate=None, reason=reason, fits=0.0)
+        return state.answer
     doubts += [choice.reason.rstrip(".")] * (choice.verdict == "blocked" and bool(choice.reason))
     return choice
 
@@ -113,7 +114,9 @@ def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: 
 def _seems_absent(state: GoalState, step: Step) -> bool:
     """Whoever describes a control's place or its icon was looking at it."""
     fits = state.answer.fits if state.answer and state.answer.fits is not None else 0.0
+    pictured = step.target.place != (None, None) or step.target.nth or "icon" in step.target.phrase
+    if state.view.screen.url and step.verb != "free" and not pictured:
+        return True  # A page knows where it ends, so looking further costs little.
     if state.view.offered("hide_keyboard") or state.timeout:
         return fits <= 1 - ABSENT
-    pictured = step.target.place != (None, None) or step.target.nth or "icon" in step.target.phrase
     return not pictured and fits <= (SURELY_ABSENT if step.verb == "free" else ABSENT)

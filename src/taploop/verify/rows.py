@@ -44,20 +44,29 @@ def line_of(control: Control, view: View) -> list[Control]:
 
 
 def value_beside(caption: Control, view: View) -> Control | None:
-    """What a bare caption stands for: the next thing on its line, else the one that hugs it below."""
+    """What a bare caption stands for: the other half of its tile, the next thing on its line, or below."""
     box = caption.bounds
-    beside = [c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]]
-    if (mate := _tile_mate(caption, view)) and not (beside and _is_figure(beside[0])):
-        below = mate.bounds.top > box.top
-        if (_is_figure(mate) and not (below and beside)) or (beside and _tile_mate(beside[0], view)):
+    beside = next((c for c in line_of(caption, view) if c.bounds.left >= box.centre[0]), None)
+    if beside and _is_figure(beside):
+        return beside
+    if mate := _tile_mate(caption, view):
+        below, among_tiles = mate.bounds.top > box.top, beside and _tile_mate(beside, view)
+        if among_tiles or (_is_figure(mate) and not beside):
             return mate if below or _is_figure(mate) else None
-    if beside:
-        return beside[0]
-    at = view.controls.index(caption)
+    under = _hugging_below(caption, view)
+    return under if not beside or (under and _is_figure(under) and _alike(beside, caption)) else beside
+
+
+def _hugging_below(caption: Control, view: View) -> Control | None:
+    box, at = caption.bounds, view.controls.index(caption)
     before, after = view.controls[:at][-1:], view.controls[at + 1 : at + 2]
     if not after or after[0].bounds.centre[1] < box.bottom or _in_other_item(after[0], caption, view):
         return None
-    gap, above = after[0].bounds.top - box.bottom, box.top - before[0].bounds.bottom if before else box.height
+    stacked = before and before[0].bounds.top <= box.top  # Or it ends the tile to the left.
+    gap, above = (
+        after[0].bounds.top - box.bottom,
+        box.top - before[0].bounds.bottom if stacked else box.height,
+    )
     grouped = not before or _shared(caption, after[0]) > _shared(caption, before[0])
     marked = caption.name.endswith(":") or after[0].bounds.left > box.left + box.height
     return after[0] if gap < box.height * 1.5 and (grouped or marked or gap < above) else None
