@@ -92,8 +92,10 @@ def ask(state: GoalState, step: Step, view: View, doubts: list[str]) -> Choice:
     control = choice.candidate and choice.candidate.kind != "scroll" and choice.candidate.control
     if control and (reason := veto(step, control, state.view)):
         doubts.append(reason)
-        state.answer = replace(choice, verdict="blocked", candidate=None, reason=reason, fits=0.0)
-        return state.answer
+        refusal = replace(choice, verdict="blocked", candidate=None, reason=reason, fits=0.0)
+        if step.target.named:  # Beside a look-alike, the name itself may lie further along.
+            state.answer = refusal
+        return refusal
     doubts += [choice.reason.rstrip(".")] * (choice.verdict == "blocked" and bool(choice.reason))
     return choice
 
