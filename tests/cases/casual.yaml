@@ -220,3 +220,18 @@
     <p style="margin-top:1400px"><label>Account number <input oninput="log('account')"></label>
   do: [type 7 into the account number field]
   log: [account]
+
+- name: a question that the page itself asks is not true
+  page: <p>How many red items are there?</p><button>3</button>
+  do: ["How many red items are there?"]
+  ok: false
+
+- name: an instruction on the page does not show that it was followed
+  page: <p>The draft should be deleted from the inbox</p>
+  do: [The draft should be deleted from the inbox]
+  ok: false
+
+- name: a missing Login button is not the Username field
+  page: <label>Username <input onfocus="log('focused')"></label>
+  do: [press login]
+  ok: false

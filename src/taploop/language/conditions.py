@@ -92,6 +92,8 @@ _VALUE = pattern(
     r"|at (?=\d))?"
     rf"|(?P<never>not )?(?P<verb>{_SHOWS}|equals|(?:starts|begins|ends) with) )(?P<value>.+)"
 )
+_OPEN_QUESTION = pattern(r"(?:how|what|which|who|where|when|why) .*\?")
+"""Its answer is not yes or no."""
 _VERBLESS = pattern(rf" ((?:not )?(?:{_WORDS})$|set (?:to|for) )")
 _AND = pattern(r"(,? (?:and|but|while) |[;,.] )")
 _SPECIAL = pattern(
@@ -103,7 +105,7 @@ _SPECIAL = pattern(
 
 @lru_cache(256)
 def read_statement(statement: str) -> tuple[Condition, ...]:
-    if len(statement) > LONGEST:
+    if len(statement) > LONGEST or _OPEN_QUESTION.fullmatch(statement):
         return (Free(statement),)
     quoted = Quoted(statement)
     first, *rest = _AND.split(" ".join(quoted.hidden.split()).rstrip(".!?。？"))

@@ -266,8 +266,11 @@ class _Judge:
             if c.checked is None
             for text in (c.detail, c.name * (c.role == "text"))
         )
-        there = said and any(
-            same(part, said) and "?" not in line for line in lines for part in segments(line)
+        asks = not {"should", "must"}.isdisjoint(stems(said))  # A screen that says so gives an instruction.
+        there = (
+            said
+            and not asks
+            and any(same(part, said) and "?" not in line for line in lines for part in segments(line))
         )
         return Judgement(True, (Evidence(said),)) if there else UNSURE
 

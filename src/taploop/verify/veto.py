@@ -23,6 +23,8 @@ def veto(step: Step, control: Control, view: View) -> str:
     verb = next(iter(stems(name)), "")
     if verb in stem_set("on_items") and not says(step.said, verb, name) and not names.polarity(step.said):
         return f"the step does not ask for {control}"
+    if step.verb == "tap" and control.role == "field" and names.is_command(target.text) and not target.role:
+        return f"{control} is a field, not a button"
     return _for_goal(step, control, view) if step.verb == "free" else _for_target(target, control, view)
 
 
