@@ -2,11 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from taploop.screen.change import between, loading, signature, steady
+from taploop.screen.change import Change, between, loading, signature, steady
 from taploop.screen.freshness import find_again
 from taploop.screen.paper import see_raw
 from taploop.screen.see import see
-from taploop.screen.view import App, Candidate
+from taploop.screen.tree import Rect
+from taploop.screen.view import App, Candidate, Control
 from tests.screen.build import (
     FULL,
     button,
@@ -197,3 +198,13 @@ def test_the_papers_candidates_are_checked_too():
     assert find_again(choice, before, see_raw(page("Synced").screen)) == choice
     assert find_again(choice, before, flipped) is None
     assert between(before, flipped).meaningful
+
+
+def test_an_abridged_change_keeps_its_wording_and_no_control():
+    def rows(word):
+        return tuple(Control("text", Rect(0, i, 9, i + 1), f"{word} {i}") for i in range(50))
+
+    whole = Change(altered=tuple(zip(rows("a"), rows("b"), strict=True)), appeared=rows("c"), gone=rows("d"))
+    short = whole.abridged().abridged()
+    assert str(short) == str(whole) and short.meaningful and not short.fresh + list(short.gone)
+    assert not Change().abridged().meaningful

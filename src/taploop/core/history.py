@@ -1,7 +1,7 @@
 """What a run has really done, grouped by goal, as the planner is told it. Code writes it, never a model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal
@@ -59,6 +59,8 @@ class History:
         return tuple(action for record in self.goals for action in record.actions)
 
     def begin(self, goal: Goal) -> GoalRecord:
+        for old in self.goals[-2:-1]:
+            old.actions[:] = (replace(a, effect=a.effect and a.effect.abridged()) for a in old.actions)
         self.goals.append(GoalRecord(len(self.goals) + 1, goal))
         return self.goals[-1]
 

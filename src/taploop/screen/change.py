@@ -42,6 +42,12 @@ class Change:
     gone: tuple[Control, ...] = ()
     revealed: tuple[str, ...] = ()
     """Texts that show now and did not before."""
+    wording: str = ""
+    """All that `abridged` keeps."""
+
+    def abridged(self) -> "Change":
+        """For display alone, so that a long run does not keep the controls of every screen."""
+        return Change(wording=str(self)) if self.meaningful else self
 
     @property
     def meaningful(self) -> bool:
@@ -53,6 +59,8 @@ class Change:
         return [*self.appeared, *(now for _, now in self.altered)]
 
     def __str__(self) -> str:
+        if self.wording:
+            return self.wording
         notes = [] if self.app is None else [f"now in {one_line(self.app) or 'another app'}"]
         if self.readable is not None:
             notes.append("the screen can be read again" if self.readable else "the screen cannot be read")
