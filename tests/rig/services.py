@@ -309,7 +309,9 @@ class Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_POST(self):
-        raw = self.rfile.read(int(self.headers.get("content-length", 0)))
+        length = int(self.headers.get("content-length", 0))
+        if len(raw := self.rfile.read(length)) < length:
+            raise ConnectionError("the client gave up in mid-request")
         headers = {name.lower(): value for name, value in self.headers.items()}
         self.server.owner.serve(self, self.command, self.path, headers, raw)
 
