@@ -13,7 +13,7 @@ import pytest
 
 import taploop
 from taploop.models.local.embedder import HUB_SECONDS
-from taploop.practice import PracticePhone
+from taploop.practice import Latency, PracticePhone
 from tests.rig.runs import BUY, PARAPHRASE, command, command_line, picks, touched
 from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, goal
 
@@ -283,3 +283,13 @@ def test_help_loads_no_heavy_library():
     code = "import sys, taploop.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pydantic", "openai", "numpy", "adbutils", "lxml", "PIL", "jinja2"} & set(loaded.split())
+
+
+def test_no_tap_lands_on_a_keyboard_that_is_sliding_away(adb):
+    practice = PracticePhone(latency=Latency(transition=(0.4, 0.4)))
+    practice.fail("server_cannot_start", times=None)
+    adb.attach(practice)
+    done = command(
+        "do", "Open Notes", "Tap New note", "Type Plan into Title", "Hide the keyboard", "Tap Save"
+    )
+    assert done.returncode == 0 and practice.notes[-1].title == "Plan", done.stderr

@@ -13,7 +13,7 @@ from taploop.devices.android.link import Link, LinkError, ServerError, Unreached
 from taploop.devices.android.routes import NeverIdle, Route
 from taploop.errors import InputError, ReadFailed
 from taploop.screen.parse import parse_xml
-from taploop.screen.tree import Node, Screen, Window
+from taploop.screen.tree import Node, Rect, Screen, Window
 
 Size = tuple[int, int]
 
@@ -27,6 +27,7 @@ class Reader:
     def __init__(self, link: Link, keyboard: str) -> None:
         self._link = link
         self._keyboard = keyboard
+        self._keys: list[Rect] = []
         self._xml = ""
         self._screen = Screen((0, 0), ())
         self._size: Size | None = None
@@ -104,8 +105,13 @@ class Reader:
         """The stock dump leaves the keyboard out, but lists the controls under it."""
         windows = tuple(window for window in screen.windows if window.kind != "keyboard")
         if system.keyboard_shown(self._link):
-            parts = system.keyboard_parts(self._link, screen.size)
-            windows += tuple(Window(Node(part), self._keyboard, "keyboard") for part in parts)
+            lower_half = Rect(0, screen.size[1] // 2, *screen.size)
+            self._keys = system.keyboard_parts(self._link) or [lower_half]
+        else:
+            # The input service calls it hidden at once, but it takes touches until it has slid away.
+            leaving = self._keys and time.monotonic() < self._reacts_by
+            self._keys = self._keys if leaving and system.keyboard_parts(self._link) else []
+        windows += tuple(Window(Node(part), self._keyboard, "keyboard") for part in self._keys)
         return screen if windows == screen.windows else replace(screen, windows=windows)
 
 

@@ -50,11 +50,11 @@ def keyboard_shown(link: Link) -> bool | None:
     return "mInputShown=true" in state and "mIsInputViewShown=false" not in state
 
 
-def keyboard_parts(link: Link, size: tuple[int, int]) -> list[Rect]:
-    """Where a keyboard that shows takes touches; the lower half of the screen if Android does not say."""
+def keyboard_parts(link: Link) -> list[Rect]:
+    """Where the keyboard takes touches, if Android says."""
     region = re.search(r"touchable region=SkRegion\((.+)\)", link.output("dumpsys window InputMethod"))
     parts = re.findall(r"\((\d+),(\d+),(\d+),(\d+)\)", region[1] if region else "")
-    return [Rect(*map(int, part)) for part in parts] or [Rect(0, size[1] // 2, *size)]
+    return [Rect(*map(int, part)) for part in parts]
 
 
 def clock(link: Link) -> datetime:
