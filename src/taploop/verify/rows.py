@@ -16,8 +16,7 @@ def owned(anchor: Control, twins: Sequence[Control], view: View) -> list[Control
     inside = [control for control in twins if not _in_other_item(anchor, control, view)]
     # A card's own button comes before those of the cards inside it.
     inside = [c for c in inside if anchor.item is not None and c.item == anchor.item] or inside
-    depth = max((_shared(anchor, control) for control in inside), default=0)
-    closest = [control for control in inside if _shared(anchor, control) == depth]
+    closest = _closest(anchor, inside)
     if beside := [c for c in closest if level(anchor, c) and c.item in (None, c.path[-1:], *anchor.path)]:
         return _in_line(anchor, beside, view)
     alone = len(closest) == 1 < len(twins)
@@ -34,12 +33,7 @@ def level(a: Control, b: Control) -> bool:
 def line_of(control: Control, view: View) -> list[Control]:
     """The other controls on its line, in the smallest group that has any, from left to right."""
     line = [other for other in view.controls if other is not control and level(control, other)]
-    depth = max((_shared(control, other) for other in line), default=0)
-    line = [
-        o
-        for o in line
-        if _shared(control, o) == depth and control.item in (None, *control.path[-1:], *o.path)
-    ]
+    line = [o for o in _closest(control, line) if control.item in (None, *control.path[-1:], *o.path)]
     return sorted(line, key=lambda other: other.bounds.left)
 
 
@@ -84,13 +78,19 @@ def titles(view: View) -> list[Control]:
 def _tile_mate(control: Control, view: View) -> Control | None:
     """The other of two that stand one above the other in a group of their own."""
     others = [other for other in view.controls if other is not control]
-    depth = max((_shared(control, other) for other in others), default=0)
-    mates = [other for other in others if _shared(control, other) == depth]
+    mates = _closest(control, others)
     return mates[0] if len(mates) == 1 < len(others) and not level(control, mates[0]) else None
 
 
 def _is_figure(control: Control) -> bool:
     return sum(map(str.isdigit, control.name)) >= max(1, sum(map(str.isalpha, control.name)) // 3)
+
+
+def _closest(control: Control, others: Sequence[Control]) -> list[Control]:
+    """Those of `others` that lie with `control` in the smallest group that holds any of them."""
+    depths = [_shared(control, other) for other in others]
+    deepest = max(depths, default=0)
+    return [other for other, depth in zip(others, depths, strict=True) if depth == deepest]
 
 
 def _shared(a: Control, b: Control) -> int:
@@ -138,7 +138,8 @@ def under_later_heading(anchor: Control, control: Control, view: View) -> bool:
     """Whether a heading between them starts another section, such as one of related items."""
     order = view.controls.index
     between = view.controls[order(control) + 1 : order(anchor)] if control in view.controls else ()
-    return any(o.markup.heading and o not in titles(view) and not level(o, anchor) for o in between)
+    own = titles(view)
+    return any(o.markup.heading and o not in own and not level(o, anchor) for o in between)
 
 
 def _covers(anchor: Control, control: Control, view: View, alone: bool) -> bool:

@@ -12,9 +12,10 @@ def cells(target: Target, view: View) -> list[Control]:
     if not target.text:
         return []
     found = _marked(target.text, target.within, view)
-    for row in target.within[:1] if len(target.within) == 1 else ():
-        found = found or _marked(row, (target.text,), view) or _aligned(target.text, row, view)
-    return found
+    if found or len(target.within) != 1:
+        return found
+    (row,) = target.within
+    return _marked(row, (target.text,), view) or _aligned(target.text, row, view)
 
 
 def _marked(header: str, rows: tuple[str, ...], view: View) -> list[Control]:
