@@ -9,7 +9,7 @@ import taploop
 
 SOURCE = Path(taploop.__file__).parent
 LAYERS = (
-    "errors practice", "screen outputs", "core", "language", "verify", "devices models ledger guard",
+    "errors practice runtime", "screen outputs", "core", "language", "verify", "devices models ledger guard",
     "agent settings", "wiring", "looking", "phone", "flows", "bench mcp pytest_plugin", "cli",
     "__init__ __main__",
 )  # fmt: skip

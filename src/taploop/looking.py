@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from taploop.agent.driver import first_choice
 from taploop.agent.masking import mask_screen
 from taploop.agent.offer import offer_for
+from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
 from taploop.core.protocols import Chooser
@@ -33,13 +35,14 @@ def look(
     file: str | os.PathLike[str],
     goal: Spelled | None = None,
     *,
+    screenshot: str | os.PathLike[str] | None = None,
     chooser: Chooser | str | None = None,
     **settings: Any,
 ) -> View:
-    """Read a uiautomator XML dump. Given a goal, also say what would be done for it."""
+    """Read a uiautomator XML dump, with any picture of it. Given a goal, also say what would be done for it."""
     name, given = (chooser, None) if isinstance(chooser, str) else (None, chooser)
     with closing(Models(Settings.load(chooser=name, **settings), chooser=given)) as models:
-        return look_at_file(Path(file), goal, models)
+        return look_at_file(Path(file), goal, models, Path(screenshot) if screenshot else None)
 
 
 def judge(statement: str, view: View) -> Judgement:
@@ -48,7 +51,7 @@ def judge(statement: str, view: View) -> Judgement:
     return UNSEEN if verdict.unseen and view.offered("scroll") else verdict
 
 
-def look_at_file(path: Path, goal: Spelled | None, models: Models) -> View:
+def look_at_file(path: Path, goal: Spelled | None, models: Models, picture: Path | None = None) -> View:
     secrets = Secrets.from_environment(models.settings.secret, os.environ)
     try:
         with path.open("rb") as file:
@@ -57,9 +60,26 @@ def look_at_file(path: Path, goal: Spelled | None, models: Models) -> View:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    screenshot = read_screenshot(picture) if picture else None
     asked = Goal("") if goal is None else Goal.of(steps_in(goal, secrets)[0])
     view = METHODS[models.settings.agent].see(screen, offer_for(asked))
-    return view if goal is None else with_choice(view, asked, models, Budget(models.settings.limits))
+    return (
+        view
+        if goal is None
+        else with_choice(view, asked, models, Budget(models.settings.limits), lambda: screenshot)
+    )
+
+
+def read_screenshot(path: Path) -> Screenshot:
+    from PIL.Image import DecompressionBombError
+
+    try:
+        (screenshot := Screenshot(path.read_bytes())).image().verify()
+    except (OSError, ValueError, SyntaxError, DecompressionBombError) as error:
+        raise InputError(
+            f"Cannot read {path}: {getattr(error, 'strerror', None) or 'it is no picture'}."
+        ) from None
+    return screenshot
 
 
 def steps_in(step: Spelled, secrets: Secrets) -> tuple[Step, ...]:
@@ -86,9 +106,11 @@ def checked_words(text: str, secrets: Secrets, references: bool = True) -> str:
     return secrets.mask(text.strip())
 
 
-def with_choice(view: View, goal: Goal, models: Models, budget: Budget) -> View:
+def with_choice(
+    view: View, goal: Goal, models: Models, budget: Budget, screenshot: Callable[[], Screenshot | None]
+) -> View:
     chooser, by_code = models.team(planned=False).chooser, METHODS[models.settings.agent].verifies
-    choice = first_choice(Question(goal, view), chooser, budget, by_code)
+    choice = first_choice(Question(goal, view), chooser, budget, by_code, screenshot)
     candidates = {c.id: replace(c, probability=choice.probabilities.get(c.id, 0.0)) for c in view.candidates}
     picked = choice.candidate and candidates.get(choice.candidate.id, choice.candidate)
     return replace(

@@ -9,7 +9,7 @@ from taploop.agent.execute import execute
 from taploop.agent.perform import perform
 from taploop.agent.run import Events, Run, Verdict
 from taploop.agent.search import Blocked, Circling, GoalState, Moves, after, wait
-from taploop.core.actions import ActionRecord
+from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.protocols import Chooser, ranks_only
@@ -136,7 +136,7 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
     state = GoalState(run.view(seen, goal), run.history.goals[-1].actions, choose, chance, poll, run.typed)
     state.then, state.leads, state.page = goal.then, lambda: not ranks_only(model), lambda: run.watch.page
     state.settings = run.history.goals[-1].settings
-    state.outline = run.outline
+    state.outline, state.screenshot = run.outline, run.watch.capture
     moves = script(state)
     try:
         while True:
@@ -164,7 +164,13 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
     return verdict
 
 
-def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: bool = True) -> Choice:
+def first_choice(
+    question: Question,
+    chooser: Chooser,
+    budget: Budget,
+    by_code: bool = True,
+    screenshot: Callable[[], Screenshot | None] = lambda: None,
+) -> Choice:
     """What a run would do next for this goal on this screen. Touches nothing."""
     goal, view = question.goal, question.view
     if not (by_code or ranks_only(chooser)):
@@ -174,7 +180,7 @@ def first_choice(question: Question, chooser: Chooser, budget: Budget, by_code: 
         return among_offered(chooser.choose(_question(goal, step, offered, question.steps), budget), offered)
 
     state = GoalState(view, list(question.steps), choose, lambda said: chooser.check(said, view, budget))
-    state.leads = lambda: not ranks_only(chooser)
+    state.leads, state.screenshot = lambda: not ranks_only(chooser), screenshot
     if question.steps:
         goal = replace(
             goal, steps=tuple(step for step in goal.steps if not _is_behind(step, question.steps, view))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from taploop.core.actions import ActionRecord
+from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.goals import Choice
 from taploop.core.history import Setting
 from taploop.core.steps import Step, Target
@@ -74,6 +74,8 @@ class GoalState:
     page: Callable[[], View | None] = lambda: None
     """What lies behind a dialog, as the run last saw it."""
     outline: Callable[[], Outline | None] = lambda: None
+    screenshot: Callable[[], Screenshot | None] = lambda: None
+    """Of the present view, with any secret blacked out. It costs a round trip, so words go first."""
     then: tuple[Step, ...] = ()
     """The user's next step and any checks before it."""
     leads: Callable[[], bool] = bool

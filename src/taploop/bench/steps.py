@@ -15,12 +15,13 @@ from pydantic_core import to_json
 
 from taploop.agent.driver import first_choice
 from taploop.agent.offer import offer_for
-from taploop.core.actions import ActionRecord, Outcome
+from taploop.core.actions import ActionRecord, Outcome, Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.protocols import Chooser
 from taploop.errors import InputError
 from taploop.language.steps import read_goal, read_steps
+from taploop.looking import read_screenshot
 from taploop.models.baselines import paper_request
 from taploop.models.endpoint import JEV_MODEL
 from taploop.models.jev import request_body
@@ -60,6 +61,7 @@ class Labelled(BaseModel, frozen=True):
     screen: str
     """A path relative to the file."""
     action: Literal["tap", "long_press", "type", "scroll", "back", "enter", "done", "blocked"]
+    screenshot: str = ""
     goal: str = ""
     task: str = ""
     """A goal of several actions; its lines share an `episode`, and stand in order."""
@@ -87,6 +89,7 @@ class Case:
     label: Labelled
     question: Question
     see_ms: float
+    screenshot: Screenshot | None
 
     @property
     def answers(self) -> list[Candidate]:
@@ -95,6 +98,9 @@ class Case:
     @property
     def hands_off(self) -> bool:
         return self.label.action in ("done", "blocked")
+
+    def decide(self, chooser: Chooser, budget: Budget, by_code: bool = True) -> Choice:
+        return first_choice(self.question, chooser, budget, by_code, lambda: self.screenshot)
 
 
 def score(
@@ -105,14 +111,13 @@ def score(
     for line, label in labels.items():  # A bad screen stops the run before a hosted chooser is paid.
         with _at(path, line):
             _screen(path.parent / label.screen)
+            _screenshot(path, label)
     chooser.warm()
     # Only numbers are kept, so that memory does not grow with the screens.
     samples, misses, dollars, estimated = defaultdict[str, list[float]](list), [], 0.0, False
     for number, case in enumerate(cases(path, labels, see), 1):
         budget, started = Budget(), time.perf_counter()
-        choice = first_choice(
-            case.question, chooser, budget, by_code=bool(case.label.goal) and see is not see_raw
-        )
+        choice = case.decide(chooser, budget, by_code=bool(case.label.goal) and see is not see_raw)
         figures = {"decision_ms": (time.perf_counter() - started) * 1000} | _figures(case, choice)
         figures["request_characters"] = len(to_json(body(case.question, JEV_MODEL)).decode())
         for name, value in figures.items():
@@ -167,9 +172,10 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
                 started = time.perf_counter()
                 view = see(_screen(path.parent / label.screen), offer_for(goal))
                 see_ms = (time.perf_counter() - started) * 1000
+                screenshot = _screenshot(path, label)
             if before and not before.hands_off:
                 steps += (_recorded(before, view),)
-            yield (before := Case(line, label, Question(goal, view, steps), see_ms))
+            yield (before := Case(line, label, Question(goal, view, steps), see_ms, screenshot))
 
 
 @contextmanager
@@ -202,6 +208,10 @@ def _screen(path: Path) -> Screen:
     except (OSError, ValueError):
         raise InputError(f"{path} cannot be read; give a path relative to the steps file.") from None
     return parse_xml(data)
+
+
+def _screenshot(steps: Path, label: Labelled) -> Screenshot | None:
+    return read_screenshot(steps.parent / label.screenshot) if label.screenshot else None
 
 
 def _recorded(case: Case, after: View) -> ActionRecord:

@@ -105,12 +105,13 @@ def look(
     settings: Settings,
     file: Annotated[Path | None, Argument(help="A uiautomator dump. Default: the device's screen.")] = None,
     goal: Annotated[str | None, Option(help="Also show what the chooser would pick for this step.")] = None,
+    screenshot: Annotated[Path | None, Option(metavar="FILE", help="A picture of the dump's screen.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what the chooser sees and would pick. Touches nothing."""
     from taploop.cli import running
 
-    running.look(settings, file, goal, as_json)
+    running.look(settings, file, goal, screenshot, as_json)
 
 
 @command(*EVERYTHING, but=("device", "agent"))

@@ -83,13 +83,17 @@ def demo(settings: Settings, as_json: bool) -> None:
     drive(own, do_and_verify, planned=False, as_json=as_json, device=practice)
 
 
-def look(settings: Settings, file: Path | None, goal: str | None, as_json: bool) -> None:
+def look(
+    settings: Settings, file: Path | None, goal: str | None, screenshot: Path | None, as_json: bool
+) -> None:
+    if screenshot and not file:
+        raise InputError("--screenshot goes with a dump; a device gives its own.")
     with closing(Models(settings)) as models:
         if goal is not None:
             models.warm(team := models.team(planned=False))
             name_endpoints(team.endpoints)
         if file:
-            view = look_at_file(file, goal, models)
+            view = look_at_file(file, goal, models, screenshot)
         else:
             with Phone(models) as phone:
                 view = phone.look(goal)
