@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from taploop.agent.driver import first_choice
 from taploop.agent.masking import mask_screen
 from taploop.agent.offer import offer_for
+from taploop.agent.pixels import decoded, name_icons, with_pixels
 from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
@@ -21,6 +23,8 @@ from taploop.errors import InputError
 from taploop.language.conditions import read_statement
 from taploop.language.steps import MAX_STEP, read_steps
 from taploop.screen.parse import MAX_BYTES, parse_xml
+from taploop.screen.see import tree_only
+from taploop.screen.tree import Screen
 from taploop.screen.view import View
 from taploop.settings import Settings
 from taploop.verify import judge as judging
@@ -39,7 +43,7 @@ def look(
     chooser: Chooser | str | None = None,
     **settings: Any,
 ) -> View:
-    """Read a uiautomator XML dump, with any picture of it. Given a goal, also say what would be done for it."""
+    """Read a uiautomator XML dump, and any picture of it. Given a goal, say what would be done for it."""
     name, given = (chooser, None) if isinstance(chooser, str) else (None, chooser)
     with closing(Models(Settings.load(chooser=name, **settings), chooser=given)) as models:
         return look_at_file(Path(file), goal, models, Path(screenshot) if screenshot else None)
@@ -47,7 +51,8 @@ def look(
 
 def judge(statement: str, view: View) -> Judgement:
     """Whether `view` shows `statement` to be true, by code alone. It cannot scroll, as `Phone.check` does."""
-    verdict = judging.judge(read_statement(checked_words(statement, Secrets(), references=False)), view)
+    conditions = read_statement(checked_words(statement, Secrets(), references=False))
+    verdict = judging.judge(conditions, tree_only(view))
     return UNSEEN if verdict.unseen and view.offered("scroll") else verdict
 
 
@@ -60,9 +65,10 @@ def look_at_file(path: Path, goal: Spelled | None, models: Models, picture: Path
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    screenshot = read_screenshot(picture) if picture else None
+    screenshot = read_screenshot(picture, screen) if picture else None
     asked = Goal("") if goal is None else Goal.of(steps_in(goal, secrets)[0])
     view = METHODS[models.settings.agent].see(screen, offer_for(asked))
+    view = with_pixels(view, name_icons, lambda: screenshot)
     return (
         view
         if goal is None
@@ -70,15 +76,15 @@ def look_at_file(path: Path, goal: Spelled | None, models: Models, picture: Path
     )
 
 
-def read_screenshot(path: Path) -> Screenshot:
-    from PIL.Image import DecompressionBombError
-
+def read_screenshot(path: Path, screen: Screen) -> Screenshot:
     try:
-        (screenshot := Screenshot(path.read_bytes())).image().verify()
-    except (OSError, ValueError, SyntaxError, DecompressionBombError) as error:
-        raise InputError(
-            f"Cannot read {path}: {getattr(error, 'strerror', None) or 'it is no picture'}."
-        ) from None
+        screenshot = Screenshot(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+    if not (image := decoded(screenshot)):
+        raise InputError(f"Cannot read {path}: it is no picture, or a damaged one.")
+    if (image.width - image.height) * (screen.size[0] - screen.size[1]) < 0:
+        raise InputError(f"{path} is no picture of this dump: one is upright and the other on its side.")
     return screenshot
 
 
@@ -110,7 +116,9 @@ def with_choice(
     view: View, goal: Goal, models: Models, budget: Budget, screenshot: Callable[[], Screenshot | None]
 ) -> View:
     chooser, by_code = models.team(planned=False).chooser, METHODS[models.settings.agent].verifies
-    choice = first_choice(Question(goal, view), chooser, budget, by_code, screenshot)
+    choice = first_choice(Question(goal, view), chooser, budget, by_code, screenshot := cache(screenshot))
+    if choice.candidate and choice.candidate.control and choice.candidate.control.pixels:
+        view = with_pixels(view, name_icons, screenshot)
     candidates = {c.id: replace(c, probability=choice.probabilities.get(c.id, 0.0)) for c in view.candidates}
     picked = choice.candidate and candidates.get(choice.candidate.id, choice.candidate)
     return replace(

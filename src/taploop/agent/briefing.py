@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from taploop.agent.finishing import Sight
 from taploop.agent.offer import once_each
+from taploop.agent.pixels import name_icons, with_pixels
 from taploop.agent.recap import recap
 from taploop.agent.run import Events, Run
 from taploop.agent.watch import Observation
@@ -47,11 +48,12 @@ class Briefer:
         run = self.run
         seen, screenshot = self._one_moment()
         sight = Sight(seen.view, Sight.of(run).outline)
+        view = with_pixels(seen.view, name_icons, lambda: screenshot)
         history, compacted = recap(run.history, "\n".join([seen.view.text, *row_lines(seen.view)]))
         yield Planning(seen.id, compacted)
         briefing = Briefing(
             self.task.text,
-            seen.view,
+            view,
             screenshot,
             run.watch.now(),
             "\n".join(filter(None, (history, self.remark))),
@@ -64,7 +66,7 @@ class Briefer:
             beyond=run.secrets.mask(outline_text(sight.outline, seen.view, BEYOND)),
             dropped=self.dropped,
             finish=self.finish,
-            zoom=_around(self.zoom, seen.view) if self.zoom else None,
+            zoom=_around(self.zoom, view) if self.zoom else None,
         )
         self.remark, self.dropped, self.finish, self.zoom = "", (), None, None
         return briefing, sight

@@ -18,6 +18,7 @@ from taploop.language.vocabulary import keywords
 from taploop.language.words import stems
 from taploop.ledger.events import Checked
 from taploop.screen.change import between
+from taploop.screen.see import tree_only
 from taploop.screen.view import Control, View
 from taploop.verify.match import match, nearest
 from taploop.verify.outcome import commits, evidence, new_error
@@ -33,7 +34,9 @@ def carry_out(state: GoalState, goal: Goal, values: dict[str, str] | None = None
     state.scrolls &= not goal.optional
     state.values = {} if values is None else values
     for step in goal.steps:
-        start = len(state.actions)
+        start, state.view = len(state.actions), tree_only(state.view)
+        if any(target and target.pointed and target.pointed.pixels for target in (step.target, step.drop)):
+            state.look()
         if step.verb == "check":
             state.verdict = yield from check(state, step)
             if not state.verdict:

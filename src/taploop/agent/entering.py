@@ -215,9 +215,10 @@ def _search_box(state: GoalState, step: Step) -> Moves[Control]:
             raise Blocked(f"Not sure which box to search in: {', '.join(map(str, boxes[:3]))}.")
         if boxes:
             return boxes[0]
-        if not openers:
+        if openers:
+            yield from act_on(state, min(openers, key=lambda c: (c.role == "tab", len(words(c.name)))), "tap")
+        elif not state.look():
             break
-        yield from act_on(state, min(openers, key=lambda c: (c.role == "tab", len(words(c.name)))), "tap")
     raise Blocked("This screen has no search box.")
 
 

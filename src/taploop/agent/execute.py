@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from taploop.agent.pixels import in_tree, with_pixels
 from taploop.agent.run import Run
 from taploop.agent.visual import Spot
 from taploop.agent.watch import Observation
@@ -12,6 +13,7 @@ from taploop.guard import Objection, review
 from taploop.ledger.events import Action, Approved, Refused, Sending, Sent
 from taploop.screen.change import signature
 from taploop.screen.freshness import find_again
+from taploop.screen.see import tree_only
 from taploop.screen.tree import Screen
 from taploop.screen.view import Candidate, View
 
@@ -20,23 +22,32 @@ def execute(
     run: Run, chosen: Candidate, view: View, seen: Observation, spot: Spot | None = None
 ) -> Refused | None:
     """Send `chosen`, which was picked from `view` of `seen`, or record and return why not."""
-    approved: Objection | None = None
+    approved: list[Objection] = []
+    if not (chosen.control and chosen.control.pixels):
+        chosen = in_tree(chosen, view := tree_only(view))
     while True:
+        if view.screen.readers:  # An icon may change while the tree stays as it is.
+            run.watch.capture()
         checked = run.watch.later_than(seen)
-        fresh = run.view(checked, run.history.goals[-1].goal)
+        fresh = bare = run.view(checked, run.history.goals[-1].goal)
+        for reader in view.screen.readers:
+            fresh = with_pixels(fresh, reader, lambda: run.watch.screenshot)
         action = find_again(chosen, view, fresh)
         if action is None or (spot and not _same_pixels(run, spot)):
             run.watch.record(checked)
             return _refuse(run, Refused(Action.of(chosen), "stale", "the target changed before it was sent"))
         if (signature(fresh), action.key) in run.unanswered:
             return _refuse(run, Refused(Action.of(action), "device", "it may already have been sent once"))
-        objection = review(action, fresh, run.earlier + run.history.actions, run.policy)
-        if objection is None or objection == approved:
+        # A name from the pixels may add an objection to the tree's, but never removes one.
+        readings = [(in_tree(action, bare), bare)] * (bare is not fresh) + [(action, fresh)]
+        reviews = (review(*each, run.earlier + run.history.actions, run.policy) for each in readings)
+        objections = {objection.kind: objection for objection in reviews if objection}.values()
+        if not (objection := next((each for each in objections if each not in approved), None)):
             return _send(run, action, fresh, seen, checked)
         if not objection.approvable:
             return _refuse(run, Refused(Action.of(action), "guard", objection.what))
         _ask_approval(run, action, objection)
-        approved, seen = objection, checked  # A person took time, so it takes another read.
+        approved, seen = [*approved, objection], checked  # A person took time, so it takes another read.
 
 
 def _same_pixels(run: Run, spot: Spot) -> bool:

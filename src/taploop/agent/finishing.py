@@ -129,7 +129,7 @@ def _was_false(condition: Condition, sights: Sequence[Sight], run: Run) -> bool:
 def _redrawn(last: ActionRecord) -> str:
     """What the tapped control has become: gone, or another name, look or state in its place."""
     was, effect = last.action.control, last.effect
-    if not (was and effect and effect.dialog is None and len(effect.gone) <= MAX_REDRAWN):
+    if not (was and not was.pixels and effect and effect.dialog is None and len(effect.gone) <= MAX_REDRAWN):
         return ""
     # A row's own button may go with its row. One that gives way to other buttons has only asked.
     quiet = all(c.role == "text" for c in effect.appeared) and effect.moved in (None, "apart")

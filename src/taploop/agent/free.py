@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from taploop.agent.cycles import MAX_CHOICES, Cycles
 from taploop.agent.entering import enter
 from taploop.agent.locate import act_on, ask, locate
+from taploop.agent.pixels import is_unsettled
 from taploop.agent.search import Blocked, Circling, GoalState, Moves, send
 from taploop.core.steps import Step, Target
 from taploop.language.vocabulary import keywords, listed, says, stem_set
@@ -67,7 +68,9 @@ def _follow_chooser(state: GoalState, step: Step, start: View) -> Moves[None]:
         cycles.note(record.action, start)
     for _ in range(MAX_CHOICES):
         view = state.view
-        state.answer = choice = state.choose(step, view)
+        if is_unsettled(choice := state.choose(step, view)) and state.look():
+            choice = state.choose(step, view := state.view)
+        state.answer = choice
         if (action := choice.candidate) is None:
             if choice.verdict == "done" or _next(state, step):
                 return
@@ -95,7 +98,9 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
         if row := _item(state, step):
             yield from act_on(state, row, "long_press", "tap")
             return None
-        if state.leads() and (choice := ask(state, step, view, [])).verdict != "blocked":
+        if (choice := state.leads() and ask(state, step, view, [])) and is_unsettled(choice) and state.look():
+            choice = ask(state, step, state.view, [])
+        if choice and choice.verdict != "blocked":
             if choice.candidate:
                 yield from send(state, choice.candidate)
             return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from taploop.agent.pixels import name_icons, with_pixels
 from taploop.agent.search import (
     Blocked,
     GoalState,
@@ -17,9 +18,10 @@ from taploop.agent.search import (
     wait,
 )
 from taploop.core.goals import Choice
-from taploop.core.steps import Step, Target
+from taploop.core.steps import ENTERING, Step, Target
 from taploop.language.words import same
 from taploop.screen import gestures
+from taploop.screen.neighbours import is_vague
 from taploop.screen.see import numbered
 from taploop.screen.survey import survey
 from taploop.screen.tree import Direction
@@ -73,6 +75,9 @@ def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = N
 def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -> Moves[Control]:
     target, doubts, lesser_seen = step.target, list[str](), list[bool]()
     asked: dict[str, list[Control]] = {}
+    looks = step.verb not in ("read", *ENTERING)
+    # A planner copies an icon's name from the screen text, where it is in lower case.
+    iconic = "icon" in target.phrase or bool((target.exact or target.guess) and target.text.islower())
 
     def very(control: Control) -> bool:
         return any(same(each.text, control.name) for each in (*target.readings, target)) or not target.text
@@ -92,11 +97,20 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
         """With a disabled look-alike, which the search goes past."""
         return match(target, view, among(view)) or match_partly(target, view, among(view))
 
-    def lesser(view: View) -> list[Control]:
+    def worded(view: View) -> list[Control]:
         if view.text not in asked:
-            others = [] if target.exact else among(view)
+            # With the icons named, to pick one that has no name would be a guess.
+            seen = iconic and view.screen.icons and not target.located
+            others = [] if target.exact else [c for c in among(view) if c.name or not seen]
             asked[view.text] = partly(view) or _paraphrased(state, step, others, doubts)
         return asked.get(view.text, [])
+
+    def lesser(view: View) -> list[Control]:
+        """After a scroll, a screenshot is taken only for a step that is likely to need it."""
+        likely = looks and (iconic or target.within or lesser_seen or not asked) and not partly(view)
+        if likely and (iconic or all(is_vague(control.name) for control in worded(view))):
+            state.look()
+        return worded(state.view)
 
     def exact_first(view: View) -> list[Control]:
         found = exact(view)
@@ -104,12 +118,17 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
             lesser_seen.append(True)
         return found
 
+    if looks and iconic and not partly(state.view):
+        state.look()
     first = first or ("right" if target.role == "tab" else None)
     more = target.named and (state.view.screen.url or state.timeout)
     sought = Sought(target, opens=True)
     listed = any(sections.lists(control, target.text, state.view) for control in state.view.controls)
     found: list[Control] | None
     if more or target.exact or listed or exact(state.view) or any(not c.guessed for c in partly(state.view)):
+        # Words further along come before an icon, but the search must know to come back for it.
+        if looks and state.view.offered("scroll") and not partly(state.view):
+            lesser_seen += map(bool, exact(with_pixels(state.view, name_icons, state.screenshot)))
         found = yield from find(state, exact_first, first, sought._replace(by_name=True))
         if not found and not state.interrupted(state.view):
             found = (

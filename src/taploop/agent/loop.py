@@ -6,13 +6,14 @@ from itertools import takewhile
 from typing import get_args
 
 from taploop.agent.cycles import MAX_CHOICES, Cycles
-from taploop.agent.decide import Decider, chose
+from taploop.agent.decide import Decider, among_offered, chose
 from taploop.agent.driver import carry_out, drive
 from taploop.agent.execute import execute
+from taploop.agent.pixels import is_unsettled, name_icons, with_pixels
 from taploop.agent.run import Ending, Events, Run, Verdict
 from taploop.agent.visual import ground
 from taploop.core.actions import ActionRecord
-from taploop.core.goals import Goal
+from taploop.core.goals import Goal, Question
 from taploop.core.protocols import Grounder, ranks_only
 from taploop.core.steps import Step
 from taploop.errors import NotSent
@@ -129,6 +130,10 @@ def choose_and_send(
     cycles = Cycles(run.history.goals[-1].actions)
     for _ in range(MAX_CHOICES):
         choice, view, seen = decider.decide(goal, upcoming)
+        named = with_pixels(view, name_icons, run.watch.capture) if is_unsettled(choice) else view
+        if named.text != view.text:
+            ask = partial(decider.chooser.choose, Question(goal, named, run.actions_up_to(seen)), run.budget)
+            choice, view = among_offered(run.consult("chooser", ask), named), named
         yield chose(choice, view, seen)
         if choice.verdict == "done":
             return None

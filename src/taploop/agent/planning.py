@@ -63,7 +63,7 @@ class Planning:
             if isinstance(first, Finish):
                 if doubt:
                     return Ending("unverified", f"The planner finished, but {doubt}.", first.answer)
-                if not (doubt := contradicted(outcome, briefing.view)):
+                if not (doubt := contradicted(outcome, start.view)):
                     return Ending("done", "The planner confirmed the end.", first.answer)
                 briefer.trouble, briefer.remark = True, f"You answered finish, but {doubt}."
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Generator, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
+from taploop.agent.pixels import name_icons, with_pixels
 from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.goals import Choice
 from taploop.core.history import Setting
@@ -15,7 +16,7 @@ from taploop.screen.outline import Outline, Piece
 from taploop.screen.scrolls import VERTICAL, Scroll, holds_value, may_search, refreshes
 from taploop.screen.see import scroll_key
 from taploop.screen.survey import survey
-from taploop.screen.tree import OPPOSITE, Direction
+from taploop.screen.tree import OPPOSITE, Direction, Reader
 from taploop.screen.view import Candidate, Control, View
 from taploop.verify import sections
 from taploop.verify.judgement import UNSURE, Judgement
@@ -95,6 +96,11 @@ class GoalState:
     """The last search did not reach the end."""
     passed_section: bool = False
     """A search saw a collapsed section whose content is unknown."""
+
+    def look(self, reader: Reader = name_icons) -> bool:
+        """Add what the pixels show to the view, until the next read. False if that is nothing new."""
+        before, self.view = self.view, with_pixels(self.view, reader, self.screenshot)
+        return self.view.text != before.text
 
 
 def send(state: GoalState, action: Candidate) -> Moves[bool]:

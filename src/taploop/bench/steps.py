@@ -110,8 +110,7 @@ def score(
     labels, body = read_labels(path), paper_request if see is see_raw else request_body
     for line, label in labels.items():  # A bad screen stops the run before a hosted chooser is paid.
         with _at(path, line):
-            _screen(path.parent / label.screen)
-            _screenshot(path, label)
+            _screenshot(path, label, _screen(path.parent / label.screen))
     chooser.warm()
     # Only numbers are kept, so that memory does not grow with the screens.
     samples, misses, dollars, estimated = defaultdict[str, list[float]](list), [], 0.0, False
@@ -172,7 +171,7 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
                 started = time.perf_counter()
                 view = see(_screen(path.parent / label.screen), offer_for(goal))
                 see_ms = (time.perf_counter() - started) * 1000
-                screenshot = _screenshot(path, label)
+                screenshot = _screenshot(path, label, view.screen)
             if before and not before.hands_off:
                 steps += (_recorded(before, view),)
             yield (before := Case(line, label, Question(goal, view, steps), see_ms, screenshot))
@@ -210,8 +209,8 @@ def _screen(path: Path) -> Screen:
     return parse_xml(data)
 
 
-def _screenshot(steps: Path, label: Labelled) -> Screenshot | None:
-    return read_screenshot(steps.parent / label.screenshot) if label.screenshot else None
+def _screenshot(steps: Path, label: Labelled, screen: Screen) -> Screenshot | None:
+    return read_screenshot(steps.parent / label.screenshot, screen) if label.screenshot else None
 
 
 def _recorded(case: Case, after: View) -> ActionRecord:

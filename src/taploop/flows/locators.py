@@ -101,6 +101,7 @@ def describe(action: Candidate, view: View, goal: Goal, template: Template) -> R
         action=action.kind,
         role=control.role,
         name=name,
+        pixels=control.pixels,
         text=text,
         id=template.label(_id(control), typed),
         row=tuple(template.label(part, typed) for part in row),

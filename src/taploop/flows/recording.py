@@ -31,6 +31,7 @@ class RecordedAction:
     action: Kind
     role: str = ""
     name: str = ""
+    pixels: str = ""
     text: str | None = None
     direction: Direction | None = None
     """Of a scroll. For another action, the way that was scrolled to find its control."""

@@ -28,7 +28,7 @@ def replay(state: GoalState, step: Step, left: list[RecordedAction]) -> Moves[Ve
             state.scrolls = scrolls or bool(action.direction)
             proof = yield from _set_again(state, left)
             continue
-        look = partial(_candidate, action, step)
+        look = partial(_candidate, state, action, step)
         found = look(state.view)
         untouched = not (found or state.actions)
         if untouched and step.author == "user" and (proof := evidence(step, (), state.view)):
@@ -112,9 +112,11 @@ def afresh(
         return verdict
 
 
-def _candidate(action: RecordedAction, step: Step, view: View) -> Candidate | None:
+def _candidate(state: GoalState, action: RecordedAction, step: Step, _: View) -> Candidate | None:
     """An app that was opened by its icon can be opened from anywhere."""
-    found = locators.find(action, view)
+    if action.pixels:
+        state.look()
+    found = locators.find(action, view := state.view)
     if found or action.action != "tap" or step.target.role != "app":
         return found
     apps = (c for c in view.offered("open_app") if c.app not in ("", view.screen.app))

@@ -9,13 +9,14 @@ from typing import Annotated, Any
 from pydantic import StringConstraints
 
 from taploop.core.goals import Briefing, Goal
-from taploop.core.steps import Free, Step, Target
+from taploop.core.steps import ENTERING, Free, Step, Target
 from taploop.errors import InputError
 from taploop.language.schema import read_typed
 from taploop.language.vocabulary import entry
 from taploop.models.replies import Lenient, Texts, validated
 from taploop.models.service import BadReply
 from taploop.screen.labels import POINTER
+from taploop.screen.see import tree_only
 from taploop.screen.view import Candidate, Kind
 
 MAX_GUESSES = 6
@@ -102,6 +103,8 @@ def _typed(spelling: dict[str, Any], briefing: Briefing) -> Step:
         step = read_typed(spelling)
     except InputError as error:
         raise BadReply(f"a goal was not a step: {error}") from None
+    if step.verb in ENTERING:  # A widget's stars and arrows are known by having no names.
+        briefing = replace(briefing, view=tree_only(briefing.view))
     return _at(step, _aimed(step.target, briefing), step.drop and _aimed(step.drop, briefing))
 
 

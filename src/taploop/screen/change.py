@@ -94,7 +94,7 @@ class Change:
 
 @recent
 def between(before: View, after: View) -> Change:
-    old, new = survey(before.screen), survey(after.screen)
+    old, new = (survey(view.screen.bare or view.screen) for view in (before, after))
     pairs, gone, come = _matched(_no_spinners(old), _no_spinners(new))
     ticking = any(a.name != b.name and ticked(a.name, b.name) for a, b in pairs)
     altered = tuple((a, b) for a, b in pairs if _differs(a, b, playing=ticking))
@@ -157,7 +157,7 @@ def blank(view: View) -> bool:
 @recent
 def signature(view: View) -> int:
     """Equal for the same screen in the same state, whatever the time, in any process."""
-    seen = survey(view.screen)
+    seen = survey(view.screen.bare or view.screen)
     parts = [_frame(seen), *(_state(element) for element in _no_spinners(seen))]
     return int.from_bytes(blake2b(ascii(parts).encode(), digest_size=7).digest())
 

@@ -41,6 +41,7 @@ class Element:
     """It has words that are drawn as text, not only described."""
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
+    pixels: str = ""
     merged: bool = False
     lists_time: bool = False
     """A time in it is content, such as one alarm's of several, and not a clock."""

@@ -71,7 +71,7 @@ def title(element: Element, size: tuple[int, int], *, brief: bool = False) -> st
     in_list = bool(element.row) and element.box.scroller is not None and control.bounds.top > size[1] * 0.15
     placed = not control.name and not in_list
     name = f"at {_place(control.bounds, size)}" if placed else shortened(control.name, NAME)
-    words = f"{role} {name}".strip()
+    words = f"{role} {name}{' icon' * (control.pixels == 'icon')}".strip()
     room = min(EXTRA, NAME - len(name))
     if control.detail and room > 10 and (not brief or control.position or role == "field"):
         words += f", {shortened(control.detail, room)}"
@@ -87,7 +87,9 @@ def title(element: Element, size: tuple[int, int], *, brief: bool = False) -> st
 
 def line(control: Control) -> str:
     parts: list[str] = [] if control.role == "text" else [control.role]
-    if control.name:
+    if control.pixels == "icon":
+        parts.append(f"({control.name} icon)")
+    elif control.name:
         parts.append(f"({control.name})" if control.guessed else quoted(shortened(control.name, MAX_WORDS)))
     if control.detail:
         parts.append(quoted(shortened(control.detail, MAX_WORDS)))

@@ -134,7 +134,7 @@ class Neighbours:
         return min((o for o in line if o.written), key=lambda other: other.box.rect.left, default=lowest)
 
 
-def name_from_surroundings(elements: list[Element], layout: Layout) -> list[Element]:
+def name_from_surroundings(elements: list[Element], layout: Layout, icons: dict[Rect, str]) -> list[Element]:
     """Give captions, context and positions. A caption that has become a name is no longer an element."""
     near = Neighbours(elements, layout)
     spent: set[Element] = set()
@@ -151,11 +151,27 @@ def name_from_surroundings(elements: list[Element], layout: Layout) -> list[Elem
         if element.tappable or element.point:
             element.row = near.row(element)
             element.context = shortened(", ".join(element.row or near.headings(element)), CONTEXT)
+            if (icon := icons.get(element.box.rect)) and may_be_icon(element, layout.size):
+                element.details = [element.name] * (element.name != icon and not is_vague(element.name))
+                element.name, element.guessed, element.pixels = icon, False, "icon"
             twins.setdefault((element.role, element.name), []).append(element)
     for family in twins.values():
         for place, element in enumerate(family if len(family) > 1 else (), 1):
             element.position = f"{place} of {len(family)}"
     return elements
+
+
+def is_vague(name: str) -> bool:
+    """Android calls a toolbar's first button "Navigate up" whatever it shows, and its editor writes TODO."""
+    return name.casefold() in ("", "back or menu", "navigate up", "button", "icon", "image", "todo")
+
+
+def may_be_icon(element: Element, size: tuple[int, int]) -> bool:
+    """Whether it is small, and has no words that say what it shows."""
+    short, long = sorted((element.box.rect.width, element.box.rect.height))
+    small = short <= min(size) / 4 and long <= min(min(size) / 2, short * 4)
+    wordless = element.guessed or (is_vague(element.name) and not element.written)
+    return small and wordless and element.role in ("button", "tab", "image")
 
 
 def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> None:

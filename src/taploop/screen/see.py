@@ -35,7 +35,13 @@ def see(screen: Screen, offer: Offer = Offer()) -> View:  # noqa: B008
         *global_actions(seen, offer),
     )
     controls = tuple(element.control for element in seen.elements)
-    return View(screen_text(seen, scrolls), taps + numbered(others, len(taps) + 1), controls, screen)
+    text = screen_text(seen, scrolls)
+    return View(text, taps + numbered(others, len(taps) + 1), controls, screen, offer=offer)
+
+
+def tree_only(view: View) -> View:
+    """Without what a screenshot has added."""
+    return see(view.screen.bare, view.offer) if view.screen.bare and view.offer else view
 
 
 def numbered(candidates: Iterable[Candidate], first: int = 1) -> tuple[Candidate, ...]:

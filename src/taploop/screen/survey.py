@@ -31,7 +31,7 @@ class Survey:
 def survey(screen: Screen) -> Survey:
     layout = Layout(Screen(screen.size, ()) if screen.unreadable else screen)
     shown, doubted = elements_of(layout)
-    elements = tuple(name_from_surroundings(shown, layout))
+    elements = tuple(name_from_surroundings(shown, layout, dict(screen.icons)))
     timed = [element for element in elements if element.box.scroller and _has_time(element)]
     times = Counter(element.box.scroller for element in timed)
     for element in timed:
@@ -78,6 +78,7 @@ def control_of(element: Element) -> Control:
         password=node.password,
         site=node.site,
         guessed=element.guessed,
+        pixels=element.pixels,
         merged=element.merged,
         markup=node.markup or (Markup(placeholder=one_line(node.hint)) if node.hint else NO_MARKUP),
         path=element.box.path,

@@ -1,8 +1,8 @@
 """The tree that every device produces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Point = tuple[int, int]
 Direction = Literal["up", "down", "left", "right"]
@@ -188,3 +188,12 @@ class Screen:
     """The document's, as a browser's tab shows it."""
     downloads: tuple[str, ...] = ()
     """The names of the files that the page has downloaded."""
+    icons: tuple[tuple[Rect, str], ...] = ()
+    """The names that a screenshot gives to the controls with these bounds."""
+    readers: tuple["Reader", ...] = field(default=(), compare=False)
+    bare: "Screen | None" = field(default=None, compare=False)
+    """The screen before `readers` added to it."""
+
+
+Reader = Callable[[Screen, Callable[[Rect], Any]], Screen]
+"""Adds to a screen what it sees in crops of the screenshot. Returns the same object if it got none."""

@@ -43,6 +43,8 @@ class Control:
     """Who receives what is typed here, where that is not the app or page in front."""
     guessed: bool = False
     """Its name is not on the screen: it comes from an id."""
+    pixels: str = ""
+    """It is "icon" if its name comes from a screenshot."""
     merged: bool = field(default=False, compare=False)
     """Its texts look alike and may be several controls, of which a tap reaches only the first."""
     spare: bool = field(default=False, compare=False, repr=False)
@@ -125,6 +127,8 @@ class View:
     choice: Candidate | None = None
     verdict: Verdict | None = None
     reason: str = ""
+    offer: Offer | None = field(default=None, compare=False, repr=False)
+    """What it was made with. None for the paper's view, to which pixels add nothing."""
 
     def offered(self, *kinds: Kind) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.kind in kinds]
