@@ -19,7 +19,7 @@ from taploop.agent.search import (
 )
 from taploop.core.goals import Choice
 from taploop.core.steps import ENTERING, Step, Target
-from taploop.language.words import same
+from taploop.language.words import occurrences, same
 from taploop.screen import gestures
 from taploop.screen.neighbours import is_vague
 from taploop.screen.see import numbered
@@ -78,6 +78,7 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
     looks = step.verb not in ("read", *ENTERING)
     # A planner copies an icon's name from the screen text, where it is in lower case.
     iconic = "icon" in target.phrase or bool((target.exact or target.guess) and target.text.islower())
+    iconic |= bool(target.pointed and target.pointed.guessed)  # It was counted among the unnamed ones alone.
 
     def very(control: Control) -> bool:
         return any(same(each.text, control.name) for each in (*target.readings, target)) or not target.text
@@ -207,6 +208,9 @@ def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: 
     if not (candidates := tuple(filter(None, offered))):
         return []
     picked = ask(state, step, replace(state.view, candidates=candidates), doubts).candidate
+    if (icon := picked and picked.control) and icon.pixels and not step.target.located:
+        row = icon.context.split(", ")[0]  # Equal icons differ in nothing else.
+        return [icon] if occurrences(row, step.said) else [c for c in pool if c.name == icon.name]
     return [picked.control] if picked and picked.control else []
 
 
