@@ -13,6 +13,7 @@ from taploop.agent.driver import first_choice
 from taploop.agent.masking import mask_screen
 from taploop.agent.offer import offer_for
 from taploop.agent.pixels import decoded, name_icons, with_pixels
+from taploop.agent.texts import TextReader
 from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
@@ -23,7 +24,7 @@ from taploop.errors import InputError
 from taploop.language.conditions import read_statement
 from taploop.language.steps import MAX_STEP, read_steps
 from taploop.screen.parse import MAX_BYTES, parse_xml
-from taploop.screen.see import tree_only
+from taploop.screen.see import see
 from taploop.screen.tree import Screen
 from taploop.screen.view import View
 from taploop.settings import Settings
@@ -52,7 +53,8 @@ def look(
 def judge(statement: str, view: View) -> Judgement:
     """Whether `view` shows `statement` to be true, by code alone. It cannot scroll, as `Phone.check` does."""
     conditions = read_statement(checked_words(statement, Secrets(), references=False))
-    verdict = judging.judge(conditions, tree_only(view))
+    worded = see(replace(view.screen, icons=()), view.offer) if view.screen.icons and view.offer else view
+    verdict = judging.judge(conditions, worded)
     return UNSEEN if verdict.unseen and view.offered("scroll") else verdict
 
 
@@ -69,11 +71,9 @@ def look_at_file(path: Path, goal: Spelled | None, models: Models, picture: Path
     asked = Goal("") if goal is None else Goal.of(steps_in(goal, secrets)[0])
     view = METHODS[models.settings.agent].see(screen, offer_for(asked))
     view = with_pixels(view, name_icons, lambda: screenshot)
-    return (
-        view
-        if goal is None
-        else with_choice(view, asked, models, Budget(models.settings.limits), lambda: screenshot)
-    )
+    if goal is None:
+        return with_pixels(view, TextReader((), secrets), lambda: screenshot)
+    return with_choice(view, asked, models, Budget(models.settings.limits), lambda: screenshot, secrets)
 
 
 def read_screenshot(path: Path, screen: Screen) -> Screenshot:
@@ -113,12 +113,13 @@ def checked_words(text: str, secrets: Secrets, references: bool = True) -> str:
 
 
 def with_choice(
-    view: View, goal: Goal, models: Models, budget: Budget, screenshot: Callable[[], Screenshot | None]
+    view: View, goal: Goal, models: Models, budget: Budget, take: Callable[[], Any], secrets: Secrets
 ) -> View:
     chooser, by_code = models.team(planned=False).chooser, METHODS[models.settings.agent].verifies
-    choice = first_choice(Question(goal, view), chooser, budget, by_code, screenshot := cache(screenshot))
-    if choice.candidate and choice.candidate.control and choice.candidate.control.pixels:
-        view = with_pixels(view, name_icons, screenshot)
+    choice = first_choice(Question(goal, view), chooser, budget, by_code, screenshot := cache(take), secrets)
+    if choice.candidate and (control := choice.candidate.control) and control.pixels:
+        texts = TextReader(offer_for(goal).names, secrets)
+        view = with_pixels(view, name_icons if control.pixels == "icon" else texts, screenshot)
     candidates = {c.id: replace(c, probability=choice.probabilities.get(c.id, 0.0)) for c in view.candidates}
     picked = choice.candidate and candidates.get(choice.candidate.id, choice.candidate)
     return replace(

@@ -151,7 +151,7 @@ class Phone:
         run = self._new_run(self.models.team(planned=False).chooser, self.settings)
         view = run.view(run.settle(), asked)
         if goal is not None:
-            view = with_choice(view, asked, self.models, run.budget, run.watch.capture)
+            view = with_choice(view, asked, self.models, run.budget, run.watch.capture, self.secrets)
         self.shown = _stamped(view, f"s{next(_LOOKS)}")
         return self.shown
 

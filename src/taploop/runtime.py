@@ -24,12 +24,17 @@ def infer(model: Path, **inputs: "NDArray[Any]") -> "list[NDArray[Any]]":
         return list(_session(model).run(None, inputs))
 
 
-@cache
-def _session(model: Path) -> Any:
+def onnx() -> Any:
+    """The library, with its telemetry off."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
+    return onnxruntime
+
+
+@cache
+def _session(model: Path) -> Any:
+    options = onnx().SessionOptions()
     options.intra_op_num_threads = 1  # The inputs are too small to share out.
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return onnx().InferenceSession(model, options, providers=["CPUExecutionProvider"])

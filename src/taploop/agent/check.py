@@ -32,6 +32,7 @@ def check(
         if (
             not ask
             or working(view)
+            or any(control.pixels for control in view.controls)  # It would take a misreading for a fact.
             or state.interrupted(view)
             or judge(step.expect, view, state.typed).holds is not None
         ):
@@ -81,6 +82,7 @@ def _await(
 
     def decisive(view: View) -> list[Judgement]:
         state.cut_short |= working(view) and bool(view.controls)
+        state.cut_short |= now(view).holds is None and any(control.pixels for control in view.controls)
         return [] if (verdict := now(view)).unseen or verdict.holds is None else [verdict]
 
     # What a collapsed section holds does not show, but it has a state or a value.
@@ -89,6 +91,8 @@ def _await(
         if isinstance(condition, Free)
         else Sought(condition.target, not isinstance(condition, Shown))
     )
+    if not isinstance(condition, Free) and ((verdict := now(state.view)).unseen or verdict.holds is None):
+        state.read_text()
     if now(state.view).holds is None:
         wait(
             state,

@@ -9,10 +9,12 @@ from taploop.agent.execute import execute
 from taploop.agent.perform import perform
 from taploop.agent.run import Events, Run, Verdict
 from taploop.agent.search import Blocked, Circling, GoalState, Moves, after, wait
+from taploop.agent.watch import Observation
 from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Goal, Question
 from taploop.core.protocols import Chooser, ranks_only
+from taploop.core.secrets import Secrets
 from taploop.core.steps import ENTERING, Free, Step
 from taploop.language.vocabulary import keywords
 from taploop.language.words import stems
@@ -25,6 +27,7 @@ from taploop.verify.outcome import commits, evidence, new_error
 from taploop.verify.presence import at_work, working
 
 STATE_SECONDS = 2.0
+REREAD = 0.25  # Seconds between two screenshots, while waiting for text that only they show.
 Script = Callable[[GoalState], Moves[Verdict]]
 
 
@@ -34,7 +37,7 @@ def carry_out(state: GoalState, goal: Goal, values: dict[str, str] | None = None
     state.scrolls &= not goal.optional
     state.values = {} if values is None else values
     for step in goal.steps:
-        start, state.view = len(state.actions), tree_only(state.view)
+        start, state.view, state.reader = len(state.actions), tree_only(state.view), None
         if any(target and target.pointed and target.pointed.pixels for target in (step.target, step.drop)):
             state.look()
         if step.verb == "check":
@@ -123,10 +126,20 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
     """Send each action that `script` yields."""
     seen, model = run.settle(), run.chooser
 
-    def poll(deadline: float) -> bool:
+    def show(settled: Observation) -> None:
         nonlocal seen
+        seen, state.view = settled, run.view(settled, goal)
+        if state.reader:
+            state.look(state.reader)
+
+    def poll(deadline: float) -> bool:
+        before = state.view
+        while state.reader in before.screen.readers and after(REREAD) < deadline:
+            show(run.await_change(after(REREAD)) or run.settle())
+            if state.view.text != before.text:
+                return True
         if changed := run.await_change(deadline):
-            seen, state.view = changed, run.view(changed, goal)
+            show(changed)
         return changed is not None
 
     def choose(step: Step, view: View) -> Choice:
@@ -138,7 +151,7 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
 
     state = GoalState(run.view(seen, goal), run.history.goals[-1].actions, choose, chance, poll, run.typed)
     state.then, state.leads, state.page = goal.then, lambda: not ranks_only(model), lambda: run.watch.page
-    state.settings = run.history.goals[-1].settings
+    state.settings, state.secrets = run.history.goals[-1].settings, run.secrets
     state.outline, state.screenshot = run.outline, run.watch.capture
     moves = script(state)
     try:
@@ -149,16 +162,13 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
                 if refusal.cause != "stale":
                     return "refused", refusal.reason
                 run.budget.retry("freshness check", refusal.reason)
-            seen = run.settle()
-            state.view = run.view(seen, goal)
+            show(run.settle())
     except StopIteration as stop:
         verdict: Verdict = stop.value
         last = Choice("done")
     except Blocked as blocked:
-        verdict, last = (
-            ("cycle" if isinstance(blocked, Circling) else "blocked", str(blocked)),
-            _blocked(state, blocked),
-        )
+        last = _blocked(state, blocked)
+        verdict = "cycle" if isinstance(blocked, Circling) else "blocked", last.reason
     run.history.goals[-1].paraphrased = bool(state.stand_ins)
     if goal.steps and goal.steps[-1].verb == "check":
         yield Checked(goal.text, seen.id, state.verdict.holds, str(state.verdict))
@@ -173,6 +183,7 @@ def first_choice(
     budget: Budget,
     by_code: bool = True,
     screenshot: Callable[[], Screenshot | None] = lambda: None,
+    secrets: Secrets | None = None,
 ) -> Choice:
     """What a run would do next for this goal on this screen. Touches nothing."""
     goal, view = question.goal, question.view
@@ -184,6 +195,7 @@ def first_choice(
 
     state = GoalState(view, list(question.steps), choose, lambda said: chooser.check(said, view, budget))
     state.leads, state.screenshot = lambda: not ranks_only(chooser), screenshot
+    state.secrets = secrets or state.secrets
     if question.steps:
         goal = replace(
             goal, steps=tuple(step for step in goal.steps if not _is_behind(step, question.steps, view))
@@ -221,4 +233,5 @@ def _question(goal: Goal, step: Step, view: View, actions: Sequence[ActionRecord
 
 def _blocked(state: GoalState, why: Blocked) -> Choice:
     shares = state.answer.probabilities if state.answer else {"BLOCKED": 1.0}
-    return Choice("blocked", probabilities=shares, reason=str(why))
+    hint = state.reader.hint(state.view.screen) if state.reader else ""
+    return Choice("blocked", probabilities=shares, reason=f"{why}{hint}")

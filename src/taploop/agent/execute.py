@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from operator import truediv
 
 from taploop.agent.pixels import in_tree, with_pixels
 from taploop.agent.run import Run
@@ -27,7 +28,9 @@ def execute(
         chosen = in_tree(chosen, view := tree_only(view))
     while True:
         if view.screen.readers:  # An icon may change while the tree stays as it is.
-            run.watch.capture()
+            earlier, later = run.watch.screenshot, run.watch.capture()
+            if chosen.control and chosen.control.pixels == "text" and (shown := earlier or later):
+                spot = spot or Spot(shown, *map(truediv, chosen.control.bounds.centre, view.screen.size))
         checked = run.watch.later_than(seen)
         fresh = bare = run.view(checked, run.history.goals[-1].goal)
         for reader in view.screen.readers:

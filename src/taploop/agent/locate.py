@@ -88,6 +88,7 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
             control
             for control in pool(view)
             if not sections.lists(control.whole or control, target.text, view)
+            and (control.pixels != "text" or very(control))
         ]
 
     def exact(view: View) -> list[Control]:
@@ -119,6 +120,8 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
             lesser_seen.append(True)
         return found
 
+    if step.verb in ("tap", "long_press", "open", "select") and target.text:
+        state.read_text(missing=not exact(state.view))
     if looks and iconic and not partly(state.view):
         state.look()
     first = first or ("right" if target.role == "tab" else None)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from taploop.agent.crashes import crash
 from taploop.agent.journal import Journal
 from taploop.agent.offer import offer_for
+from taploop.agent.pixels import with_pixels
 from taploop.agent.watch import Observation, Watch
 from taploop.core.actions import ActionRecord
 from taploop.core.budget import STOP_CHECK_SECONDS, Budget
@@ -22,7 +23,7 @@ from taploop.core.steps import Step
 from taploop.core.usage import ModelRole
 from taploop.guard import Objection, Policy
 from taploop.ledger.events import Event, Handback, Settled
-from taploop.screen.change import between, signature
+from taploop.screen.change import between, redrawn, signature
 from taploop.screen.outline import Outline
 from taploop.screen.view import See, View
 
@@ -157,8 +158,13 @@ class Run:
             if scrolled_in_vain and not before.screen.url:
                 self._ends[signature(before)].add(action.key)
         seen = self.watch.settle(meanwhile)
-        sent = record.actions[-1] = self.actions_up_to(seen)[-1]
-        self._before = None
+        sent = self.actions_up_to(seen)[-1]
+        if action.control and action.control.pixels == "text" and not sent.changed:
+            after = seen.view
+            for reader in before.screen.readers:
+                after = with_pixels(after, reader, self.watch.capture)
+            sent = replace(sent, effect=redrawn(before, after)) if self.watch.screenshot else sent
+        record.actions[-1], self._before = sent, None
         if self.method.verifies and sent.effect:
             record.gather(sent.effect.revealed)
         self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change))

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from taploop.agent.pixels import name_icons, with_pixels
+from taploop.agent.texts import TextReader
 from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.goals import Choice
 from taploop.core.history import Setting
+from taploop.core.secrets import Secrets
 from taploop.core.steps import Step, Target
 from taploop.guard import classify
 from taploop.screen.change import signature
@@ -96,6 +98,14 @@ class GoalState:
     """The last search did not reach the end."""
     passed_section: bool = False
     """A search saw a collapsed section whose content is unknown."""
+    secrets: Secrets = field(default_factory=Secrets)
+    reader: TextReader | None = None
+    """It reads each new view, for the rest of the step."""
+
+    def read_text(self, missing: bool = True) -> None:
+        if self.view.offer and not (self.reader and self.reader.missing):
+            self.reader = TextReader(self.view.offer.names, self.secrets, missing)
+            self.look(self.reader)
 
     def look(self, reader: Reader = name_icons) -> bool:
         """Add what the pixels show to the view, until the next read. False if that is nothing new."""

@@ -114,8 +114,10 @@ def afresh(
 
 def _candidate(state: GoalState, action: RecordedAction, step: Step, _: View) -> Candidate | None:
     """An app that was opened by its icon can be opened from anywhere."""
-    if action.pixels:
+    if action.pixels == "icon":
         state.look()
+    else:
+        state.read_text(missing=bool(action.pixels))
     found = locators.find(action, view := state.view)
     if found or action.action != "tap" or step.target.role != "app":
         return found

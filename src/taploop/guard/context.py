@@ -129,7 +129,7 @@ class ActionContext:
         if self.in_window:
             front = {id(node) for layer in self._stack.layers for node in layer.window.root.walk()}
             return [n.words for n in above if id(n) in front and not self.in_list(n)][:_DIALOG_TEXTS]
-        if len(self.texts) > _DIALOG_TEXTS // 2 and not self.is_dialog:
+        if len(self.texts) > _DIALOG_TEXTS // 2 and not (self.is_dialog or target.pixels):
             return []
         before = set(map(id, self.nodes[: self.nodes.index(target)]))
         return [node.words for node in above if id(node) in before][-4:]
@@ -145,10 +145,10 @@ class ActionContext:
     def opposes_cancel(self) -> bool:
         """The one other answer beside Cancel is a yes, whatever it is called."""
         near = self._near_target()
-        if not (self.target and self.target.clickable and any(map(_cancels, near))):
+        if not (self.target and _takes_taps(self.target) and any(map(_cancels, near))):
             return False
         refuses = begins("refusals", *self.labels) or any(map(_cancels, self.target.walk()))
-        return not refuses and sum(node.clickable and not node.checkable for node in near) == 2
+        return not refuses and sum(_takes_taps(node) and not node.checkable for node in near) == 2
 
     def _near_target(self) -> list[Node]:
         box = self.target and self.target.bounds
@@ -216,6 +216,10 @@ def is_filled(field: Node) -> bool:
 
 def _is_list(node: Node) -> bool:
     return node.class_name.endswith(_LISTS) or (node.scrollable and not node.class_name.endswith(_PAGES))
+
+
+def _takes_taps(node: Node) -> bool:
+    return node.clickable or bool(node.pixels and len(node.text.split()) < 4 and "?" not in node.text)
 
 
 def _cancels(node: Node) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import permutations
 from typing import Literal
 
 from taploop.screen.elements import Element
@@ -113,6 +114,17 @@ def between(before: View, after: View) -> Change:
         gone=tuple(gone),
         revealed=tuple(dict.fromkeys(text for text in texts if text not in known)),
     )
+
+
+def redrawn(before: View, after: View) -> Change:
+    """In the texts read from pixels. A place that wavers is no change, nor is a text that may be misread."""
+
+    def stays(a: Control, view: View) -> bool:
+        unsure = (b for b in view.controls if b.pixels == "unsure" and b.bounds.clip(a.bounds).area)
+        return a.pixels != "text" or any(unsure) or any(ticked(a.name, b.name) for b in view.controls)
+
+    gone, come = (tuple(c for c in a.controls if not stays(c, b)) for a, b in permutations((before, after)))
+    return Change(appeared=come, gone=gone, revealed=tuple(control.name for control in come))
 
 
 @recent

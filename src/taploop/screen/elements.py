@@ -72,6 +72,9 @@ def _group(layout: Layout) -> list[Element]:
     for box in layout.boxes:
         if box.parent and box.parent.widget == "wheel" and box.node.editable:
             continue  # The picker stands for its field.
+        if box.node.pixels and box.node.text:  # On a surface, each text may be a control.
+            elements.append(Element(box, pixels=box.node.pixels))
+            continue
         owner = owners.get(box.parent)
         controls, worded = touches[box.end] - touches[box.index + 1], words[box.end] - words[box.index]
         large = bool(box.children) and layout.share(box.rect) > PANEL
@@ -131,7 +134,7 @@ def _adopt_loose_words(elements: list[Element], layout: Layout) -> list[Element]
     kept = []
     for element in elements:
         box = element.box
-        loose = blank and box.has_words and not element.tappable
+        loose = blank and box.has_words and not (element.tappable or element.pixels)
         under = layout.controls_at(box.rect.centre, box.layer) if loose else ()
         host = next((other for other in under if other in blank), None)
         if host and host.rect.clip(box.rect).area > box.rect.area * 0.8:

@@ -120,7 +120,8 @@ def _touch_again(candidate: Candidate, control: Control, old: Survey, new: Surve
 def _in_place(a: Control, b: Control) -> bool:
     """Words that tick may change their width."""
     level = a.bounds.top == b.bounds.top and b.bounds.holds(a.bounds.centre)
-    return a.bounds == b.bounds or (level and a.name != b.name)
+    wavers = a.pixels == "text" and b.bounds.holds(a.bounds.centre)  # So does a box that OCR gives.
+    return a.bounds == b.bounds or wavers or (level and a.name != b.name)
 
 
 def _same_element(was: Element, now: Element) -> bool:

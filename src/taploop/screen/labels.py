@@ -60,6 +60,7 @@ def states(control: Control) -> list[str]:
         "focused": control.focused,
         "disabled": not control.enabled,
         "invalid": control.markup.invalid,
+        "maybe misread": control.pixels == "unsure",
     }
     return [word for word, holds in flags.items() if holds]
 

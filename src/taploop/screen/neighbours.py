@@ -136,7 +136,7 @@ class Neighbours:
 
 def name_from_surroundings(elements: list[Element], layout: Layout, icons: dict[Rect, str]) -> list[Element]:
     """Give captions, context and positions. A caption that has become a name is no longer an element."""
-    near = Neighbours(elements, layout)
+    near = Neighbours([element for element in elements if not element.pixels], layout)
     spent: set[Element] = set()
     for element in elements:
         if element.role == "field":

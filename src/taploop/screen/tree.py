@@ -85,6 +85,7 @@ class Markup:
     """It is a row that a swipe slides aside."""
     swiped: bool = False
     """The page moves it under a finger, and the browser cannot scroll it."""
+    canvas: bool = False
     invalid: bool = False
     mixed: bool = False
     """A checkbox that is neither on nor off."""
@@ -140,6 +141,8 @@ class Node:
     site: str = ""
     """The origin of the frame that a field is in, where that is not the page itself."""
     markup: Markup | None = None
+    pixels: Literal["", "text", "unsure"] = ""
+    """It was read from a screenshot, surely or not."""
     children: tuple["Node", ...] = ()
 
     @property

@@ -36,7 +36,7 @@ def odds_of(element: Element, layout: Layout) -> int:
     """Above 0 if it is likely to take a tap."""
     box, node = element.box, element.box.node
     behind_dialog = layout.dialog is not None and not layout.dialog.holds(box.rect.centre)
-    if box.takes_touch or behind_dialog or layout.share(box.rect) > PANEL:
+    if box.takes_touch or node.pixels or behind_dialog or layout.share(box.rect) > PANEL:
         return -9
     resource = id_name(node.resource_id)
     usable_id = 3 * bool(_USABLE_ID.search(resource))

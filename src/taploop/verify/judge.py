@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from taploop.core.steps import Attribute, Condition, Free, Shown, State, Step, Target, Value
 from taploop.language.vocabulary import keywords, stem_set, word_set
-from taploop.language.words import plain, same, segments, stems
+from taploop.language.words import occurrences, plain, same, segments, stems
+from taploop.screen.layout import PANEL
+from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify import presence, rows, tables, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
@@ -36,7 +38,18 @@ def judge(
 
     With `similar`, names may be paraphrased, and the verdict is likely rather than sure.
     """
-    return all_of(map(_Judge(view, typed, similar).one, conditions))
+    return all_of(_despite_misreading(v, view) for v in map(_Judge(view, typed, similar).one, conditions))
+
+
+def _despite_misreading(verdict: Judgement, view: View) -> Judgement:
+    """Where much of the screen is read from pixels, what was not read may be there all the same."""
+    seen = survey(view.screen)
+    drawn = [element for element in seen.elements if element.box.node.pixels]
+    if verdict.unseen and any(e.box.parent and seen.layout.share(e.box.parent.rect) > PANEL for e in drawn):
+        return UNSEEN
+    cited = [text for item in verdict.evidence for text in (item.text, item.value, item.row) if text]
+    unsure = (element.name for element in drawn if element.pixels == "unsure")
+    return UNSEEN if any(occurrences(a, b) or occurrences(b, a) for a in unsure for b in cited) else verdict
 
 
 @dataclass(frozen=True, slots=True)

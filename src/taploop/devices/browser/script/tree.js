@@ -281,6 +281,7 @@ class Reading {
     };
     const [only, ...others] = node.children;
     node.markup.lead = only?.markup?.lead;
+    if (el.localName === "canvas") node.markup.canvas = true;
     // A tab or menu item around one link is one control.
     if (only?.usable && only.widget === "Button" && !others.length && hasWords(only)) {
       const [selected, markup] = [node.selected || only.selected, { ...node.markup, popup: node.markup.popup || only.markup.popup }];
@@ -338,7 +339,7 @@ class Reading {
     if (!touch) return [];
     if (widget === "WebView") return [{ widget, bounds, frame: frameOf(el) }];
     if (!widget) return [{ widget: "Switch", bounds, touch, checkable: true, checked }];
-    const state = widget === "ProgressBar" && stateOf(el, widget);
+    const state = widget === "ProgressBar" ? stateOf(el, widget) : el.localName === "canvas" && { markup: { canvas: true } };
     return [{ widget, bounds, touch, description: nameOf(el), resource_id: idOf(el), ...state }];
   }
 }
