@@ -98,6 +98,11 @@ class Budget:
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def resume(self) -> None:
+        """Start afresh, for the clean-up after a run that was cancelled or has spent its budget."""
+        self._cancelled.clear()
+        self.renew([*self._spent, "seconds"])
+
     def _used_up(self, what: str) -> OutOfBudget:
         limit, way = getattr(self.limits, what), f"raise it with --max-{what}"
         if what == "dollars" and (roles := [role for role, used in [*self.usage.items()] if used.estimated]):

@@ -27,7 +27,7 @@ from taploop.ledger.events import HandedBack
 from taploop.screen.view import View
 from taploop.verify.outcome import contradicted, evidence, new_error
 
-_BY_CODE = ("scroll", "wait", "press", "refresh", "check")
+_BY_CODE = ("scroll", "wait", "press", "refresh", "check", "read")
 """Steps that code does afresh each time, since no model has a part in them."""
 _CANNOT_TELL = 0.5
 _FROZEN = "No model is asked under --frozen; run without it to record."
@@ -48,13 +48,15 @@ class Context:
     """Whether a dialog shows that `clear` would deal with."""
     clear: Callable[[], Events[bool]]
     """Get a pop-up out of the way. False if there is none, or it must stay."""
+    values: dict[str, str]
+    """What has been read."""
 
 
 class StepPlayer:
     def __init__(self, context: Context, step: FlowStep, entry: Entry | None) -> None:
         self.context, self.run, self.step, self.entry = context, context.run, step, entry
         self._planned = step.kind == "run"
-        self._template = Template(step.template, step.variables)
+        self._template = Template(step.template, step.variables, {*step.reads, "UNIQUE"})
         self._misfit = ""
         """Why the recording was not enough."""
         self._doubt = ""
@@ -73,13 +75,16 @@ class StepPlayer:
             return self._skipped(failure)
         entry = None if goals is None else Entry.of(self.step, goals=goals)
         how: How = "healed" if self.entry else "recorded"
+        # The turns of a loop meet different controls, and code finds these again without a recording.
+        if (self.step.exact or self.step.looped) and not (self.entry or self._asked):
+            how, entry = "done", None
         if self.entry and entry and not self._misfit and entry.actions == self.entry.actions:
             how, entry = "replayed", self.entry
         note = " ".join(filter(None, (self._misfit, *self._notes, self._doubt)))
         return StepOutcome(self.step, how, note, entry, unanswered=bool(self._doubt))
 
     def _skipped(self, failure: StepFailed) -> StepOutcome:
-        entry = self.entry or (Entry.of(self.step) if self.step.acts else None)
+        entry = self.entry or (Entry.of(self.step) if self.step.acts and not self.step.exact else None)
         dialog = dialog_title(self.run.watch.latest.view)
         if entry and self._asked and dialog and dialog not in entry.unlike:
             entry = replace(entry, unlike=(*entry.unlike, dialog))
@@ -95,7 +100,8 @@ class StepPlayer:
             verdict = state.verdict = yield from check(state, step, kept, ask=in_words and not frozen)
             # A pop-up hides the page, and with it what must be absent.
             absent = any(item.state == "absent" for item in verdict.evidence)
-            if verdict and not (absent and state.interrupted(state.view)):
+            told = verdict.holds is not None if self.step.control else verdict
+            if told and not ((absent or not verdict) and state.interrupted(state.view)):
                 return "done", str(verdict)
             needs_model = verdict.holds is None and in_words and frozen
             raise Blocked(f"{refuted(state, step)} {_FROZEN}" if needs_model else refuted(state, step))
@@ -103,15 +109,16 @@ class StepPlayer:
         back, state = yield from self._pursue(Goal.of(step), script)
         if back.why != "done":
             raise StepFailed(back.detail)
-        if not in_words or (self.entry and not self._asked):
-            return StepOutcome(self.step, "checked", entry=self.entry)
-        if not state.verdict.evidence:
+        kept_as_is = StepOutcome(self.step, "checked", entry=self.entry, holds=state.verdict.holds)
+        if not in_words or (not self._asked and (self.entry or self.step.control)):
+            return kept_as_is
+        if not (state.verdict and state.verdict.evidence):
             note = "It rests on nothing that code can find again, so it needs a model."
-            return StepOutcome(self.step, "checked", note)
+            return replace(kept_as_is, note=note, entry=self.entry if self.step.control else None)
         label = self._template.label
         found = tuple(replace(map_text(item, label), state=item.state) for item in state.verdict.evidence)
         how: How = "healed" if self.entry else "recorded" if self._asked else "checked"
-        return StepOutcome(self.step, how, entry=Entry.of(self.step, evidence=found))
+        return replace(kept_as_is, how=how, entry=Entry.of(self.step, evidence=found))
 
     def _steps(self, later: tuple[Step, ...]) -> Events[tuple[RecordedGoal, ...]]:
         steps, goals = self.step.steps, []
@@ -185,6 +192,8 @@ class StepPlayer:
             raise Lost(_sentence(cause + back.detail))
         yield from self._conclude(goal, back, state)
         self._notes += (f'Used {control} for "{words}".' for words, control in state.stand_ins.items())
+        self.context.values.update(state.values)
+        self._notes += (f'{name} is "{value}".' for name, value in state.values.items())
         if by_code:
             return kept
         actions = kept.actions[: len(kept.actions) - len(left)]

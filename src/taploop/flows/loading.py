@@ -2,25 +2,30 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from taploop.agent.values import names_in, refuse_as_goal
 from taploop.core.secrets import Secrets
-from taploop.core.steps import map_text
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep
-from taploop.flows.schema import FLOW_KEYS, Keys, known_keys, readings, seconds, step_keys, truth
-from taploop.flows.source import Mistake, Place, read_yaml, suggestion
-from taploop.flows.variables import NAME, REFERENCE, Variables, fill
+from taploop.flows.kinds import FLOW_KEYS, KINDS
+from taploop.flows.schema import Fill, Keys, flow_steps, known_keys, seconds, step_keys, truth, turns
+from taploop.flows.source import Mistake, Node, Place, read_yaml, suggestion
+from taploop.flows.variables import NAME, REFERENCE, UNIQUE, Variables, fill
 from taploop.language.steps import MAX_STEP
 from taploop.wiring import is_url
 
 MAX_STEPS = 2000
 MAX_INCLUDES = 20
 """Inside one another."""
+DEFAULT_MAX = 20
+"""Turns of a `while`."""
 _SUFFIXES = (".yaml", ".yml")
+Chain = tuple[Path, ...]
+"""The files that led to a step."""
 
 
 def load_flows(
@@ -48,7 +53,8 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
     """`variables` win over the file's own, and `secrets` are declared besides its own."""
     loader, keys = _Loader(secrets), _flow_keys(path)
     scope = loader.scope(keys, variables or {})
-    loader.add_steps(keys, FlowStep("do", "", Place(path), scope), (path,))
+    blank = FlowStep("do", "", Place(path), scope)
+    steps, after = (loader.lists(keys, names, blank, (path,)) for names in (["before", "steps"], ["after"]))
     hidden = Secrets.from_environment(loader.secrets, os.environ)
     if "app" in keys and "url" in keys:
         raise keys["url"].place.mistake("A flow has an `app` or a `url`, not both.")
@@ -57,28 +63,45 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         if key not in keys:
             return ""
         text = loader.filled(keys[key].text(f"`{key}`"), scope, keys[key].place).strip()
+        if read := names_in(text, loader.reads):
+            raise keys[key].place.mistake(f"${{{read[0]}}} is read by a step, too late for `{key}`.")
         if REFERENCE.search(text):
             raise keys[key].place.mistake(f"A secret can only be typed; it cannot be part of `{key}`.")
         return text
 
     return Flow(
         path,
-        heading("name") or path.stem,
-        tuple(_masked(step, hidden) for step in loader.steps),
+        heading("name").replace(UNIQUE, "${UNIQUE}") or path.stem,
+        _masked(steps, hidden),
         heading("app"),
         _address(heading("url"), keys["url"].place) if "url" in keys else "",
         truth(keys["restart"], "`restart`") if "restart" in keys else True,
         tuple(dict.fromkeys(loader.secrets)),
         frozenset(loader.included),
         frozenset(loader.referred_to),
+        _masked(after, hidden),
+        frozenset(map(_tag, keys["tags"].items() if "tags" in keys else ())),
     )
 
 
-def _masked(step: FlowStep, secrets: Secrets) -> FlowStep:
+def _masked(steps: Sequence[FlowStep], secrets: Secrets) -> tuple[FlowStep, ...]:
     """A secret's value that is written out in a flow, or given as a variable, still reaches no file."""
-    variables = {name: secrets.mask(value) for name, value in step.variables.items()}
-    steps = map_text(step.steps, secrets.mask)
-    return replace(step, template=secrets.mask(step.template), steps=steps, variables=variables)
+    return tuple(
+        replace(
+            step.mapped(secrets.mask),
+            template=secrets.mask(step.template),
+            under=tuple(map(secrets.mask, step.under)),
+            body=_masked(step.body, secrets),
+            otherwise=_masked(step.otherwise, secrets),
+        )
+        for step in steps
+    )
+
+
+def _tag(item: Node) -> str:
+    if re.search(r"[\s,;]", tag := item.text("A tag").strip()):
+        raise item.place.mistake("A tag is one word. List several as `tags: [smoke, slow]`.")
+    return tag.casefold()
 
 
 def _files(path: Path) -> list[Path]:
@@ -124,7 +147,9 @@ class _Loader:
         self.secrets = list(secrets)
         self.included: set[Path] = set()
         self.referred_to: set[str] = set()
-        self.steps: list[FlowStep] = []
+        self.reads: frozenset[str] = frozenset()
+        """The names that a step so far may have read."""
+        self._count = 0
 
     def scope(self, keys: Keys, given: Variables) -> Variables:
         """Declare a file's secrets, and return its variables."""
@@ -134,31 +159,41 @@ class _Loader:
             self.secrets.append(item.data)
             with _at(item.place):
                 Secrets.from_environment(self.secrets, os.environ)
-        scope = self._variables(keys, given, kept=given)
+        scope = self._variables(keys, given, kept={*given, *self.reads})
         if both := sorted(scope.keys() & self._secret_names):
             place = keys.get("vars", keys["steps"]).place
             raise place.mistake(f"{both[0]} is both a variable and a secret. Keep one of the two.")
-        return scope
+        return scope if "UNIQUE" in self._secret_names else {"UNIQUE": UNIQUE} | scope
 
-    def add_steps(self, keys: Keys, defaults: FlowStep, chain: tuple[Path, ...]) -> None:
-        """`chain` holds the files that led here."""
-        timeout = seconds(keys["timeout"]) if "timeout" in keys else defaults.timeout
-        for item in keys["steps"].items():
+    def lists(self, keys: Keys, names: Sequence[str], blank: FlowStep, chain: Chain) -> list[FlowStep]:
+        """The steps of a file's lists."""
+        blank = replace(blank, timeout=seconds(keys["timeout"]) if "timeout" in keys else blank.timeout)
+        return [step for name in names if name in keys for step in self._block(keys[name], blank, chain)]
+
+    def _block(self, items: Node, defaults: FlowStep, chain: Chain) -> tuple[FlowStep, ...]:
+        if not items.data:
+            raise items.place.mistake("This list has no steps. Indent them under it, each after `- `.")
+        steps: list[FlowStep] = []
+        for item in items.items():
             kind, own = step_keys(item)
             optional = truth(own["optional"], "`optional`") if "optional" in own else defaults.optional
-            wait = seconds(own["timeout"]) if "timeout" in own else 0 if optional else timeout
-            blank = replace(defaults, place=item.place, optional=optional, timeout=wait)
+            patient = not optional and kind not in ("if", "repeat")
+            wait = seconds(own["timeout"]) if "timeout" in own else defaults.timeout * patient
+            blank = replace(defaults, place=item.place, optional=optional, timeout=wait, reads=self.reads)
             if kind == "include":
-                self._include(own, blank, chain)
+                steps += self._include(own, blank, chain)
+            elif kind in ("if", "repeat"):
+                steps.append(self._control(own, blank, replace(defaults, optional=optional), chain))
             else:
-                self._add(kind, own, blank)
+                steps += map(self._numbered, self._leaves(kind, own, blank))
+        return tuple(steps)
 
     def filled(self, text: str, scope: Variables, place: Place) -> str:
-        size = len(text)
+        size, scope = len(text), scope if "UNIQUE" in self._secret_names else {"UNIQUE": UNIQUE, **scope}
         for name in REFERENCE.findall(text):
-            if name not in scope and name not in self._secret_names:
-                advice = suggestion(name, [*scope, *self._secret_names])
-                advice = advice or f" Put it under `vars:` or `secrets:`, or give --var {name}=VALUE."
+            if name not in (known := [*scope, *self._secret_names, *self.reads]):
+                advice = f" Put it under `vars:` or `secrets:`, `read` it first, or give --var {name}=VALUE."
+                advice = suggestion(name, known) or advice
                 raise place.mistake(f"${{{name}}} is not defined.{advice}")
             self.referred_to.add(name)
             size += len(scope.get(name, ""))
@@ -170,7 +205,7 @@ class _Loader:
     def _secret_names(self) -> set[str]:
         return {spec.partition("@")[0].strip() for spec in self.secrets}
 
-    def _variables(self, keys: Keys, outer: Variables, kept: Variables) -> dict[str, str]:
+    def _variables(self, keys: Keys, outer: Variables, kept: Collection[str]) -> dict[str, str]:
         scope = dict(outer)
         for name, value in (keys["vars"].pairs("`vars`") if "vars" in keys else {}).items():
             if not NAME.fullmatch(name):
@@ -179,15 +214,64 @@ class _Loader:
                 scope[name] = self.filled(value.text(name, may_be_empty=True), scope, value.place)
         return scope
 
-    def _add(self, kind: str, keys: Keys, blank: FlowStep) -> None:
-        with _at(blank.place):
-            found = readings(kind, keys, lambda text: self.filled(text, blank.variables, blank.place))
-        for number, (own_kind, words, steps) in enumerate(found, len(self.steps) + 1):
-            self.steps.append(replace(blank, kind=own_kind, template=words, steps=steps, number=number))
-        if len(self.steps) > MAX_STEPS:
-            raise blank.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
+    def _fill(self, step: FlowStep) -> Fill:
+        return lambda text: self.filled(text, step.variables, step.place)
 
-    def _include(self, own: Keys, blank: FlowStep, chain: tuple[Path, ...]) -> None:
+    def _leaves(self, kind: str, keys: Keys, blank: FlowStep) -> list[FlowStep]:
+        with _at(blank.place):
+            found = flow_steps(kind, keys, blank, self._fill(blank))
+            read = names_in(found[0].words, self.reads)
+            if read and (kind == "run" or (KINDS[kind].call and not KINDS[kind].takes_read)):
+                raise InputError(f"${{{read[0]}}} comes from the screen, so it cannot be part of `{kind}`.")
+            refuse_as_goal(found[0].steps, self.reads)
+        if kind == "read":
+            if (name := found[0].steps[0].value or "") in (*blank.variables, *self._secret_names):
+                raise keys["as"].place.mistake(f"{name} is a variable or a secret already. Use another name.")
+            self.reads |= {name}
+        return found
+
+    def _numbered(self, step: FlowStep) -> FlowStep:
+        self._count += 1
+        if self._count > MAX_STEPS:
+            raise step.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
+        return replace(step, number=self._count)
+
+    def _control(self, own: Keys, blank: FlowStep, inner: FlowStep, chain: Chain) -> FlowStep:
+        """An `if` or a `repeat`. `inner` has the defaults for its steps."""
+
+        def block(key: str, under: str) -> tuple[FlowStep, ...]:
+            return self._block(own[key], replace(inner, under=(*inner.under, under)), chain)
+
+        if "if" in own:
+            step = replace(self._condition(own["if"], blank), control="if")
+            body, label = block("then", f"if {step.template}"), f"unless {step.template}"
+            read_in_body, self.reads = self.reads, blank.reads
+            otherwise = block("else", label) if "else" in own else ()
+            self.reads |= read_in_body
+            return replace(step, body=body, otherwise=otherwise)
+        how, fill = own["repeat"], self._fill(blank)
+        if how.data and isinstance(how.data, dict):
+            looped = replace(blank, under=(*blank.under, "repeat"))
+            step = self._condition(known_keys(how.data, ["while"])["while"], looped)
+            bound = turns(own["max"], "`max`", fill) if "max" in own else DEFAULT_MAX
+            return replace(step, control="while", turns=bound, body=block("steps", "repeat"))
+        count = turns(how, "`repeat` takes `while:` or a count, which", fill)
+        if "max" in own and count > turns(own["max"], "`max`", fill):
+            raise how.place.mistake(f"The count, {count}, is over `max`.")
+        step = self._numbered(replace(blank, kind="repeat", template=str(count), control="count"))
+        return replace(step, turns=count, body=block("steps", "repeat"))
+
+    def _condition(self, node: Node, blank: FlowStep) -> FlowStep:
+        kind, keys = step_keys(node, bare="check")
+        if not KINDS[kind].checks or "optional" in keys:
+            checks = ", ".join(name for name in KINDS if KINDS[name].checks)
+            raise node.place.mistake(f"A condition is a statement or one of {checks}, and is not optional.")
+        wait = seconds(keys["timeout"]) if "timeout" in keys else blank.timeout
+        parts = self._leaves(kind, keys, replace(blank, timeout=wait))
+        words, steps = " and ".join(part.template for part in parts), (part.steps[0] for part in parts)
+        return self._numbered(replace(parts[0], template=words, steps=tuple(steps)))
+
+    def _include(self, own: Keys, blank: FlowStep, chain: Chain) -> list[FlowStep]:
         place = own["include"].place
         path = place.file.parent / self.filled(own["include"].text("`include`"), blank.variables, place)
         if not os.path.isfile(path):  # noqa: PTH113
@@ -197,5 +281,7 @@ class _Loader:
             raise place.mistake(f"The includes go round in a circle, or over {MAX_INCLUDES} deep: {names}.")
         self.included.add(path.resolve())
         keys = _flow_keys(path)
+        if key := next((key for key in ("before", "after") if key in keys), None):
+            raise place.mistake(f"{path} has `{key}`, which only a flow that runs by itself can have.")
         scope = self.scope(keys, self._variables(own, blank.variables, kept={}))
-        self.add_steps(keys, replace(blank, variables=scope), (*chain, path))
+        return self.lists(keys, ["steps"], replace(blank, variables=scope), (*chain, path))

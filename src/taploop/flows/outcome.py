@@ -9,7 +9,7 @@ from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.recording import Entry
 
 Status = Literal["passed", "failed", "error"]
-How = Literal["replayed", "recorded", "healed", "checked", "skipped", "failed"]
+How = Literal["replayed", "recorded", "healed", "checked", "done", "skipped", "failed"]
 
 
 class StepFailed(Exception):
@@ -26,6 +26,8 @@ class StepOutcome:
     unanswered: bool = False
     """Only a later check can tell whether the step worked."""
     seconds: float = 0.0
+    holds: bool | None = None
+    """Of a condition."""
 
     @property
     def number(self) -> int:
@@ -42,11 +44,17 @@ class Outcome:
     exit_status: int
     reason: str = ""
     steps: tuple[StepOutcome, ...] = ()
-    """Up to the one that failed."""
+    """As they ran: up to the one that failed, and then those of `after`."""
     result: Result = field(default_factory=lambda: Result("error"))
     report: Path | None = None
     rewritten: bool = False
     """The replay file was written."""
+    failed_tries: tuple["Outcome", ...] = ()
+    """Those before this one."""
+
+    @property
+    def flaky(self) -> bool:
+        return self.ok and bool(self.failed_tries)
 
     @property
     def ok(self) -> bool:
@@ -76,10 +84,13 @@ class Outcome:
             "device": self.device,
             "status": self.status,
             "ok": self.ok,
+            "flaky": self.flaky,
+            "failed_tries": [each.plain() for each in self.failed_tries],
             "reason": self.reason,
             "failed_step": self.failed_step and self.failed_step.number,
             "steps": [
                 {
+                    "number": done.number,
                     "step": str(done.step),
                     "file": str(done.step.place.file),
                     "line": done.step.place.line,

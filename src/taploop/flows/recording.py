@@ -1,6 +1,7 @@
 """The replay file: what a passing flow did, in words that outlast a release."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -18,6 +19,8 @@ from taploop.screen.view import Kind
 from taploop.verify.judgement import Evidence
 
 FORMAT = 1
+MAX_KEPT = 50
+"""Entries for one step in a loop or a branch."""
 REPLAY = Output("replay file", rb"(?ms)# Written by `taploop test`|.*^format:.*^steps:")
 WIDGET = "widget"
 """The role of a recorded `set` that code carries out again, with whatever gestures it then takes."""
@@ -78,6 +81,8 @@ class Entry:
     do: str = ""
     run: str = ""
     check: str = ""
+    under: tuple[str, ...] = ()
+    """The branches and loops that the step lies in."""
     only_if: dict[str, str] = field(default_factory=dict)
     """Variables with whose other values the step may mean something else."""
     goals: tuple[RecordedGoal, ...] = ()
@@ -94,17 +99,32 @@ class Entry:
         variables = used(step.template, step.variables)
         only_if = {name: value for name, value in variables.items() if f"${{{name}}}" not in traces}
         words: dict[str, Any] = {step.kind: step.template}
-        return cls(**words, only_if=only_if, goals=goals, evidence=evidence)
+        return cls(**words, under=step.under, only_if=only_if, goals=goals, evidence=evidence)
 
     @property
     def actions(self) -> tuple[RecordedAction, ...]:
         return tuple(action for goal in self.goals for action in goal.actions)
 
     def is_for(self, step: FlowStep) -> bool:
-        return getattr(self, step.kind, None) == step.template
+        return getattr(self, step.kind, None) == step.template and self.under == step.under
 
 
 _ENTRY = TypeAdapter(Entry)
+
+
+def merged(steps: Sequence[FlowStep], old: Sequence[Entry], ran: Sequence[tuple[int, Entry]]) -> list[Entry]:
+    """`ran` has this run's entries, by step. Those for a branch or a turn that it did not take are kept."""
+    entries: list[Entry] = []
+    for step in steps:
+        namesakes = {other.number for other in steps if step.under and other.words_key == step.words_key}
+        if not step.looped and namesakes <= dict(ran).keys():
+            entries += (entry for number, entry in ran if number == step.number)
+        elif step.number == min(namesakes):
+            kept = [entry for entry in old if entry.is_for(step)]
+            for entry in (entry for number, entry in ran if number in namesakes):
+                kept[:0] = [entry] * (entry not in kept)
+            entries += kept[:MAX_KEPT]
+    return entries
 
 
 def read_recording(path: Path) -> list[Entry]:

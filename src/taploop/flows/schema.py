@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Callable, Collection
-from typing import cast
+from dataclasses import replace
 
 from taploop.core.steps import Condition, Shown, State, Step, Target, Value, map_text
-from taploop.flows.flow import StepKind
+from taploop.flows.flow import FlowStep
+from taploop.flows.kinds import KINDS, STEP_KEYS
 from taploop.flows.source import Node, suggestion
 from taploop.flows.variables import REFERENCE
 from taploop.language.clauses import Quoted
 from taploop.language.conditions import read_statement
-from taploop.language.schema import VERBS, read_typed
+from taploop.language.schema import VERBS, read_typed, spell
 from taploop.language.steps import read_steps
 from taploop.language.targets import read_target
 
 MAX_TIMEOUT = 3600
-FLOW_KEYS = ("steps", "app", "url", "name", "description", "vars", "secrets", "timeout", "restart")
-_KINDS = ("do", "run", "check", "see", "not_see", "field", "switch", "on", "off", "include", *VERBS)
-_TAKES = {"field": ("is", "contains"), "switch": ("is",), "include": ("vars",)}
+MAX_TURNS = 1000
+_EVERY_KEY = (*KINDS, *STEP_KEYS, *dict.fromkeys(key for kind in KINDS.values() for key in kind.takes))
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 Keys = dict[str, Node]
 Fill = Callable[[str], str]
-Reading = tuple[StepKind, str, tuple[Step, ...]]
+Reading = tuple[str, str, tuple[Step, ...]]
 """A step's kind, its words as written, and what they say."""
 
 
@@ -34,32 +34,45 @@ def known_keys(pairs: Keys, known: Collection[str]) -> Keys:
     return pairs
 
 
-def step_keys(item: Node) -> tuple[str, Keys]:
-    """A step's kind and its keys. Bare words are a `do`."""
+def step_keys(item: Node, bare: str = "do") -> tuple[str, Keys]:
+    """A step's kind and its keys. Words alone are of the kind `bare`."""
     if isinstance(item.data, list):
         raise item.place.mistake("A step cannot be a list. Write it as `- do: Tap Sign in`.")
     if isinstance(item.data, str):
-        if glued := re.match(rf"({'|'.join(_KINDS)}):[^ ]", item.data):
+        if glued := re.match(rf"({'|'.join(KINDS)}):[^ ]", item.data):
             raise item.place.mistake(f"Put a space after `{glued[1]}:`.")
-        return "do", {"do": item}
-    keys = known_keys(item.data, (*_KINDS, "optional", "timeout", "is", "contains", "vars", "into", "to"))
-    if not (kinds := [key for key in keys if key in _KINDS]):
-        raise item.place.mistake(f"A step needs one of {', '.join(_KINDS)}.")
+        return bare, {bare: item}
+    keys = known_keys(item.data, _EVERY_KEY)
+    beside = {key for name in keys if name in KINDS for key in KINDS[name].takes}
+    if not (kinds := [key for key in keys if key in KINDS and key not in beside]):
+        for key, name in ((key, name) for key in keys for name in KINDS if key in KINDS[name].takes):
+            raise item.place.mistake(f"`{key}` is part of a step such as `{name}`, and takes no `- `.")
+        raise item.place.mistake(f"A step needs one of {', '.join(KINDS)}.")
     kind, *others = kinds
     if others:
         raise item.place.mistake(f"One step has both `{kind}` and `{others[0]}`. Begin each with `- `.")
-    takes = ("into", "to") if kind in VERBS else _TAKES.get(kind, ())
     for key, node in keys.items():
-        if key not in (kind, "optional", "timeout", *takes):
+        if key not in (kind, *STEP_KEYS, *KINDS[kind].takes):
             raise node.place.mistake(f"`{key}` does not go with `{kind}`.")
+    if missing := [key for key in KINDS[kind].needs if key not in keys]:
+        raise item.place.mistake(f"`{kind}` needs `{missing[0]}`, in line with it.")
     return kind, keys
 
 
-def readings(kind: str, keys: Keys, fill: Fill) -> list[Reading]:
+def flow_steps(kind: str, keys: Keys, blank: FlowStep, fill: Fill) -> list[FlowStep]:
+    """What an entry that holds no other steps stands for."""
+    own = Node({key: node for key, node in keys.items() if key not in STEP_KEYS}, blank.place)
+    if call := KINDS[kind].call:
+        call(own.plain(fill), blank.place)
+        written = spell({kind: ""} | own.plain()).removeprefix(f"{kind}: ")
+        return [replace(blank, kind=kind, template=written, arguments=own)]
     if kind in VERBS:
-        typed = {key: node for key, node in keys.items() if key in (kind, "into", "to")}
-        written = read_typed({key: node.plain() for key, node in typed.items()}).said
-        return [("do", written, (read_typed({key: node.plain(fill) for key, node in typed.items()}),))]
+        written, typed = read_typed(own.plain()).said, read_typed(own.plain(fill))
+        return [replace(blank, kind="do", template=written, steps=(typed,), exact=True)]
+    return [replace(blank, kind=k, template=words, steps=said) for k, words, said in _read(kind, keys, fill)]
+
+
+def _read(kind: str, keys: Keys, fill: Fill) -> list[Reading]:
     if kind in ("field", "switch", "on", "off"):
         return [_holding(kind, name, key, node, fill) for name, key, node in _expectations(kind, keys)]
     # Words copied from a page may hold no-break spaces. Only those in quotes are meant.
@@ -67,7 +80,7 @@ def readings(kind: str, keys: Keys, fill: Fill) -> list[Reading]:
     words = quoted.show(quoted.hidden.replace("\xa0", " "))
     if not fill(words).strip():
         raise keys[kind].place.mistake("With its variables filled in, the step is empty.")
-    return [(cast(StepKind, kind), words, _said(kind, words, fill))]
+    return [(kind, words, _said(kind, words, fill))]
 
 
 def truth(node: Node, what: str) -> bool:
@@ -80,6 +93,12 @@ def seconds(node: Node) -> float:
     if not re.fullmatch(r"\d+(\.\d+)?", text := node.text("`timeout`")) or float(text) > MAX_TIMEOUT:
         raise node.place.mistake(f"`timeout` must be seconds from 0 to {MAX_TIMEOUT}, such as 10 or 0.5.")
     return float(text)
+
+
+def turns(node: Node, what: str, fill: Fill) -> int:
+    if not re.fullmatch(r"0*[0-9]{1,4}", text := fill(node.text(what)).strip()) or int(text) > MAX_TURNS:
+        raise node.place.mistake(f"{what} must be a whole number up to {MAX_TURNS}, not `{node.data}`.")
+    return int(text)
 
 
 def _said(kind: str, words: str, fill: Fill) -> tuple[Step, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -59,7 +60,7 @@ class Node:
             raise self.place.mistake(f"{what} must be written as `name: value` lines.")
         return self.data if isinstance(self.data, dict) else {}
 
-    def plain(self, change: Callable[[str], str] = str) -> object:
+    def plain(self, change: Callable[[str], str] = str) -> Any:
         if isinstance(self.data, dict):
             return {key: node.plain(change) for key, node in self.data.items()}
         return (

@@ -3,12 +3,11 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from taploop.agent.run import Ending, Events, Run
 from taploop.core.protocols import Device
 from taploop.core.result import Result
 from taploop.errors import InputError, TaploopError
@@ -16,7 +15,8 @@ from taploop.flows.flow import Flow
 from taploop.flows.models import LazyModels
 from taploop.flows.outcome import Outcome, StepOutcome
 from taploop.flows.player import Player
-from taploop.flows.recording import REPLAY, read_recording, write_recording
+from taploop.flows.recording import REPLAY, merged, read_recording, write_recording
+from taploop.flows.variables import UNIQUE, new_unique
 from taploop.guard import Objection, Policy
 from taploop.ledger.report import write_report
 from taploop.phone import Phone
@@ -30,6 +30,7 @@ class Listener:
     on_flow: Callable[[Outcome], object] = lambda _: None
     on_step: Callable[[Flow, StepOutcome], object] = lambda *_: None
     approve: Callable[[Objection], bool] | None = None
+    on_retry: Callable[[Outcome], object] = lambda _: None
 
 
 class Suite:
@@ -39,10 +40,11 @@ class Suite:
         models: LazyModels,
         *,
         frozen: bool = False,
+        retries: int = 0,
         listener: Listener | None = None,
     ) -> None:
         """Raises for all that can be known to be wrong before a device is touched."""
-        self.flows, self.frozen = flows, frozen
+        self.flows, self.frozen, self.retries = flows, frozen, retries
         self.outcomes: list[Outcome] = []
         self.problems: list[TaploopError] = []
         """Of devices that could not be opened."""
@@ -51,13 +53,13 @@ class Suite:
         for flow in () if frozen else flows:
             REPLAY.check(flow.replay_path)
         self._recordings = {flow.path: read_recording(flow.replay_path) for flow in flows}
-        self._lock, self._stopped, self._playing = threading.Lock(), threading.Event(), set[Phone]()
+        self._lock, self._stopped, self._playing = threading.Lock(), threading.Event(), dict[Phone, Player]()
         Policy(allow=frozenset(self._settings.allow))
         for flow in () if frozen else flows:
             self._require_planner(flow)
 
     def run(self, devices: Sequence[Any] = (None,), *, on_each: bool = False) -> list[Outcome]:
-        """Each flow runs once, or `on_each` device. Ctrl-C stops them all before their next action."""
+        """Each flow runs once, or `on_each` device. Ctrl-C leaves only their clean-up to do."""
         serials = [d for d in devices if isinstance(d, str) and d != "practice" and not is_url(d)]
         if twice := [serial for serial in serials if serials.count(serial) > 1]:
             raise InputError(f"The phone {twice[0]} is named twice, and can run only one flow at a time.")
@@ -71,42 +73,55 @@ class Suite:
             try:
                 list(pool.map(self._lane, devices, queues))
             finally:
-                self._stop()
+                self._stop(pool)
         for flow in (flow for queue in (queues if on_each else [shared]) for flow in queue):
             self._finish(Outcome(flow, "no device", self.problems[0].exit_status, str(self.problems[0])))
         order = {flow.path: index for index, flow in enumerate(self.flows)}
         self.outcomes.sort(key=lambda outcome: order[outcome.flow.path])
         return self.outcomes
 
-    def play(self, flow: Flow, device: Device) -> Outcome:
-        """Run one flow on this thread, on a device that stays open."""
-        settings, recording = replace(self._settings, secret=flow.secrets), self._recordings[flow.path]
-        on_step, done = partial(self._listener.on_step, flow), list[StepOutcome]()
+    def play(self, flow: Flow, device: Any) -> Outcome:
+        """Run one flow on this thread: on its own `url`, else on a URL or on a device that stays open."""
+        failed: list[Outcome] = []
+        while True:
+            unique = new_unique()
+            try:  # A browser of its own, so that no flow, and no try, sees another's cookies.
+                url = flow.url.replace(UNIQUE, unique) or (is_url(device) and device)
+                with closing(open_device(url, self._settings)) if url else nullcontext(device) as opened:
+                    outcome = self._try(flow, opened, unique)
+            except TaploopError as error:
+                outcome = Outcome(flow, "browser", error.exit_status, str(error))
+            final = outcome.exit_status in (0, InputError.exit_status) or self._stopped.is_set()
+            if final or len(failed) >= self.retries or outcome.result.status == "needs_approval":
+                return replace(outcome, failed_tries=tuple(failed))
+            failed.append(outcome)
+            self._listener.on_retry(outcome)
 
-        def script(run: Run) -> Events[Ending]:
-            return Player(run, flow, recording, self._models, self.frozen, on_step, done).play()
-
-        def cancel_if_stopped(_: object) -> None:
+    def _try(self, flow: Flow, device: Device, unique: str) -> Outcome:
+        def stop_if_stopped(_: object) -> None:
             if self._stopped.is_set():
-                phone.cancel()
+                player.stop()
 
-        models = Models(settings, chooser=self._models)
-        phone = Phone(models, device, approve=self._listener.approve, on_event=cancel_if_stopped)
-        steps = [each for step in flow.steps for each in step.steps]
-        self._playing.add(phone)
+        models = Models(replace(self._settings, secret=flow.secrets), chooser=self._models)
+        phone = Phone(models, device, approve=self._listener.approve, on_event=stop_if_stopped)
+        on_step, recording = partial(self._listener.on_step, flow), self._recordings[flow.path]
+        player = Player(phone, flow, unique, recording, self._models, self.frozen, on_step)
+        steps, self._playing[phone] = [each for step in flow.every_step for each in step.steps], player
         try:
-            result = phone.play(phone.events("test", steps, script, flow.name))
+            result = phone.play(phone.events("test", steps, player.play, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
             result = Result("error", str(error)) if phone.last is None else phone.last
             status = error.exit_status
         finally:
-            self._playing.discard(phone)
-        outcome = Outcome(flow, device.name, status, result.reason if status else "", tuple(done), result)
+            del self._playing[phone]
+        reason, done = result.reason if status else "", tuple(player.outcomes)
+        outcome = Outcome(flow, device.name, status, reason, done, result)
         return self._recorded(outcome) if outcome.ok else _reported(outcome)
 
     def _recorded(self, outcome: Outcome) -> Outcome:
-        flow, entries = outcome.flow, [step.entry for step in outcome.steps if step.entry]
+        flow, ran = outcome.flow, [(step.number, step.entry) for step in outcome.steps if step.entry]
+        entries = merged(flow.every_step, self._recordings[flow.path], ran)
         if self.frozen or entries == self._recordings[flow.path]:
             return outcome
         try:
@@ -129,14 +144,7 @@ class Suite:
                 return bool(phone or flow.url or (is_url(target) and not flow.app))
 
             while flow := self._take(queue, can_run):
-                if phone and not flow.url:
-                    self._finish(self.play(flow, phone))
-                    continue
-                try:  # A browser of its own, so that no flow sees another's cookies.
-                    with closing(open_device(flow.url or target, self._settings)) as page:
-                        self._finish(self.play(flow, page))
-                except TaploopError as error:
-                    self._finish(Outcome(flow, "browser", error.exit_status, str(error)))
+                self._finish(self.play(flow, phone or target))
 
     def _finish(self, outcome: Outcome) -> None:
         with self._lock:
@@ -150,13 +158,18 @@ class Suite:
                     return queue.pop(index)
         return None
 
-    def _stop(self) -> None:
+    def _stop(self, pool: ThreadPoolExecutor) -> None:
         self._stopped.set()
-        for phone in tuple(self._playing):
-            phone.cancel()
+        try:
+            for player in [*self._playing.values()]:
+                player.stop()
+            pool.shutdown()
+        finally:  # A second Ctrl-C ends the clean-up too.
+            for phone in [*self._playing]:
+                phone.cancel()
 
     def _require_planner(self, flow: Flow) -> None:
-        for step in flow.steps:
+        for step in flow.every_step:
             if step.kind == "run" and not any(entry.is_for(step) for entry in self._recordings[flow.path]):
                 try:
                     self._models.team(planned=True)
@@ -168,6 +181,8 @@ def _reported(outcome: Outcome) -> Outcome:
     result = outcome.result
     if outcome.failed_step and result.status != "blocked":
         outcome = replace(outcome, reason=f"{outcome.failed_step} stopped. {result.reason}")
+    for later in [step for step in outcome.steps if step.how == "failed"][1:]:
+        outcome = replace(outcome, reason=f"{outcome.reason} In the clean-up, {later} failed. {later.note}")
     with suppress(TaploopError):  # The failure itself matters more than its report.
         outcome = replace(outcome, report=result.run_dir and write_report(result.run_dir))
     return outcome

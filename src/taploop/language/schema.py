@@ -23,10 +23,14 @@ VERBS = (
     "pull_to_refresh",
     "read",
 )
-_TAKES = {"type": "into", "set": "to", "swipe": "to", "drag": "to", "pinch": "to", "read": "as"}
+TAKES = {"type": "into", "set": "to", "swipe": "to", "drag": "to", "pinch": "to", "read": "as"}
 _WAYS = {"swipe": ("left", "right", "up", "down"), "pinch": ("in", "out")}
 _KEYS = {"enter": "enter", "return": "enter", "back": "back", "home": "home"}
 _ROLES = {"textbox": "field", "dropdown": "picker"}
+
+
+def roles() -> list[str]:
+    return [*entry("roles"), *_ROLES]
 
 
 class _Spelling(BaseModel):
@@ -46,8 +50,8 @@ class TargetSpelling(_Spelling):
     def _names_something(self) -> Self:
         if not (self.text.strip() or self.id or self.role):
             raise ValueError("give its text, id or role")
-        if self.role and self.role not in (roles := [*entry("roles"), *_ROLES]):
-            raise ValueError(f"the role must be one of {', '.join(roles)}")
+        if self.role and self.role not in roles():
+            raise ValueError(f"the role must be one of {', '.join(roles())}")
         return self
 
     def target(self) -> Target:
@@ -56,19 +60,19 @@ class TargetSpelling(_Spelling):
 
 
 class StepSpelling(_Spelling):
-    tap: TargetSpelling | None = None
-    long_press: TargetSpelling | None = None
-    type: str | None = None
+    tap: TargetSpelling | None = Field(None, description="Tap the control of this very name.")
+    long_press: TargetSpelling | None = Field(None, description="Hold a control.")
+    type: str | None = Field(None, description="Replace the text of the field that `into` names.")
     into: TargetSpelling | None = None
-    set: TargetSpelling | None = None
-    press: str | None = None
-    swipe: TargetSpelling | None = None
-    double_tap: TargetSpelling | None = None
-    drag: TargetSpelling | None = None
-    pinch: TargetSpelling | None = None
-    read: TargetSpelling | None = None
-    name: str | None = Field(None, alias="as", pattern=r"^[A-Za-z_]\w*$")
-    pull_to_refresh: Literal[True, "true"] | None = None
+    set: TargetSpelling | None = Field(None, description="Set a switch, dropdown or slider `to` a value.")
+    press: str | None = Field(None, description="A key, such as Enter, Back or Control+A.")
+    swipe: TargetSpelling | None = Field(None, description="Swipe a control `to` left, right, up or down.")
+    double_tap: TargetSpelling | None = Field(None, description="Tap a control twice.")
+    drag: TargetSpelling | None = Field(None, description="Drag a control `to` another.")
+    pinch: TargetSpelling | None = Field(None, description="Pinch a control `to` in or out.")
+    read: TargetSpelling | None = Field(None, description="Keep a value `as` a name, for ${NAME}.")
+    name: str | None = Field(None, alias="as", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
+    pull_to_refresh: Literal[True, "true"] | None = Field(None, description="Pull the list down.")
     to: str | TargetSpelling | None = None
 
     @field_validator(
@@ -97,11 +101,11 @@ def read_typed(data: dict[str, Any]) -> Step:
     if len(verbs := [verb for verb in VERBS if verb in given]) != 1:
         raise InputError(f"A typed step has exactly one of {', '.join(VERBS)}.")
     verb = verbs[0]
-    if stray := given - {verb, _TAKES.get(verb)}:
+    if stray := given - {verb, TAKES.get(verb)}:
         raise InputError(f"`{stray.pop()}` does not go with `{verb}`.")
-    if _TAKES.get(verb) == "to" and spelling.to is None:
+    if TAKES.get(verb) == "to" and spelling.to is None:
         raise InputError(f"`{verb}` needs `to`.")
-    return _step(verb, spelling, _said({key: data[key] for key in (verb, *sorted(given - {verb}))}))
+    return _step(verb, spelling, spell({key: data[key] for key in (verb, *sorted(given - {verb}))}))
 
 
 def _step(verb: str, spelling: StepSpelling, said: str) -> Step:
@@ -132,9 +136,9 @@ def _step(verb: str, spelling: StepSpelling, said: str) -> Step:
     return Step("set", said, target, to, (Value(target, to, said=said),))
 
 
-def _said(data: object) -> str:
+def spell(data: object) -> str:
     if not isinstance(data, dict):
         return str(data)
     return ", ".join(
-        f"{key}: " + (f"{{{_said(v)}}}" if isinstance(v, dict) else _said(v)) for key, v in data.items()
+        f"{key}: " + (f"{{{spell(v)}}}" if isinstance(v, dict) else spell(v)) for key, v in data.items()
     )

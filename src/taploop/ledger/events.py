@@ -76,6 +76,22 @@ class Pinned:
 
 
 @dataclass(frozen=True, slots=True)
+class StepBegan:
+    """A step of a flow. Its number is the same in each turn of a loop."""
+
+    number: int
+    step: str
+    place: str
+
+
+@dataclass(frozen=True, slots=True)
+class StepEnded:
+    number: int
+    how: str
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class GoalSet:
     number: int
     goal: str
@@ -172,5 +188,5 @@ class Ended:
 
 Event = (
     Started | Observed | Captured | Planning | Pinned | GoalSet | Chose | Refused | Approved
-    | Sending | Sent | Settled | HandedBack | Checked | ModelCall | Retry | Ended
+    | Sending | Sent | Settled | HandedBack | Checked | ModelCall | Retry | Ended | StepBegan | StepEnded
 )  # fmt: skip
