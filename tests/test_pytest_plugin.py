@@ -37,8 +37,14 @@ def test_an_unrelated_run_imports_next_to_nothing(tmp_path):
 
 def test_a_failure_brings_its_report_and_its_screen(tmp_path):
     write(tmp_path, "app: Notes\ntimeout: 0\nsteps:\n- see: ${NOTE}")
+    write(tmp_path, "<p>Hello", "page.html")
+    write(tmp_path, "url: page.html\nsteps: [see: Hello]", "page.yaml")
     tests = """
         import pytest
+
+        @pytest.mark.taploop(device="no-such-phone")
+        def test_a_flow_with_a_url_needs_no_phone(run_flow):
+            run_flow("page.yaml")
 
         def test_flow_passes(phone, run_flow):
             run_flow("flow.yaml", NOTE="Shopping")
@@ -59,7 +65,7 @@ def test_a_failure_brings_its_report_and_its_screen(tmp_path):
     """
     flags = "--taploop-device=practice", "--taploop-allow=send", "--junitxml=out.xml", "--strict-markers"
     output = pytest_run(tmp_path, tests, *flags).stdout
-    assert "3 failed, 2 passed" in output and "flow.yaml:4: step 1" in output
+    assert "3 failed, 3 passed" in output and "flow.yaml:4: step 1" in output
     kept = list(ElementTree.parse(tmp_path / "out.xml").iter("property"))
     assert [item.get("name") for item in kept] == ["taploop_report", "taploop_screenshot"] * 3
     assert all(Path(item.get("value")).is_file() and item.get("value") in output for item in kept)

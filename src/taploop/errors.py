@@ -39,12 +39,6 @@ class Cancelled(TaploopError):
     exit_status = 130
 
 
-class NoValue(TaploopError):
-    """A value could not be read from the screen, or cannot be used."""
-
-    exit_status = 1
-
-
 class CannotTell(TaploopError):
     """The screen shows neither that a statement holds nor that it does not."""
 

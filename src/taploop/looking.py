@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from taploop.agent.masking import mask_screen
 from taploop.agent.offer import offer_for
 from taploop.agent.pixels import decoded, name_icons, with_pixels
 from taploop.agent.texts import TextReader
+from taploop.agent.values import fill, refuse_as_goal
 from taploop.core.actions import Screenshot
 from taploop.core.budget import Budget
 from taploop.core.goals import Goal, Question
@@ -25,11 +27,13 @@ from taploop.language.conditions import read_statement
 from taploop.language.steps import MAX_STEP, read_steps
 from taploop.screen.parse import MAX_BYTES, parse_xml
 from taploop.screen.see import see
+from taploop.screen.text import id_name
 from taploop.screen.tree import Screen
-from taploop.screen.view import View
+from taploop.screen.view import Control, View
 from taploop.settings import Settings
 from taploop.verify import judge as judging
 from taploop.verify.judgement import UNSEEN, Judgement
+from taploop.verify.match import match
 from taploop.wiring import METHODS, Models
 
 Spelled = str | dict[str, Any]
@@ -88,17 +92,35 @@ def read_screenshot(path: Path, screen: Screen) -> Screenshot:
     return screenshot
 
 
-def steps_in(step: Spelled, secrets: Secrets) -> tuple[Step, ...]:
+def steps_in(step: Spelled, secrets: Secrets, reads: Collection[str] = ()) -> tuple[Step, ...]:
     if not isinstance(step, dict):
-        return read_steps(checked_words(step, secrets))
+        refuse_as_goal(steps := read_steps(checked_words(step, secrets, reads=reads)), reads)
+        return steps
     from taploop.language.schema import read_typed  # Pydantic is slow to load.
 
     typed = read_typed(step)
-    checked_words(typed.said, secrets)
+    checked_words(typed.said, secrets, reads=reads)
     return (map_text(typed, secrets.mask),)
 
 
-def checked_words(text: str, secrets: Secrets, references: bool = True) -> str:
+def spelling(control: Control, view: View) -> Spelled | None:
+    """The shortest typed spelling that names this control and no other."""
+    from taploop.language.schema import TargetSpelling, roles
+
+    pools = [view.controls, *(pool for pool in (view.touchable(), view.inputs()) if control in pool)]
+    ids = [{"id": id} for id in (id_name(control.resource_id), *control.markup.ids.split()) if id]
+    names: list[Any] = [{"text": control.name}] * (0 < len(control.name.strip()) <= MAX_STEP) + ids
+    kinds = [{"role": control.role}] * (control.role in roles())
+    rows = [{"in": row} for text in (control.context, control.detail) for row in text.split(", ") if row]
+    counted = (name | {"nth": n + 1} for name in names + kinds for n in range(len(view.controls)))
+    for keys in chain(names, (name | more for more in (*kinds, *rows) for name in names), counted):
+        target = TargetSpelling.model_validate(keys).target()
+        if all(match(target, view, pool) == [control] for pool in pools):
+            return control.name if [*keys] == ["text"] else keys
+    return None
+
+
+def checked_words(text: str, secrets: Secrets, references: bool = True, reads: Collection[str] = ()) -> str:
     if not isinstance(text, str):
         raise InputError(f"Give each task, step or statement as one string, not a {type(text).__name__}.")
     if not text.strip():
@@ -108,7 +130,7 @@ def checked_words(text: str, secrets: Secrets, references: bool = True) -> str:
     if re.search("[\ud800-\udfff]", text):
         raise InputError("The text is not valid Unicode; check the terminal's encoding.")
     if references:
-        secrets.check_references(text)
+        secrets.check_references(fill(text, dict.fromkeys(reads, "")))
     return secrets.mask(text.strip())
 
 

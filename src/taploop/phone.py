@@ -20,6 +20,7 @@ from taploop.agent.planning import plan_and_act
 from taploop.agent.run import Ending, Events, Run, Verdict
 from taploop.agent.search import GoalState, Moves
 from taploop.agent.stream import Script, stream
+from taploop.agent.values import consenting, read_by
 from taploop.core.actions import ActionRecord
 from taploop.core.background import in_background
 from taploop.core.budget import Budget
@@ -123,9 +124,18 @@ class Phone:
 
     def do(self, *steps: Spelled, **overrides: Any) -> Result:
         """Carry out your own steps in order, with no planner. A dict is a step in the typed spelling."""
-        read = [each for step in steps or ("",) for each in steps_in(step, self.secrets)]
+        read: list[Step] = []
+        for step in steps or ("",):
+            read += steps_in(step, self.secrets, read_by(read))
         self.models.warm(self.models.team(planned=False))
         return self.play(self.events("do", read, lambda run: loop.follow(run, read), **overrides))
+
+    def read(self, target: Spelled) -> str:
+        """A field's value, a labelled value, a cell or a control's text. Else raises `CannotTell`."""
+        steps = steps_in({"read": target, "as": "VALUE"}, self.secrets)
+        if result := self.play(self.events("do", steps, partial(loop.follow, steps=steps))):
+            return str(result.answer["VALUE"])
+        raise (self._running and self._running.failure) or CannotTell(result.reason)
 
     def check(self, statement: str) -> bool:
         """Whether the screen shows `statement` to be true. Raises `CannotTell` if it shows neither."""
@@ -234,7 +244,7 @@ class Phone:
         if self._closed:
             raise DeviceError("This phone has been closed: connect again.")
         self.secrets.resolve(named)
-        own = tuple(steps) if self.own_words else ()
+        own = tuple(consenting(step, read_by(steps)) for step in steps if self.own_words)
         policy = Policy(own, frozenset(settings.allow), tuple(map(named, settings.app)))
         journal = Journal()
         budget = Budget(settings.limits, journal.record)

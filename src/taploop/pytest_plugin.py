@@ -60,16 +60,12 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
 def phone(request: pytest.FixtureRequest, _taploop_shared: _Shared) -> Iterator[Phone]:
     """This worker's device, connected. A page or a practice phone is new for each test."""
     from taploop.phone import Phone
-    from taploop.settings import Settings
     from taploop.wiring import Models, open_device
 
-    given = {name: request.config.getoption(f"taploop_{name}") for name in ("allow", "secret")}
-    for marker in reversed(list(request.node.iter_markers("taploop"))):  # The nearest marker wins.
-        given |= dict(zip(("device",), marker.args, strict=False), **marker.kwargs)
-    target, run_dirs = given.pop("device", None), list[Path]()
+    run_dirs = list[Path]()
     with ExitStack() as stack:
         try:
-            settings = Settings.load(**given)
+            target, settings = _settings(request)
             target = target or _own_device(request.config, _devices(request.config) or [settings.device])
             if _can_be_shared(target):
                 device = stack.enter_context(closing(open_device(target, settings)))
@@ -84,21 +80,22 @@ def phone(request: pytest.FixtureRequest, _taploop_shared: _Shared) -> Iterator[
 
 
 @pytest.fixture
-def run_flow(request: pytest.FixtureRequest, phone: Phone) -> Callable[..., Outcome]:
-    """`run_flow("login.yaml", NAME="Ann")` plays a flow on `phone`, and fails the test if it fails."""
+def run_flow(request: pytest.FixtureRequest, _taploop_shared: _Shared) -> Callable[..., Outcome]:
+    """`run_flow("login.yaml", NAME="Ann")` plays a flow on its `url` or on `phone`, and asserts it."""
     from taploop.flows import LazyModels, Suite, load_flow
+    from taploop.wiring import Models
 
     def run(path: str | Path, /, **variables: object) -> Outcome:
-        values = {name: str(value) for name, value in variables.items()}
-        flow = load_flow(request.path.parent / path, values, phone.settings.secret)
-        if flow.url:
-            raise InputError(f"{flow.path} opens its own page; give it to `taploop test`, or drop `url`.")
-        frozen = request.config.getoption("taploop_frozen")
-        outcome = Suite([flow], LazyModels(phone.models), frozen=frozen).play(flow, phone.device)
-        if outcome.result.run_dir:
+        settings, values = _settings(request)[1], {name: str(value) for name, value in variables.items()}
+        flow = load_flow(request.path.parent / path, values, settings.secret)
+        phone = None if flow.url else request.getfixturevalue("phone")
+        models = LazyModels(phone.models if phone else _taploop_shared(settings, lambda: Models(settings)))
+        suite = Suite([flow], models, frozen=request.config.getoption("taploop_frozen"))
+        outcome = suite.play(flow, phone and phone.device)
+        if phone and outcome.result.run_dir:
             request.node.stash[_RUNS][1].append(outcome.result.run_dir)
         if not outcome.ok:
-            pytest.fail(outcome.reason, pytrace=False)
+            pytest.fail(outcome.reason + f"\nreport: {outcome.report}" * (not phone), pytrace=False)
         return outcome
 
     return run
@@ -116,6 +113,16 @@ def _taploop_shared() -> Iterator[_Shared]:
             return opened[key]
 
         yield shared
+
+
+def _settings(request: pytest.FixtureRequest) -> tuple[Any, Any]:
+    """The device that a marker names, and the test's settings."""
+    from taploop.settings import Settings
+
+    given = {name: request.config.getoption(f"taploop_{name}") for name in ("allow", "secret")}
+    for marker in reversed(list(request.node.iter_markers("taploop"))):  # The nearest marker wins.
+        given |= dict(zip(("device",), marker.args, strict=False), **marker.kwargs)
+    return given.pop("device", None), Settings.load(**given)
 
 
 def _own_device(config: pytest.Config, devices: list[Any]) -> Any:

@@ -1,17 +1,24 @@
 """Reading flows: values stay as typed, and each mistake names its file and line."""
 
 import json
+import re
+from pathlib import Path
 
+import jsonschema
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from taploop.agent.values import fill
 from taploop.errors import InputError
 from taploop.flows import load_flow, load_flows
+from taploop.flows.kinds import json_schema
 from taploop.flows.recording import Entry, RecordedAction, RecordedGoal, read_recording, write_recording
-from taploop.flows.variables import Template, fill, unfill
+from taploop.flows.variables import Template, unfill
 from taploop.verify.judgement import Evidence
 from tests.flows.rig import write
+from tests.test_docs import blocks
 
 
 def steps(folder, text, **variables):
@@ -114,6 +121,18 @@ DOUBLING = "vars:\n  a0: xx\n" + "".join(f"  a{n + 1}: ${{a{n}}}${{a{n}}}\n" for
         ("url: a.test\nsteps: [x]", 1, "https://"),
         ("secrets:\n- TAPLOOP_UNSET\nsteps: [x]", 2, "Set the environment variable"),
         ("secrets:\n  PIN: hunter2\nsteps: [x]", 1, "stays out of the file"),
+        ("steps:\n- type: ${X}\n- {read: A, as: X}", 2, "`read` it first"),
+        ("steps:\n- if: a\n  then: {read: A, as: X}\n  else: {type: '${X}'}", 4, "not defined"),
+        ("vars: {X: a}\nsteps:\n- read: A\n  as: X", 4, "already"),
+        ("steps:\n- {read: A, as: X}\n- do: ${X}", 3, "comes from the screen"),
+        ("steps:\n- {read: A, as: X}\n- run: Open ${X}", 3, "comes from the screen"),
+        ("steps:\n- {read: A, as: X}\n- screenshot: ${X}", 3, "screenshot"),
+        ("url: http://a.test/${X}\nsteps:\n- {read: A, as: X}", 1, "a step reads"),
+        ("steps:\n- screenshot: ../a", 2, "no path"),
+        ("steps:\n- if: a\n  then:\n- see: b", 3, "no steps"),
+        ("steps:\n- if: a\n  then: x\n- else: y", 4, "first key"),
+        ("steps:\n- repeat: 1001\n  steps: x", 2, "up to 1000"),
+        ("steps:\n- repeat: 5\n  max: 4\n  steps: x", 2, "up to 4"),
         pytest.param("steps: &a [*a]", 1, "aliases", id="an alias of itself"),
         pytest.param(BOMB + "steps: [x]", None, "aliases", id="aliases that multiply"),
         pytest.param(DOUBLING + "steps: [x]", 16, "longer than", id="variables that double"),
@@ -127,6 +146,58 @@ def test_a_mistake_names_its_file_and_line(tmp_path, text, line, words):
         load_flow(path)
     assert str(raised.value).startswith(f"{path}:{line}: " if line else f"{path}:")
     assert words in str(raised.value) and "hunter2" not in str(raised.value)
+
+
+SCHEMA = jsonschema.validators.validator_for(json_schema())(json_schema())
+
+
+def fits_schema(text):
+    """An editor reads YAML 1.2, where `on` is a word and 7 a number."""
+    as_text, typed = yaml.load(text, yaml.BaseLoader), yaml.safe_load(re.sub(r"\b(on|off):", r"'\1':", text))
+    return {SCHEMA.is_valid(as_text), SCHEMA.is_valid(typed)}
+
+
+def test_the_schema_takes_every_example():
+    SCHEMA.check_schema(SCHEMA.schema)
+    root = Path(__file__).parents[2]
+    flows = [path.read_text(encoding="utf-8") for path in root.glob("examples/*/*.yaml")]
+    flows += [text for text in blocks(root / "docs/flows.md", "yaml") if "format: 1" not in text]
+    flows += [f"steps:\n{text}" for text in blocks(root / "docs/steps.md", "yaml")]
+    assert [text for text in flows if fits_schema(text) != {True}] == [] and len(flows) > 8
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "chek: a",
+        "{do: a, see: b}",
+        "{do: a, is: b}",
+        "{see: a, timeout: soon}",
+        "not_see: [a]",
+        "tap: {txt: a}",
+        "tap: {role: lever}",
+        "set: City",
+        "read: Total",
+        "if: a",
+        "{if: {tap: a}, then: b}",
+        "{if: a, then: [chek: b]}",
+        "repeat: 2",
+        "{repeat: twice, steps: a}",
+        "{repeat: {until: a}, steps: a}",
+        "{repeat: {while: a}, max: -1, steps: a}",
+    ],
+)
+def test_the_schema_and_the_loader_refuse_the_same_steps(tmp_path, step):
+    path = write(tmp_path, f"app: A\nsteps: [x]\nafter:\n- {step}")
+    with pytest.raises(InputError, match=r"flow.yaml:4: "):
+        load_flow(path)
+    assert fits_schema(path.read_text()) == {False}
+
+
+def test_a_flows_own_unique_wins_and_a_part_sees_what_was_read(tmp_path):
+    write(tmp_path, "vars: {X: default}\nsteps:\n- see: ${X} ${UNIQUE}", "part.yaml")
+    flow = "vars: {UNIQUE: mine}\nsteps:\n- {read: A, as: X}\n- include: part.yaml"
+    assert steps(tmp_path, flow)[1] == "see: ${X} mine"
 
 
 def test_includes_that_multiply_are_refused(tmp_path):
@@ -159,7 +230,9 @@ def test_a_url_may_be_a_file_beside_the_flow(tmp_path):
     assert load_flow(write(tmp_path, "url: my page.html?a=1#b\nsteps: [x]")).url == f"{page.as_uri()}?a=1#b"
 
 
-KEYS = st.sampled_from(["steps", "vars", "do", "see", "field", "switch", "is", "optional", "secrets", "tap"])
+KEYS = st.sampled_from(
+    "steps vars do see field switch is optional secrets tap if then repeat while read as tags after".split()  # noqa: SIM905
+)
 DATA = st.recursive(
     st.sampled_from(["", "x", "on", "${x}"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),

@@ -7,8 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from taploop.cli.testing import tagged
 from taploop.devices.browser import launch
-from taploop.errors import DeviceError
+from taploop.errors import DeviceError, InputError
+from taploop.flows import load_flows
 from taploop.practice import PracticePhone
 from tests.flows.rig import play, record, ways, write
 from tests.rig.runs import command
@@ -80,6 +82,21 @@ def test_a_missing_phone_leaves_its_flows_to_the_others(tmp_path):
     assert (done.returncode, "1 passed" in done.stdout, "no-such-phone" in done.stderr) == (3, True, True)
     alone = command("test", path, "-d", "no-such-phone")
     assert (alone.returncode, "1 error" in alone.stdout) == (3, True)
+
+
+def test_tags_select_flows_and_a_retry_shows_as_flaky(tmp_path):
+    flaky = (
+        "app: Settings\ntimeout: 0\nsteps: [tap: Display, on: Dark theme]\nafter: {set: Dark theme, to: on}"
+    )
+    write(tmp_path, f"tags: Smoke, dark\n{flaky}", "a.yaml")
+    write(tmp_path, "tags: [smoke, slow]\nsteps: [see: Teleport]", "b.yaml")
+    write(tmp_path, "steps: [see: Teleport]", "c.yaml")
+    done = command("test", tmp_path, "-d", "practice", "--tag=smoke", "--skip-tag=slow", "--retries=1")
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "1 flaky")
+    assert "a.yaml:4: step 2" in done.stdout and "report: " in done.stdout
+    for only, but in (["smok", "dark"], []), (["slow"], ["smoke"]):
+        with pytest.raises(InputError, match="dark, slow, smoke"):
+            tagged(load_flows([tmp_path]), only, but)
 
 
 def test_junit_holds_any_text_as_text(tmp_path):

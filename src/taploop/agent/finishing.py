@@ -1,12 +1,12 @@
 """Ending a task on the planner's condition, with no further call; and waiting for what a goal expects."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from taploop.agent.run import Ending, Run
 from taploop.agent.search import after
+from taploop.agent.values import fill
 from taploop.core.actions import ActionRecord
 from taploop.core.goals import Finish
 from taploop.core.history import GoalRecord
@@ -100,10 +100,6 @@ def await_words(run: Run, words: str, enough: Callable[[View], bool]) -> bool:
         if enough(view) or not run.await_change(deadline):
             return False
     return True
-
-
-def fill(text: str, values: Mapping[str, str]) -> str:
-    return re.sub(r"\$\{(\w+)\}", lambda found: values.get(found[1], found[0]), text)
 
 
 def _has_evidence(record: GoalRecord) -> bool:

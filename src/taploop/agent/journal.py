@@ -25,10 +25,10 @@ class Journal:
             self.ledger.write(event)
         self._unread.append(event)
 
-    def attach(self, observation: int, screenshot: Screenshot) -> None:
+    def attach(self, observation: int, screenshot: Screenshot, label: str = "") -> None:
         """Save a screenshot, off the caller's thread."""
         if ledger := self.ledger:
-            name = f"screen-{observation}.{'png' if screenshot.data[1:4] == b'PNG' else 'jpg'}"
+            name = f"{label}screen-{observation}.{'png' if screenshot.data[1:4] == b'PNG' else 'jpg'}"
             self.workers.start(lambda: ledger.attach(name, screenshot.data))
             self.record(Captured(observation, name))
 

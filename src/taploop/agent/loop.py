@@ -1,6 +1,7 @@
 """One goal at a time: who picks its actions, and how it ends."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from typing import get_args
@@ -11,6 +12,8 @@ from taploop.agent.driver import carry_out, drive
 from taploop.agent.execute import execute
 from taploop.agent.pixels import is_unsettled, name_icons, with_pixels
 from taploop.agent.run import Ending, Events, Run, Verdict
+from taploop.agent.search import Blocked
+from taploop.agent.values import filled
 from taploop.agent.visual import ground
 from taploop.core.actions import ActionRecord
 from taploop.core.goals import Goal, Question
@@ -27,12 +30,16 @@ from taploop.verify.veto import conflicts, veto
 
 def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
     """Carry out the user's own steps in order. Only what code can see makes one done."""
-    ending, paraphrases = Ending("done"), list[str]()
+    ending, paraphrases, values = Ending("done"), list[str](), dict[str, str]()
     for at, step in enumerate(steps):
+        try:
+            step = filled(step, values, run.secrets)
+        except Blocked as unusable:
+            return Ending("blocked", str(unusable))
         goal = Goal.of(step, following(steps[at + 1 :]))
-        by_code = run.method.verifies or ranks_only(run.chooser) or step.verb == "check"
-        work = drive(run, goal, partial(carry_out, goal=goal)) if by_code else _unaided(run, goal)
-        back = yield from pursue(run, goal, work)
+        by_code = run.method.verifies or ranks_only(run.chooser) or step.verb in ("check", "read")
+        script = partial(carry_out, goal=goal, values=values)
+        back = yield from pursue(run, goal, drive(run, goal, script) if by_code else _unaided(run, goal))
         outcome = f"{goal.text.rstrip('.')}: {back.detail}"
         if back.why == "unverified":
             ending = Ending("unverified", outcome)
@@ -44,7 +51,7 @@ def follow(run: Run, steps: Sequence[Step]) -> Events[Ending]:
             ending = Ending("done", ". ".join((*paraphrases, outcome)))
             if run.history.goals[-1].paraphrased:
                 paraphrases.append(outcome)
-    return ending
+    return replace(ending, answer=values or None)
 
 
 def _may_have_worked(step: Step, actions: Sequence[ActionRecord]) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from taploop.agent import entering, free, gestures
+from taploop.agent import entering, free, gestures, values
 from taploop.agent.check import await_conditions
 from taploop.agent.locate import act_on, locate, press, scroll_to, use
 from taploop.agent.search import (
@@ -39,7 +39,7 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
     labelled = [c for c in view.touchable() if c.role != "text" and same(c.name, step.said)]
     if (
         labelled
-        and step.verb not in ("check", "free", "press")
+        and step.verb not in ("check", "free", "press", "read")
         and not match(step.target, view, view.inputs())
     ):
         step = Step("tap", step.said, Target(step.said, exact=True))  # As in "Enter URL" and "Select all".
@@ -221,6 +221,9 @@ def _scroll(state: GoalState, step: Step) -> Moves[str | None]:
 
 def _read(state: GoalState, step: Step) -> Moves[str]:
     """The value beside a caption, or the words of a control that a planner pointed at."""
+    if step.author == "user":
+        state.values[step.value or ""] = text = yield from values.read(state, step.target)
+        return f'{step.target} reads "{text}"'
     control = yield from locate(state, step, lambda view: view.controls)
     own = control.value or control.name if step.target.pointed or step.target.id else None
     value = own or value_of(control, state.view) or after_label(step.target.text, control.name)

@@ -9,11 +9,12 @@ from taploop.agent import loop
 from taploop.agent.briefing import Briefer, Task
 from taploop.agent.decide import Decider
 from taploop.agent.driver import carry_out, drive
-from taploop.agent.finishing import Sight, await_words, fill, finishes
+from taploop.agent.finishing import Sight, await_words, finishes
 from taploop.agent.keeping import keep
 from taploop.agent.plan import Plan
 from taploop.agent.popups import popup_in
 from taploop.agent.run import Ending, Events, Run, Verdict
+from taploop.agent.values import fill
 from taploop.core.goals import Finish, GiveUp, Goal
 from taploop.core.history import GoalRecord
 from taploop.core.protocols import Team, ranks_only

@@ -8,15 +8,13 @@ from taploop.agent.offer import named_ids
 from taploop.agent.run import Ending, Events, Run
 from taploop.core.places import is_launcher
 from taploop.core.result import Result, Status
-from taploop.errors import Cancelled, InputError, NeedsApproval, NoValue, OutOfBudget, TaploopError
+from taploop.errors import Cancelled, InputError, NeedsApproval, OutOfBudget, TaploopError
 from taploop.ledger.events import Ended, Started
 
 Script = Callable[[Run], Events[Ending]]
 """What a run does, such as `follow` or `plan_and_act` with their arguments."""
 
-STATUS: dict[type[BaseException], Status] = {
-    OutOfBudget: "out_of_budget", NeedsApproval: "needs_approval", NoValue: "blocked"
-}  # fmt: skip
+STATUS: dict[type[BaseException], Status] = {OutOfBudget: "out_of_budget", NeedsApproval: "needs_approval"}
 LINGER = 2.0
 """Seconds to wait at the end for discarded model calls, so that their cost is counted."""
 GRACE = 0.5

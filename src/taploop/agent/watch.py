@@ -179,7 +179,7 @@ class Watch:
             self.journal.record(Observed(seen.id, view.screen.app, view.screen.size, view.text, controls))
         return seen
 
-    def capture(self) -> Screenshot | None:
+    def capture(self, label: str = "") -> Screenshot | None:
         """The one way to a screenshot: black where it could show a secret. If none, the ledger says why."""
         seen, self.screenshot = self.record(self.latest), None
         try:
@@ -188,7 +188,7 @@ class Watch:
             self.withheld = self.secrets.mask(str(error))
             self.journal.record(Captured(seen.id, "", self.withheld))
         else:
-            self.journal.attach(seen.id, self.screenshot)
+            self.journal.attach(seen.id, self.screenshot, label)
         return self.screenshot
 
     def now(self) -> datetime:

@@ -1,6 +1,7 @@
 """The commands and their flags. Each imports its own parts, so that `--help` stays quick."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import Field, fields
 from functools import wraps
@@ -124,13 +125,25 @@ def test(
     on_each: Annotated[bool, Option("--on-each", help="Run every flow on every device.")] = False,
     var: Annotated[Many, Option(metavar="NAME=VALUE", help="Set a variable. [repeatable]")] = None,
     frozen: Annotated[bool, Option("--frozen", help="Only replay: ask no model, write no replay.")] = False,
+    tag: Annotated[Many, Option(help="Run only the flows with one of these tags. [repeatable]")] = None,
+    skip_tag: Annotated[Many, Option(help="Leave out the flows with this tag. [repeatable]")] = None,
+    retries: Annotated[int, Option(min=0, max=10, help="Run a flow that fails again, so many times.")] = 0,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML there.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Run plain-English UI tests. One that has passed replays with no model."""
     from taploop.cli.testing import run_flows
 
-    run_flows(settings, flows, devices or (), var or (), frozen, on_each, junit, as_json)
+    tags = tag or (), skip_tag or ()
+    run_flows(settings, flows, devices or (), var or (), tags, frozen, retries, on_each, junit, as_json)
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a flow file, for completion in editors."""
+    from taploop.flows.kinds import json_schema
+
+    print(json.dumps(json_schema(), indent=2))
 
 
 @command("runs")

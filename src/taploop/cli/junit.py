@@ -57,12 +57,13 @@ def _case(outcome: "Outcome") -> Element:
     name, file = _text(outcome.flow.name), _text(outcome.flow.path)
     case = Element("testcase", name=name, classname=file, file=file, time=f"{outcome.seconds:.3f}")
     lines = [f"{done.number}. {done.step} [{done.how}] {done.note}".rstrip() for done in outcome.steps]
-    if not outcome.ok:
-        kind = "failure" if outcome.status == "failed" else "error"
-        report = f"\nReport: {outcome.report}" if outcome.report else ""
-        SubElement(case, kind, message=_text(outcome.reason)).text = _text(outcome.reason + report)
-    if outcome.report:
-        lines.append(f"[[ATTACHMENT|{outcome.report}]]")  # Jenkins and GitLab make this a link.
+    for each in (*[outcome] * (not outcome.ok), *outcome.failed_tries):
+        kind = "failure" if each.status == "failed" else "error"
+        if each is not outcome:  # As Maven's Surefire writes a retry.
+            kind = ("flaky" if outcome.ok else "rerun") + kind.title()
+        report = f"\nReport: {each.report}" if each.report else ""
+        SubElement(case, kind, message=_text(each.reason)).text = _text(each.reason + report)
+        lines += [f"[[ATTACHMENT|{each.report}]]"] * bool(report)  # Jenkins and GitLab make this a link.
     SubElement(case, "system-out").text = _text("\n".join(lines))
     return case
 

@@ -6,15 +6,18 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+import yaml
 from rich.console import Console
 from rich.text import Text
 
 from taploop.core.result import Result
 from taploop.core.usage import ModelRole, Retry
 from taploop.ledger import events
+from taploop.looking import spelling
 from taploop.screen.view import Candidate, View
 
 CHANGE_WIDTH = 90
+_AS_TYPED: Any = {"allow_unicode": True, "sort_keys": False, "width": 10**6}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 json_printed = False
 """`--json` promises one object, so a failure prints its own only if the command has not."""
@@ -69,8 +72,10 @@ def print_result(result: Result, as_json: bool) -> None:
 
 
 def print_view(view: View, as_json: bool) -> None:
+    names = {c.id: spelling(c.control, view) for c in view.candidates if c.control and c.kind != "scroll"}
     if as_json:
-        data = {"text": view.text, "candidates": [_candidate_data(c) for c in view.candidates]}
+        candidates = [_candidate_data(c) | {"target": names.get(c.id)} for c in view.candidates]
+        data = {"text": view.text, "candidates": candidates}
         choice = view.choice and _candidate_data(view.choice)
         return print_json(data | {"choice": choice, "verdict": view.verdict, "reason": view.reason})
     lines = [plain(f"{view.text}\n")]
@@ -78,7 +83,9 @@ def print_view(view: View, as_json: bool) -> None:
         odds = "" if c.probability is None else f"{c.probability:4.0%} "
         at = f" at {c.point[0]},{c.point[1]}" if c.point else ""
         label = plain(c.label, "bold" if c == view.choice else "")
-        lines.append(plain(f"{c.id:>6} {odds}", "cyan") + label + plain(at, "dim"))
+        typed = yaml.safe_dump([names.get(c.id)], default_flow_style=True, **_AS_TYPED)
+        name = plain(f"  → {typed[1:-2]}" if names.get(c.id) else "", "green")
+        lines.append(plain(f"{c.id:>6} {odds}", "cyan") + label + plain(at, "dim") + name)
     if view.verdict:
         picked = plain(view.choice.label if view.choice else view.reason)
         lines.append(Text.assemble((f"\n{view.verdict}: ", "bold"), picked))

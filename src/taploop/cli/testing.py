@@ -23,15 +23,10 @@ _MARKS = {"failed": ("✗", "red"), "skipped": ("-", "dim"), "healed": ("✓", "
 
 
 def run_flows(
-    settings: Settings,
-    paths: Sequence[Path],
-    devices: Sequence[str],
-    assignments: Sequence[str],
-    frozen: bool,
-    on_each: bool,
-    junit: Path | None,
+    settings: Settings, paths: Sequence[Path], devices: Sequence[str], assignments: Sequence[str],
+    tags: tuple[Sequence[str], Sequence[str]], frozen: bool, retries: int, on_each: bool, junit: Path | None,
     as_json: bool,
-) -> NoReturn:
+) -> NoReturn:  # fmt: skip
     alone, status = len(devices) < 2, 0
 
     def on_step(flow: Flow, done: StepOutcome) -> None:
@@ -42,10 +37,12 @@ def run_flows(
 
     def on_flow(outcome: Outcome) -> None:
         out, calls = console(stderr=as_json), count(outcome.model_calls, "model call")
-        result = plain(f"{outcome.status}: {outcome.flow.path}", "bold green" if outcome.ok else "bold red")
+        colour = "yellow" if outcome.word == "flaky" else "green" if outcome.ok else "red"
+        result = plain(f"{outcome.word}: {outcome.flow.path}", f"bold {colour}")
         out.print(result, plain(f"({outcome.device}, {outcome.seconds:.1f} s, {calls})", "dim"))
         wrote = outcome.rewritten and f"wrote {outcome.flow.replay_path}"
-        for detail in filter(None, (outcome.reason, outcome.report and f"report: {outcome.report}", wrote)):
+        tries = [(t.reason, t.report and f"report: {t.report}") for t in (*outcome.failed_tries, outcome)]
+        for detail in filter(None, (*sum(tries, ()), wrote)):
             out.print(plain(f"  {detail}"))
 
     listener = Listener(on_flow, on_step, approver() if alone else None)
@@ -54,7 +51,8 @@ def run_flows(
             flows = load_flows(paths, variables := _variables(assignments), settings.secret)
             for name in variables.keys() - {name for flow in flows for name in flow.referred_to}:
                 say(f"No flow uses ${{{name}}}, so --var {name} changes nothing.", "yellow")
-            suite = Suite(flows, LazyModels(models, name_endpoints), frozen=frozen, listener=listener)
+            flows, lazy = tagged(flows, *tags), LazyModels(models, name_endpoints)
+            suite = Suite(flows, lazy, frozen=frozen, retries=retries, listener=listener)
             try:
                 suite.run(devices or [settings.device], on_each=on_each)
             except KeyboardInterrupt:
@@ -78,9 +76,19 @@ def run_flows(
         word = {0: "passed", 1: "failed"}.get(status, "error")
         print_json({"status": word, "ok": not status, "flows": [each.plain() for each in suite.outcomes]})
     else:
-        totals = [f"{n} {word}" for word, n in Counter(each.status for each in suite.outcomes).items()]
+        totals = [f"{n} {word}" for word, n in Counter(each.word for each in suite.outcomes).items()]
         console().print(", ".join(totals + ["interrupted"] * (status == Cancelled.exit_status)), style="bold")
     raise typer.Exit(status)
+
+
+def tagged(flows: list[Flow], only: Sequence[str], but: Sequence[str]) -> list[Flow]:
+    known = {tag for flow in flows for tag in flow.tags}
+    wanted, unwanted = ({tag.casefold() for tag in tags} for tags in (only, but))
+    flows = [flow for flow in flows if (flow.tags & wanted or not wanted) and not flow.tags & unwanted]
+    if wanted - known or not flows:  # A misspelt tag would leave its flows out unseen.
+        cause = f"No flow has the tag {min(wanted - known)}" if wanted - known else "The tags select no flow"
+        raise InputError(f"{cause}. Those in use: {', '.join(sorted(known)) or 'none'}.")
+    return flows
 
 
 def _variables(assignments: Sequence[str]) -> dict[str, str]:

@@ -129,6 +129,8 @@ def map_text(value: T, change: Callable[[str], str]) -> T:
         item = change(item)
     elif isinstance(item, tuple):
         item = tuple(map_text(part, change) for part in item)
+    elif isinstance(item, dict):
+        item = {key: change(part) if isinstance(part, str) else part for key, part in item.items()}
     elif is_dataclass(item) and not isinstance(item, type):
         item = replace(item, **{f.name: map_text(getattr(item, f.name), change) for f in fields(item)})
     changed: T = item

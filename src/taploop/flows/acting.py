@@ -48,15 +48,14 @@ class Context:
     """Whether a dialog shows that `clear` would deal with."""
     clear: Callable[[], Events[bool]]
     """Get a pop-up out of the way. False if there is none, or it must stay."""
-    values: dict[str, str]
-    """What has been read."""
+    values: dict[str, str]  # What has been read.
 
 
 class StepPlayer:
     def __init__(self, context: Context, step: FlowStep, entry: Entry | None) -> None:
         self.context, self.run, self.step, self.entry = context, context.run, step, entry
         self._planned = step.kind == "run"
-        self._template = Template(step.template, step.variables, {*step.reads, "UNIQUE"})
+        self._template = Template(step.template, step.variables, {*context.values, "UNIQUE"})
         self._misfit = ""
         """Why the recording was not enough."""
         self._doubt = ""
@@ -75,9 +74,8 @@ class StepPlayer:
             return self._skipped(failure)
         entry = None if goals is None else Entry.of(self.step, goals=goals)
         how: How = "healed" if self.entry else "recorded"
-        # The turns of a loop meet different controls, and code finds these again without a recording.
-        if (self.step.exact or self.step.looped) and not (self.entry or self._asked):
-            how, entry = "done", None
+        if (self.step.exact or "repeat" in self.step.under) and not (self.entry or self._asked):
+            how, entry = "done", None  # Code finds it again, and each turn may meet another control.
         if self.entry and entry and not self._misfit and entry.actions == self.entry.actions:
             how, entry = "replayed", self.entry
         note = " ".join(filter(None, (self._misfit, *self._notes, self._doubt)))

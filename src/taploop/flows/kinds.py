@@ -1,24 +1,23 @@
 """The kinds of flow step. Loading, mistakes, running and the JSON Schema all follow from `KINDS`."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from taploop.errors import InputError
 from taploop.flows.source import Place
-from taploop.language.schema import TAKES, VERBS, StepSpelling
+from taploop.language.schema import TAKES, VERBS, StepSpelling, TargetSpelling, roles
 from taploop.phone import Phone
 
+DRAFT = "https://json-schema.org/draft/2019-09/schema"
 Schema = Mapping[str, Any]
 Call = Callable[[Phone], str | None]
 """Carries a step out, during `phone.running`. It may return a note for the step's line."""
-
-TEXT: Schema = {"type": ["string", "number", "boolean"]}
-"""An editor takes 7 for a number, although a flow keeps it as text."""
+TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}  # What an editor takes 7, no or ~ for.
 TRUTH: Schema = {"type": ["string", "boolean"]}
 NUMBER: Schema = {"type": ["string", "number"], "pattern": r"^\d+(\.\d+)?$|\$\{", "minimum": 0}
-PAIRS: Schema = {"type": ["object", "null"], "additionalProperties": {"anyOf": [TEXT, {"type": "null"}]}}
+PAIRS: Schema = {"type": ["object", "null"], "additionalProperties": TEXT}
 TARGET, STEPS, CONDITION = ({"$ref": f"#/$defs/{name}"} for name in ("target", "steps", "condition"))
 
 
@@ -26,18 +25,13 @@ TARGET, STEPS, CONDITION = ({"$ref": f"#/$defs/{name}"} for name in ("target", "
 class Kind:
     help: str
     value: Schema = field(default_factory=lambda: TEXT)
-    takes: Mapping[str, Schema] = field(default_factory=dict)
-    """The keys that may stand beside it, besides `optional` and `timeout`."""
+    takes: Mapping[str, Schema] = field(default_factory=dict)  # The keys that may stand beside it.
     needs: tuple[str, ...] = ()
-    checks: bool = False
-    """It only looks, so it may be a condition."""
+    checks: bool = False  # It may be a condition.
     call: Callable[[dict[str, Any], Place], Call] | None = None
-    """Takes the step's keys, with their variables filled in, and raises `InputError` for a mistake.
-    It is called when the flow is loaded, and again just before what it returns is."""
-    takes_read: bool = False
-    """The call's keys may hold a value that was read from the screen."""
-    sets_up: bool = False
-    """It needs no open app, so a flow's app is opened only after such steps."""
+    """Gets the step's keys, filled in, at load and again at its turn. Raises `InputError` for a mistake."""
+    takes_read: bool = False  # Those keys may hold a value from the screen.
+    sets_up: bool = False  # The flow's app is opened only after such steps.
 
 
 def mapping(keys: Mapping[str, Schema], *required: str) -> Schema:
@@ -45,12 +39,10 @@ def mapping(keys: Mapping[str, Schema], *required: str) -> Schema:
 
 
 def _typed(verb: str) -> Kind:
-    """From the one step schema, which `phone.do` and MCP read too."""
     fields = {each.alias or name: each for name, each in StepSpelling.model_fields.items()}
     keys = [key for key in (verb, TAKES.get(verb)) if key]
     shapes = {key: TARGET if "TargetSpelling" in str(fields[key].annotation) else TEXT for key in keys}
-    needs = tuple(key for key in keys[1:] if key != "into")
-    return Kind(fields[verb].description or "", shapes.pop(verb), shapes, needs)
+    return Kind(fields[verb].description or "", shapes.pop(verb), shapes, tuple(shapes.keys() - {"into"}))
 
 
 def _screenshot(keys: dict[str, Any], _: Place) -> Call:
@@ -58,20 +50,16 @@ def _screenshot(keys: dict[str, Any], _: Place) -> Call:
         raise InputError("A screenshot's name is no path: use up to 50 letters, digits, spaces, `.` or `-`.")
 
     def take(phone: Phone) -> str:
-        run = phone.running
-        assert run and run.journal.ledger
-        run.settle()
-        if not (picture := run.watch.capture()):
-            return f"There is no screenshot: {run.watch.withheld}"
-        ledger, suffix = run.journal.ledger, "png" if picture.data[1:4] == b"PNG" else "jpg"
-        file = f"shot-{len([*ledger.run_dir.glob('shot-*')]) + 1}-{name}.{suffix}"
-        ledger.attach(file, picture.data)
-        return str(ledger.run_dir / file)
+        assert phone.running
+        phone.running.settle()
+        saved = phone.running.watch.capture(f"{phone.secrets.mask(name)}-")
+        return "" if saved else f"There is no screenshot: {phone.running.watch.withheld}"
 
     return take
 
 
 _HELD: Schema = {"anyOf": [TEXT, PAIRS]}
+_TURNS: Schema = {"anyOf": [NUMBER, mapping({"while": CONDITION}, "while")]}
 KINDS: dict[str, Kind] = {
     "do": Kind("A step in plain words."),
     "run": Kind("A task for the planner."),
@@ -84,12 +72,7 @@ KINDS: dict[str, Kind] = {
     "off": Kind("This switch is off.", checks=True),
     "include": Kind("The steps of another file.", takes={"vars": PAIRS}),
     "if": Kind("A statement, or a check step.", CONDITION, {"then": STEPS, "else": STEPS}, ("then",)),
-    "repeat": Kind(
-        "A count, or {while: a condition}.",
-        {"anyOf": [NUMBER, mapping({"while": CONDITION}, "while")]},
-        {"steps": STEPS, "max": NUMBER},
-        ("steps",),
-    ),
+    "repeat": Kind("A count, or {while: a condition}.", _TURNS, {"steps": STEPS, "max": NUMBER}, ("steps",)),
     "screenshot": Kind("Keep a picture of the screen, under this name.", call=_screenshot),
     **{verb: _typed(verb) for verb in VERBS},
 }
@@ -98,7 +81,20 @@ FLOW_KEYS: dict[str, Schema] = {
     **dict.fromkeys(("steps", "before", "after"), STEPS),
     **dict.fromkeys(("app", "url", "name", "description"), TEXT),
     **{key: {"type": ["string", "array", "null"], "items": TEXT} for key in ("secrets", "tags")},
-    "vars": PAIRS,
-    "timeout": NUMBER,
-    "restart": TRUTH,
-}
+} | {"vars": PAIRS, "timeout": NUMBER, "restart": TRUTH}
+
+
+def json_schema() -> Schema:
+    def any_of(names: Iterable[str]) -> Schema:
+        own = {name: {name: {**KINDS[name].value, "description": KINDS[name].help}} for name in names}
+        steps = (mapping({**own[n], **KINDS[n].takes, **STEP_KEYS}, n, *KINDS[n].needs) for n in own)
+        return {"anyOf": [{"type": "string"}, *steps]}
+
+    target = {key: {**own, **TEXT} for key, own in TargetSpelling.model_json_schema()["properties"].items()}
+    parts = {
+        "target": {"anyOf": [TEXT, mapping(target | {"role": {"enum": roles()}})]},
+        "condition": any_of(name for name in KINDS if KINDS[name].checks),
+        "step": any_of(KINDS),
+        "steps": {"anyOf": [step := {"$ref": "#/$defs/step"}, {"type": "array", "items": step}]},
+    }
+    return {"$schema": DRAFT, **mapping(FLOW_KEYS, "steps"), "$defs": parts}

@@ -5,27 +5,29 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from pathlib import Path
 
-from taploop.agent.values import names_in, refuse_as_goal
+from taploop.agent.values import REFERENCE, fill, names_in, read_by, refuse_as_goal
 from taploop.core.secrets import Secrets
+from taploop.core.steps import map_text
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.kinds import FLOW_KEYS, KINDS
-from taploop.flows.schema import Fill, Keys, flow_steps, known_keys, seconds, step_keys, truth, turns
+from taploop.flows.schema import Keys, flow_steps, known_keys, seconds, step_keys, truth, turns
 from taploop.flows.source import Mistake, Node, Place, read_yaml, suggestion
-from taploop.flows.variables import NAME, REFERENCE, UNIQUE, Variables, fill
+from taploop.flows.variables import NAME, UNIQUE, Variables
 from taploop.language.steps import MAX_STEP
 from taploop.wiring import is_url
 
 MAX_STEPS = 2000
 MAX_INCLUDES = 20
 """Inside one another."""
-DEFAULT_MAX = 20
-"""Turns of a `while`."""
+DEFAULT_TURNS = 20
 _SUFFIXES = (".yaml", ".yml")
-Chain = tuple[Path, ...]
-"""The files that led to a step."""
+Chain = tuple[Path, ...]  # The files that led to a step.
+Block = tuple[FlowStep, ...]
 
 
 def load_flows(
@@ -52,10 +54,10 @@ def load_flows(
 def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[str] = ()) -> Flow:
     """`variables` win over the file's own, and `secrets` are declared besides its own."""
     loader, keys = _Loader(secrets), _flow_keys(path)
-    scope = loader.scope(keys, variables or {})
-    blank = FlowStep("do", "", Place(path), scope)
-    steps, after = (loader.lists(keys, names, blank, (path,)) for names in (["before", "steps"], ["after"]))
-    hidden = Secrets.from_environment(loader.secrets, os.environ)
+    blank = FlowStep("do", "", Place(path), scope := loader.scope(keys, variables or {}))
+    lists = tuple(loader.lists(keys, names, blank, (path,)) for names in (["before", "steps"], ["after"]))
+    # A secret's value that is written out in a flow, or given as a variable, still reaches no file.
+    steps, after = map_text(lists, Secrets.from_environment(loader.secrets, os.environ).mask)
     if "app" in keys and "url" in keys:
         raise keys["url"].place.mistake("A flow has an `app` or a `url`, not both.")
 
@@ -63,45 +65,24 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         if key not in keys:
             return ""
         text = loader.filled(keys[key].text(f"`{key}`"), scope, keys[key].place).strip()
-        if read := names_in(text, loader.reads):
-            raise keys[key].place.mistake(f"${{{read[0]}}} is read by a step, too late for `{key}`.")
         if REFERENCE.search(text):
-            raise keys[key].place.mistake(f"A secret can only be typed; it cannot be part of `{key}`.")
+            raise keys[key].place.mistake(f"`{key}` can hold neither a secret nor a value that a step reads.")
         return text
 
+    tags = " ".join(tag.text("A tag") for tag in (keys["tags"].items() if "tags" in keys else ()))
     return Flow(
         path,
         heading("name").replace(UNIQUE, "${UNIQUE}") or path.stem,
-        _masked(steps, hidden),
+        steps,
         heading("app"),
         _address(heading("url"), keys["url"].place) if "url" in keys else "",
         truth(keys["restart"], "`restart`") if "restart" in keys else True,
         tuple(dict.fromkeys(loader.secrets)),
         frozenset(loader.included),
         frozenset(loader.referred_to),
-        _masked(after, hidden),
-        frozenset(map(_tag, keys["tags"].items() if "tags" in keys else ())),
+        after,
+        frozenset(re.findall(r"[^\s,;]*[^\s,;.]", tags.casefold())),
     )
-
-
-def _masked(steps: Sequence[FlowStep], secrets: Secrets) -> tuple[FlowStep, ...]:
-    """A secret's value that is written out in a flow, or given as a variable, still reaches no file."""
-    return tuple(
-        replace(
-            step.mapped(secrets.mask),
-            template=secrets.mask(step.template),
-            under=tuple(map(secrets.mask, step.under)),
-            body=_masked(step.body, secrets),
-            otherwise=_masked(step.otherwise, secrets),
-        )
-        for step in steps
-    )
-
-
-def _tag(item: Node) -> str:
-    if re.search(r"[\s,;]", tag := item.text("A tag").strip()):
-        raise item.place.mistake("A tag is one word. List several as `tags: [smoke, slow]`.")
-    return tag.casefold()
 
 
 def _files(path: Path) -> list[Path]:
@@ -148,8 +129,7 @@ class _Loader:
         self.included: set[Path] = set()
         self.referred_to: set[str] = set()
         self.reads: frozenset[str] = frozenset()
-        """The names that a step so far may have read."""
-        self._count = 0
+        self._numbers = count(1)
 
     def scope(self, keys: Keys, given: Variables) -> Variables:
         """Declare a file's secrets, and return its variables."""
@@ -165,12 +145,11 @@ class _Loader:
             raise place.mistake(f"{both[0]} is both a variable and a secret. Keep one of the two.")
         return scope if "UNIQUE" in self._secret_names else {"UNIQUE": UNIQUE} | scope
 
-    def lists(self, keys: Keys, names: Sequence[str], blank: FlowStep, chain: Chain) -> list[FlowStep]:
-        """The steps of a file's lists."""
+    def lists(self, keys: Keys, names: Sequence[str], blank: FlowStep, chain: Chain) -> Block:
         blank = replace(blank, timeout=seconds(keys["timeout"]) if "timeout" in keys else blank.timeout)
-        return [step for name in names if name in keys for step in self._block(keys[name], blank, chain)]
+        return sum((self._block(keys[name], blank, chain) for name in names if name in keys), ())
 
-    def _block(self, items: Node, defaults: FlowStep, chain: Chain) -> tuple[FlowStep, ...]:
+    def _block(self, items: Node, defaults: FlowStep, chain: Chain) -> Block:
         if not items.data:
             raise items.place.mistake("This list has no steps. Indent them under it, each after `- `.")
         steps: list[FlowStep] = []
@@ -179,7 +158,7 @@ class _Loader:
             optional = truth(own["optional"], "`optional`") if "optional" in own else defaults.optional
             patient = not optional and kind not in ("if", "repeat")
             wait = seconds(own["timeout"]) if "timeout" in own else defaults.timeout * patient
-            blank = replace(defaults, place=item.place, optional=optional, timeout=wait, reads=self.reads)
+            blank = replace(defaults, place=item.place, optional=optional, timeout=wait)
             if kind == "include":
                 steps += self._include(own, blank, chain)
             elif kind in ("if", "repeat"):
@@ -214,52 +193,41 @@ class _Loader:
                 scope[name] = self.filled(value.text(name, may_be_empty=True), scope, value.place)
         return scope
 
-    def _fill(self, step: FlowStep) -> Fill:
-        return lambda text: self.filled(text, step.variables, step.place)
-
     def _leaves(self, kind: str, keys: Keys, blank: FlowStep) -> list[FlowStep]:
-        with _at(blank.place):
-            found = flow_steps(kind, keys, blank, self._fill(blank))
+        with _at(place := blank.place):
+            found = flow_steps(kind, keys, blank, partial(self.filled, scope=blank.variables, place=place))
             read = names_in(found[0].words, self.reads)
             if read and (kind == "run" or (KINDS[kind].call and not KINDS[kind].takes_read)):
                 raise InputError(f"${{{read[0]}}} comes from the screen, so it cannot be part of `{kind}`.")
             refuse_as_goal(found[0].steps, self.reads)
-        if kind == "read":
-            if (name := found[0].steps[0].value or "") in (*blank.variables, *self._secret_names):
-                raise keys["as"].place.mistake(f"{name} is a variable or a secret already. Use another name.")
-            self.reads |= {name}
+        if kind == "read" and (name := found[0].steps[0].value) in (*blank.variables, *self._secret_names):
+            raise keys["as"].place.mistake(f"{name} is a variable or a secret already. Use another name.")
+        self.reads |= read_by(found[0].steps)
         return found
 
     def _numbered(self, step: FlowStep) -> FlowStep:
-        self._count += 1
-        if self._count > MAX_STEPS:
+        if (number := next(self._numbers)) > MAX_STEPS:
             raise step.place.mistake(f"The flow has over {MAX_STEPS:,} steps. Split it up.")
-        return replace(step, number=self._count)
+        return replace(step, number=number)
 
     def _control(self, own: Keys, blank: FlowStep, inner: FlowStep, chain: Chain) -> FlowStep:
-        """An `if` or a `repeat`. `inner` has the defaults for its steps."""
-
-        def block(key: str, under: str) -> tuple[FlowStep, ...]:
+        def block(key: str, under: str = "repeat") -> Block:
             return self._block(own[key], replace(inner, under=(*inner.under, under)), chain)
 
         if "if" in own:
-            step = replace(self._condition(own["if"], blank), control="if")
-            body, label = block("then", f"if {step.template}"), f"unless {step.template}"
-            read_in_body, self.reads = self.reads, blank.reads
-            otherwise = block("else", label) if "else" in own else ()
-            self.reads |= read_in_body
-            return replace(step, body=body, otherwise=otherwise)
-        how, fill = own["repeat"], self._fill(blank)
+            step, before = self._condition(own["if"], blank), self.reads
+            body, in_body, self.reads = block("then", f"if {step.template}"), self.reads, before
+            otherwise = block("else", f"unless {step.template}") if "else" in own else ()
+            self.reads |= in_body
+            return replace(step, control="if", body=body, otherwise=otherwise)
+        how, fill = own["repeat"], partial(self.filled, scope=blank.variables, place=blank.place)
+        bound = turns(own["max"], fill) if "max" in own else None
         if how.data and isinstance(how.data, dict):
-            looped = replace(blank, under=(*blank.under, "repeat"))
+            looped = replace(blank, under=(*blank.under, "repeat"), control="while")
             step = self._condition(known_keys(how.data, ["while"])["while"], looped)
-            bound = turns(own["max"], "`max`", fill) if "max" in own else DEFAULT_MAX
-            return replace(step, control="while", turns=bound, body=block("steps", "repeat"))
-        count = turns(how, "`repeat` takes `while:` or a count, which", fill)
-        if "max" in own and count > turns(own["max"], "`max`", fill):
-            raise how.place.mistake(f"The count, {count}, is over `max`.")
-        step = self._numbered(replace(blank, kind="repeat", template=str(count), control="count"))
-        return replace(step, turns=count, body=block("steps", "repeat"))
+            return replace(step, turns=DEFAULT_TURNS if bound is None else bound, body=block("steps"))
+        step = replace(blank, kind="repeat", template=str(times := turns(how, fill, bound)), control="count")
+        return replace(self._numbered(step), turns=times, body=block("steps"))
 
     def _condition(self, node: Node, blank: FlowStep) -> FlowStep:
         kind, keys = step_keys(node, bare="check")
@@ -271,7 +239,7 @@ class _Loader:
         words, steps = " and ".join(part.template for part in parts), (part.steps[0] for part in parts)
         return self._numbered(replace(parts[0], template=words, steps=tuple(steps)))
 
-    def _include(self, own: Keys, blank: FlowStep, chain: Chain) -> list[FlowStep]:
+    def _include(self, own: Keys, blank: FlowStep, chain: Chain) -> Block:
         place = own["include"].place
         path = place.file.parent / self.filled(own["include"].text("`include`"), blank.variables, place)
         if not os.path.isfile(path):  # noqa: PTH113

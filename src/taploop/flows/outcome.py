@@ -26,8 +26,7 @@ class StepOutcome:
     unanswered: bool = False
     """Only a later check can tell whether the step worked."""
     seconds: float = 0.0
-    holds: bool | None = None
-    """Of a condition."""
+    holds: bool | None = None  # Of a condition.
 
     @property
     def number(self) -> int:
@@ -50,11 +49,10 @@ class Outcome:
     rewritten: bool = False
     """The replay file was written."""
     failed_tries: tuple["Outcome", ...] = ()
-    """Those before this one."""
 
     @property
-    def flaky(self) -> bool:
-        return self.ok and bool(self.failed_tries)
+    def word(self) -> str:
+        return "flaky" if self.ok and self.failed_tries else self.status
 
     @property
     def ok(self) -> bool:
@@ -81,12 +79,9 @@ class Outcome:
         return {
             "name": self.flow.name,
             "file": str(self.flow.path),
-            "device": self.device,
-            "status": self.status,
-            "ok": self.ok,
-            "flaky": self.flaky,
+            **{name: getattr(self, name) for name in ("device", "status", "ok", "reason", "model_calls")},
+            "flaky": self.word == "flaky",
             "failed_tries": [each.plain() for each in self.failed_tries],
-            "reason": self.reason,
             "failed_step": self.failed_step and self.failed_step.number,
             "steps": [
                 {
@@ -101,7 +96,6 @@ class Outcome:
                 for done in self.steps
             ],
             "actions": len(result.actions),
-            "model_calls": self.model_calls,
             "usage": {role: asdict(usage) for role, usage in result.usage.items()},
             "dollars": result.dollars,
             "estimated": result.estimated,

@@ -3,27 +3,28 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from taploop.agent.values import names_in
 from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
 from taploop.flows.source import Node, Place, parse_yaml, read_yaml
-from taploop.flows.variables import used
 from taploop.outputs import Output
 from taploop.screen.tree import Direction
 from taploop.screen.view import Kind
 from taploop.verify.judgement import Evidence
 
 FORMAT = 1
-MAX_KEPT = 50
-"""Entries for one step in a loop or a branch."""
+MAX_KEPT = 50  # Entries for one step in a loop or a branch.
 REPLAY = Output("replay file", rb"(?ms)# Written by `taploop test`|.*^format:.*^steps:")
 WIDGET = "widget"
 """The role of a recorded `set` that code carries out again, with whatever gestures it then takes."""
+_KEY = attrgetter("kind", "template", "under")
 _HEADING = "# Written by `taploop test`. Commit it beside its flow; delete it to record afresh.\n"
 
 
@@ -81,8 +82,7 @@ class Entry:
     do: str = ""
     run: str = ""
     check: str = ""
-    under: tuple[str, ...] = ()
-    """The branches and loops that the step lies in."""
+    under: tuple[str, ...] = ()  # The branches and loops that the step lies in.
     only_if: dict[str, str] = field(default_factory=dict)
     """Variables with whose other values the step may mean something else."""
     goals: tuple[RecordedGoal, ...] = ()
@@ -96,8 +96,8 @@ class Entry:
     ) -> "Entry":
         """A variable that leaves no trace in the actions or the evidence ties the entry to its value."""
         traces = repr([*evidence, *(goal.actions for goal in goals)])
-        variables = used(step.template, step.variables)
-        only_if = {name: value for name, value in variables.items() if f"${{{name}}}" not in traces}
+        names = names_in(step.template, step.variables)
+        only_if = {name: step.variables[name] for name in names if f"${{{name}}}" not in traces}
         words: dict[str, Any] = {step.kind: step.template}
         return cls(**words, under=step.under, only_if=only_if, goals=goals, evidence=evidence)
 
@@ -112,18 +112,21 @@ class Entry:
 _ENTRY = TypeAdapter(Entry)
 
 
+def namesakes(step: FlowStep, steps: Sequence[FlowStep]) -> list[int]:
+    return [each.number for each in steps if _KEY(each) == _KEY(step)]
+
+
 def merged(steps: Sequence[FlowStep], old: Sequence[Entry], ran: Sequence[tuple[int, Entry]]) -> list[Entry]:
     """`ran` has this run's entries, by step. Those for a branch or a turn that it did not take are kept."""
     entries: list[Entry] = []
     for step in steps:
-        namesakes = {other.number for other in steps if step.under and other.words_key == step.words_key}
-        if not step.looped and namesakes <= dict(ran).keys():
+        own = namesakes(step, steps) if step.under else []
+        if "repeat" not in step.under and {*own} <= dict(ran).keys():
             entries += (entry for number, entry in ran if number == step.number)
-        elif step.number == min(namesakes):
+        elif step.number == own[0]:
             kept = [entry for entry in old if entry.is_for(step)]
-            for entry in (entry for number, entry in ran if number in namesakes):
-                kept[:0] = [entry] * (entry not in kept)
-            entries += kept[:MAX_KEPT]
+            new = {repr(entry): entry for number, entry in ran if number in own and entry not in kept}
+            entries += [*new.values(), *kept][:MAX_KEPT]
     return entries
 
 

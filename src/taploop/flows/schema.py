@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from taploop.agent.values import REFERENCE
 from taploop.core.steps import Condition, Shown, State, Step, Target, Value, map_text
 from taploop.flows.flow import FlowStep
 from taploop.flows.kinds import KINDS, STEP_KEYS
 from taploop.flows.source import Node, suggestion
-from taploop.flows.variables import REFERENCE
 from taploop.language.clauses import Quoted
 from taploop.language.conditions import read_statement
 from taploop.language.schema import VERBS, read_typed, spell
@@ -45,9 +45,7 @@ def step_keys(item: Node, bare: str = "do") -> tuple[str, Keys]:
     keys = known_keys(item.data, _EVERY_KEY)
     beside = {key for name in keys if name in KINDS for key in KINDS[name].takes}
     if not (kinds := [key for key in keys if key in KINDS and key not in beside]):
-        for key, name in ((key, name) for key in keys for name in KINDS if key in KINDS[name].takes):
-            raise item.place.mistake(f"`{key}` is part of a step such as `{name}`, and takes no `- `.")
-        raise item.place.mistake(f"A step needs one of {', '.join(KINDS)}.")
+        raise item.place.mistake(f"A step needs one of {', '.join(KINDS)}. Only its first key follows `- `.")
     kind, *others = kinds
     if others:
         raise item.place.mistake(f"One step has both `{kind}` and `{others[0]}`. Begin each with `- `.")
@@ -95,9 +93,10 @@ def seconds(node: Node) -> float:
     return float(text)
 
 
-def turns(node: Node, what: str, fill: Fill) -> int:
-    if not re.fullmatch(r"0*[0-9]{1,4}", text := fill(node.text(what)).strip()) or int(text) > MAX_TURNS:
-        raise node.place.mistake(f"{what} must be a whole number up to {MAX_TURNS}, not `{node.data}`.")
+def turns(node: Node, fill: Fill, most: int | None = None) -> int:
+    text, most = fill(node.text("The count")).strip(), MAX_TURNS if most is None else most
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) > most:
+        raise node.place.mistake(f"Give a count up to {most}, not `{text}`. A condition follows `while:`.")
     return int(text)
 
 

@@ -63,9 +63,7 @@ class Node:
     def plain(self, change: Callable[[str], str] = str) -> Any:
         if isinstance(self.data, dict):
             return {key: node.plain(change) for key, node in self.data.items()}
-        return (
-            [item.plain(change) for item in self.data] if isinstance(self.data, list) else change(self.data)
-        )
+        return change(self.data) if isinstance(self.data, str) else [item.plain(change) for item in self.data]
 
 
 def read_yaml(path: Path) -> Node:

@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from taploop.core.protocols import Device
 from taploop.core.result import Result
+from taploop.core.steps import map_text
 from taploop.errors import InputError, TaploopError
-from taploop.flows.flow import Flow
+from taploop.flows.flow import Flow, flat
 from taploop.flows.models import LazyModels
 from taploop.flows.outcome import Outcome, StepOutcome
 from taploop.flows.player import Player
@@ -30,7 +32,6 @@ class Listener:
     on_flow: Callable[[Outcome], object] = lambda _: None
     on_step: Callable[[Flow, StepOutcome], object] = lambda *_: None
     approve: Callable[[Objection], bool] | None = None
-    on_retry: Callable[[Outcome], object] = lambda _: None
 
 
 class Suite:
@@ -84,20 +85,19 @@ class Suite:
         """Run one flow on this thread: on its own `url`, else on a URL or on a device that stays open."""
         failed: list[Outcome] = []
         while True:
-            unique = new_unique()
+            own = map_text(flow, methodcaller("replace", UNIQUE, new_unique()))
+            url = own.url or (is_url(device) and device)
             try:  # A browser of its own, so that no flow, and no try, sees another's cookies.
-                url = flow.url.replace(UNIQUE, unique) or (is_url(device) and device)
                 with closing(open_device(url, self._settings)) if url else nullcontext(device) as opened:
-                    outcome = self._try(flow, opened, unique)
+                    outcome = self._try(own, opened)
             except TaploopError as error:
-                outcome = Outcome(flow, "browser", error.exit_status, str(error))
+                outcome = Outcome(flow, "browser" if url else device.name, error.exit_status, str(error))
             final = outcome.exit_status in (0, InputError.exit_status) or self._stopped.is_set()
             if final or len(failed) >= self.retries or outcome.result.status == "needs_approval":
                 return replace(outcome, failed_tries=tuple(failed))
             failed.append(outcome)
-            self._listener.on_retry(outcome)
 
-    def _try(self, flow: Flow, device: Device, unique: str) -> Outcome:
+    def _try(self, flow: Flow, device: Device) -> Outcome:
         def stop_if_stopped(_: object) -> None:
             if self._stopped.is_set():
                 player.stop()
@@ -105,8 +105,9 @@ class Suite:
         models = Models(replace(self._settings, secret=flow.secrets), chooser=self._models)
         phone = Phone(models, device, approve=self._listener.approve, on_event=stop_if_stopped)
         on_step, recording = partial(self._listener.on_step, flow), self._recordings[flow.path]
-        player = Player(phone, flow, unique, recording, self._models, self.frozen, on_step)
-        steps, self._playing[phone] = [each for step in flow.every_step for each in step.steps], player
+        player = Player(phone, flow, recording, self._models, self.frozen, on_step)
+        steps = [each for step in flat(flow.steps + flow.after) for each in step.steps]
+        self._playing[phone] = player
         try:
             result = phone.play(phone.events("test", steps, player.play, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
@@ -121,7 +122,7 @@ class Suite:
 
     def _recorded(self, outcome: Outcome) -> Outcome:
         flow, ran = outcome.flow, [(step.number, step.entry) for step in outcome.steps if step.entry]
-        entries = merged(flow.every_step, self._recordings[flow.path], ran)
+        entries = merged(flat(flow.steps + flow.after), self._recordings[flow.path], ran)
         if self.frozen or entries == self._recordings[flow.path]:
             return outcome
         try:
@@ -169,7 +170,7 @@ class Suite:
                 phone.cancel()
 
     def _require_planner(self, flow: Flow) -> None:
-        for step in flow.every_step:
+        for step in flat(flow.steps + flow.after):
             if step.kind == "run" and not any(entry.is_for(step) for entry in self._recordings[flow.path]):
                 try:
                     self._models.team(planned=True)

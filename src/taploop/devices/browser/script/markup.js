@@ -74,9 +74,11 @@ function lookOf(el) {
   return String([...[...paints].join()].reduce((hash, letter) => (hash * 31 + letter.charCodeAt()) | 0, 0));
 }
 
+const idsOf = (el) => tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map((name) => el.getAttribute(name)).join(" "));
+
 function markupOfControl(el, outer) {
   const attribute = (name) => el.getAttribute(name) ?? "";
-  const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map(attribute).join(" "));
+  const ids = idsOf(el);
   if (el.indeterminate || attribute("aria-checked") === "mixed") return { ...outer, ids, mixed: true };
   if (attribute("aria-valuetext")) outer = { ...outer, reading: tidy(attribute("aria-valuetext")) };
   outer = { ...outer, popup: el.matches(DROPDOWNS), label: isCaption(el), look: lookOf(el) };
@@ -106,11 +108,13 @@ function defaultButtonOf(form) {
   return tidy(button.localName === "input" ? button.value : wordsOf(button)) || nameOf(button) || "Submit";
 }
 
-/** For one text that these runs make up. */
-function markupOfText(runs) {
-  if (runs.length === 1) return runs[0].markup;
+/** For one text that these runs make up. It has an element's ids only if it is all of its text. */
+function markupOfText(runs, text) {
+  const whole = runs.find(({ el }) => idsOf(el) && tidy(el.textContent) === text);
+  const first = whole ? { ...runs[0].markup, ids: idsOf(whole.el) } : runs[0].markup;
+  if (runs.length === 1) return first;
   return {
-    ...runs[0].markup,
+    ...first,
     heading: runs.every(({ markup }) => markup?.heading),
     alert: runs.some(({ markup }) => markup?.alert),
     struck: runs.find(({ markup }) => markup?.struck)?.markup.struck,

@@ -53,7 +53,7 @@ function sentences(nodes) {
     }
     const [text, drawn] = [tidy(runs.map(({ run }) => run).join("")), runs.filter(isDrawn)];
     if (text) {
-      const markup = markupOfText(drawn);
+      const markup = markupOfText(drawn, text);
       result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch, markup });
     }
     if (node) result.push(node);

@@ -127,7 +127,7 @@ class Outline {
     const isWordless = !words.trim() && (widgetOf(el) || iconName(el));
     const value = el.matches("select, input:is([type=button], [type=submit], [type=reset])") && (valueOf(el) || el.type);
     const texts = [speaks && words, ...said, value, ...(isWordless ? [drawnText(el), swatchColour(el), (iconIn(el) ?? idOf(el)).replaceAll("_", " ")] : [])];
-    const ids = tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map((name) => el.getAttribute(name)).join(" "));
+    const ids = idsOf(el);
     if ((ids && el.localName !== "slot") || texts.some(Boolean) || USABLE.has(widgetOf(el))) {
       const about = aboutOf(el, (speaks && !isLigature(el, style)) || [...said, value].some(Boolean));
       this.#add(scope.header ?? this.#piece(el, scope), texts, ids, scope.header, about);
