@@ -50,8 +50,9 @@ def test_each_typed_step_shown_is_one_that_can_be_carried_out():
     assert verbs == {"tap", "type", "set", "turn", "press", "swipe", "drag", "pinch", "refresh"}
 
 
-def test_the_example_flow_passes(tmp_path):
-    (flow := tmp_path / "flow.yaml").write_text(blocks(ROOT / "docs/flows.md", "yaml")[0], encoding="utf-8")
+@pytest.mark.parametrize("page", ["docs/flows.md", "docs/setup.md"])
+def test_the_example_flow_passes(tmp_path, page):
+    (flow := tmp_path / "flow.yaml").write_text(blocks(ROOT / page, "yaml")[0], encoding="utf-8")
     done = command("test", "-d", "practice", str(flow))
     assert done.returncode == 0, done.stdout + done.stderr
 

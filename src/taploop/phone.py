@@ -1,12 +1,13 @@
 """The Python API: `connect()` and the phone that it returns."""
 
+import hashlib
 import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import partial, partialmethod
 from itertools import count
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ from taploop.agent.offer import app_id
 from taploop.agent.planning import plan_and_act
 from taploop.agent.run import Ending, Events, Run, Verdict
 from taploop.agent.search import GoalState, Moves
+from taploop.agent.setup import set_up
 from taploop.agent.stream import Script, stream
 from taploop.agent.values import consenting, read_by
 from taploop.core.actions import ActionRecord
@@ -29,6 +31,7 @@ from taploop.core.protocols import Chooser, Device, Grounder, Planner
 from taploop.core.result import Result
 from taploop.core.secrets import Secrets
 from taploop.core.steps import Step
+from taploop.devices.setup import Setup
 from taploop.errors import CannotTell, DeviceError, InputError, ReadFailed, TaploopError
 from taploop.guard import Objection, Policy
 from taploop.language.conditions import read_statement
@@ -100,8 +103,8 @@ class Phone:
         if not self._closed:
             self._closed = True
             self.cancel()
-            with closing(self.models):
-                self.device.close()
+            with closing(self.models), closing(self.device):
+                getattr(self.device, "undo_rotation", bool)()
 
     @property
     def running(self) -> Run | None:
@@ -181,6 +184,33 @@ class Phone:
         if screenshot := run.watch.capture():
             return screenshot.data
         raise ReadFailed(f"There is no screenshot: {run.watch.withheld}")
+
+    def _set_up(self, kind: str, *values: object, **keys: Any) -> Result:
+        page, apps = hasattr(self.device, "page"), self.settings.app
+        setup = Setup.of(kind, *values, usual_app=apps[0] if len(apps) == 1 and not page else "", **keys)
+        setup.check(self.secrets, page=page)
+        return self.play(self.events("do", [], partial(set_up, setup=setup), str(setup)))
+
+    install, clear = partialmethod(_set_up, "install"), partialmethod(_set_up, "clear")
+    launch, stop = partialmethod(_set_up, "launch"), partialmethod(_set_up, "stop")
+    grant, deny = partialmethod(_set_up, "grant"), partialmethod(_set_up, "deny")
+    open, reload = partialmethod(_set_up, "open"), partialmethod(_set_up, "reload")
+    rotate, push = partialmethod(_set_up, "rotate"), partialmethod(_set_up, "push")
+    upload, download = partialmethod(_set_up, "upload"), partialmethod(_set_up, "download")
+
+    def sign_in(self, key: object, steps: Callable[[], Result], check: Callable[[], Result]) -> Result:
+        """Do `steps`, unless `check` passes with the state that they once led to; then open the start."""
+        from filelock import FileLock
+
+        Setup("sign_in").check(self.secrets, page=hasattr(self.device, "page"))
+        site = "/".join(self.device.name.split("/")[:3]).encode()
+        name = hashlib.scrypt(repr((key, self.secrets.values)).encode(), salt=site, n=2**13, r=8, p=1)[:16]
+        path = folders.default_runs_dir().with_name("sign-ins") / name.hex()
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock"), mode=0o600):  # Flows that run side by side sign in once.
+            result = path.exists() and self._set_up("sign_in", path) and check()
+            result = result or (self.clear() and steps() and check() and self._set_up("save_sign_in", path))
+        return result and self._set_up("open")
 
     def cancel(self) -> None:
         """Stop the run in progress before its next action. Any thread may call this."""

@@ -76,6 +76,7 @@ def phone(request: pytest.FixtureRequest, _taploop_shared: _Shared) -> Iterator[
             raise pytest.fail.Exception(f"taploop: {error}", pytrace=False) from None
         request.node.stash[_RUNS] = connected, run_dirs
         connected.on_event = lambda _: run_dirs.extend(_last_run(connected))
+        stack.callback(getattr(device, "undo_rotation", bool))
         yield connected
 
 

@@ -46,7 +46,7 @@ def execute(
         reviews = (review(*each, run.earlier + run.history.actions, run.policy) for each in readings)
         objections = {objection.kind: objection for objection in reviews if objection}.values()
         if not (objection := next((each for each in objections if each not in approved), None)):
-            return _send(run, action, fresh, seen, checked)
+            return send(run, action, fresh, seen, checked)
         if not objection.approvable:
             return _refuse(run, Refused(Action.of(action), "guard", objection.what))
         _ask_approval(run, action, objection)
@@ -71,8 +71,8 @@ def _ask_approval(run: Run, action: Candidate, objection: Objection) -> None:
     run.journal.record(Approved(objection.kind, objection.what))
 
 
-def _send(
-    run: Run, action: Candidate, fresh: View, seen: Observation, checked: Observation
+def send(
+    run: Run, action: Candidate, fresh: View, seen: Observation, checked: Observation, setup: object = None
 ) -> Refused | None:
     try:
         real = _with_secrets(run, action, fresh.screen)
@@ -81,12 +81,12 @@ def _send(
     run.budget.spend("waits" if action.kind == "wait" else "actions")
     number = len(run.history.actions) + 1
     run.journal.record(Sending(number, Action.of(action), seen.id, checked.id, round(checked.age, 4)))
-    began = time.monotonic()
+    began, deliver = time.monotonic(), getattr(run.device, "set_up" if setup else "send")
     # Whatever interrupts the device, Ctrl-C included, leaves the outcome unknown.
     outcome: Outcome | None = Outcome("unknown", "interrupted")
     try:
         with run.journal.waiting_for("send"):
-            reply = Outcome() if action.kind == "wait" else run.device.send(real)
+            reply = Outcome() if action.kind == "wait" else deliver(setup or real)
         outcome = reply if isinstance(reply, Outcome) else Outcome("unknown", "the device gave no outcome")
     except DeviceError as error:
         outcome = None

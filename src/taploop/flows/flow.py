@@ -68,6 +68,8 @@ class Flow:
     """The names of the variables and secrets that it uses."""
     after: tuple[FlowStep, ...] = ()
     tags: frozenset[str] = frozenset()
+    desktop: bool = False
+    sign_in: "Flow | None" = None
 
     @property
     def replay_path(self) -> Path:

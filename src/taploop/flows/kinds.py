@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from taploop.devices.setup import SETUPS
 from taploop.errors import InputError
 from taploop.flows.source import Place
 from taploop.language.schema import TAKES, VERBS, StepSpelling, TargetSpelling, roles
@@ -45,6 +46,14 @@ def _typed(verb: str) -> Kind:
     return Kind(fields[verb].description or "", shapes.pop(verb), shapes, tuple(shapes.keys() - {"into"}))
 
 
+def _set_up(name: str) -> Kind:
+    """`flows/setup.py` reads and plays these, since they depend on the flow's app."""
+    takes = {key: {"into": TARGET, "arguments": PAIRS}.get(key, TEXT) for key in SETUPS[name]}
+    value = {"anyOf": [TEXT, mapping(takes) if name == "launch" else {"type": "array", "items": TEXT}]}
+    early = name in ("install", "clear", "stop", "grant", "deny", "push")
+    return Kind("A set-up step.", value, takes, (), False, lambda *_: lambda _: None, name == "open", early)
+
+
 def _screenshot(keys: dict[str, Any], _: Place) -> Call:
     if not re.fullmatch(r"\w[\w .-]{0,49}", name := str(keys["screenshot"]).strip()):
         raise InputError("A screenshot's name is no path: use up to 50 letters, digits, spaces, `.` or `-`.")
@@ -75,13 +84,14 @@ KINDS: dict[str, Kind] = {
     "repeat": Kind("A count, or {while: a condition}.", _TURNS, {"steps": STEPS, "max": NUMBER}, ("steps",)),
     "screenshot": Kind("Keep a picture of the screen, under this name.", call=_screenshot),
     **{verb: _typed(verb) for verb in VERBS},
+    **{name: _set_up(name) for name in SETUPS},
 }
 STEP_KEYS = {"optional": TRUTH, "timeout": NUMBER}
 FLOW_KEYS: dict[str, Schema] = {
     **dict.fromkeys(("steps", "before", "after"), STEPS),
-    **dict.fromkeys(("app", "url", "name", "description"), TEXT),
+    **dict.fromkeys(("app", "url", "name", "description", "sign_in"), TEXT),
     **{key: {"type": ["string", "array", "null"], "items": TEXT} for key in ("secrets", "tags")},
-} | {"vars": PAIRS, "timeout": NUMBER, "restart": TRUTH}
+} | {"vars": PAIRS, "timeout": NUMBER, "restart": TRUTH, "desktop": TRUTH}
 
 
 def json_schema() -> Schema:

@@ -12,10 +12,12 @@ from pathlib import Path
 from taploop.agent.values import REFERENCE, fill, names_in, read_by, refuse_as_goal
 from taploop.core.secrets import Secrets
 from taploop.core.steps import map_text
+from taploop.devices.setup import SETUPS
 from taploop.errors import InputError
-from taploop.flows.flow import Flow, FlowStep
+from taploop.flows.flow import Flow, FlowStep, flat
 from taploop.flows.kinds import FLOW_KEYS, KINDS
 from taploop.flows.schema import Keys, flow_steps, known_keys, seconds, step_keys, truth, turns
+from taploop.flows.setup import read_setup
 from taploop.flows.source import Mistake, Node, Place, read_yaml, suggestion
 from taploop.flows.variables import NAME, UNIQUE, Variables
 from taploop.language.steps import MAX_STEP
@@ -56,10 +58,11 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
     loader, keys = _Loader(secrets), _flow_keys(path)
     blank = FlowStep("do", "", Place(path), scope := loader.scope(keys, variables or {}))
     lists = tuple(loader.lists(keys, names, blank, (path,)) for names in (["before", "steps"], ["after"]))
+    sign_in = loader.sign_in(keys["sign_in"], scope) if "sign_in" in keys else None
     # A secret's value that is written out in a flow, or given as a variable, still reaches no file.
-    steps, after = map_text(lists, Secrets.from_environment(loader.secrets, os.environ).mask)
-    if "app" in keys and "url" in keys:
-        raise keys["url"].place.mistake("A flow has an `app` or a `url`, not both.")
+    steps, after = map_text(lists, (hidden := Secrets.from_environment(loader.secrets, os.environ)).mask)
+    for key in (key for key in ("url", "desktop", "sign_in") if "app" in keys and key in keys):
+        raise keys[key].place.mistake(f"A flow has an `app` or a `{key}`, not both.")
 
     def heading(key: str) -> str:
         if key not in keys:
@@ -70,7 +73,7 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         return text
 
     tags = " ".join(tag.text("A tag") for tag in (keys["tags"].items() if "tags" in keys else ()))
-    return Flow(
+    flow = Flow(
         path,
         heading("name").replace(UNIQUE, "${UNIQUE}") or path.stem,
         steps,
@@ -82,7 +85,14 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         frozenset(loader.referred_to),
         after,
         frozenset(re.findall(r"[^\s,;]*[^\s,;.]", tags.casefold())),
+        "desktop" in keys and truth(keys["desktop"], "`desktop`"),
+        sign_in,
     )
+    files = not any(step.kind == "download" for step in flat(steps))  # Else some come later.
+    for step in (step for step in flat(steps + after) if step.kind in SETUPS):
+        with _at(step.place):
+            read_setup(flow, step).check(hidden, False if flow.app else bool(flow.url) or None, files)
+    return flow
 
 
 def _files(path: Path) -> list[Path]:
@@ -144,6 +154,16 @@ class _Loader:
             place = keys.get("vars", keys["steps"]).place
             raise place.mistake(f"{both[0]} is both a variable and a secret. Keep one of the two.")
         return scope if "UNIQUE" in self._secret_names else {"UNIQUE": UNIQUE} | scope
+
+    def sign_in(self, node: Node, scope: Variables) -> Flow:
+        with _at(node.place):
+            path = node.place.file.parent / self.filled(node.text("`sign_in`"), scope, node.place)
+            flow = not {"sign_in", "app"} & {*_flow_keys(path)} and load_flow(path, scope, self.secrets)
+        if not flow or (last := flow.steps[-1]).acts or last.optional or last.control or not last.steps:
+            raise node.place.mistake(f"{path} must end with a check, and have no `sign_in` or `app`.")
+        self.secrets, self.included = [*flow.secrets], self.included | flow.included | {path.resolve()}
+        self.referred_to |= flow.referred_to
+        return flow
 
     def lists(self, keys: Keys, names: Sequence[str], blank: FlowStep, chain: Chain) -> Block:
         blank = replace(blank, timeout=seconds(keys["timeout"]) if "timeout" in keys else blank.timeout)

@@ -11,12 +11,14 @@ from taploop.agent.offer import app_id, named_ids
 from taploop.agent.popups import dialog_title, popup_in
 from taploop.agent.run import Ending, Events, Run
 from taploop.agent.search import Blocked
+from taploop.agent.setup import set_up
 from taploop.agent.values import consenting, fill, filled, names_in, read_by
 from taploop.core.budget import Limits
 from taploop.core.goals import Goal
 from taploop.core.places import among
 from taploop.core.steps import Free, Step, map_text
 from taploop.devices.android import AndroidDevice
+from taploop.devices.setup import SETUPS, Setup
 from taploop.errors import DeviceError, TaploopError
 from taploop.flows.acting import Context, StepPlayer
 from taploop.flows.flow import Flow, FlowStep, flat
@@ -25,6 +27,7 @@ from taploop.flows.locators import find
 from taploop.flows.models import LazyModels
 from taploop.flows.outcome import StepFailed, StepOutcome
 from taploop.flows.recording import Entry, namesakes
+from taploop.flows.setup import read_setup
 from taploop.language.words import occurrences
 from taploop.ledger.events import StepBegan, StepEnded
 from taploop.phone import Phone
@@ -88,7 +91,7 @@ class Player:
     def _block(self, steps: Sequence[FlowStep], then: Sequence[FlowStep]) -> Events[None]:
         for at, step in enumerate(steps):
             if self.flow.app and not (self._opened or KINDS[step.kind].sets_up):
-                yield from self._open(self.flow.app)
+                yield from self._open(self.flow.app, step)
             for turn in count():
                 holds = yield from self._timed(step, later := (*steps[at + 1 :], *then), turn)
                 if holds is not None:
@@ -96,8 +99,8 @@ class Player:
                 if not holds or step.control in ("", "if"):
                     break
 
-    def _open(self, name: str) -> Events[None]:
-        run, apps = self.run, self.run.device.apps()
+    def _open(self, name: str, first: FlowStep) -> Events[None]:
+        run, apps, self._opened = self.run, self.run.device.apps(), True
         package = app_id(name, apps)
         run.secrets.bind_default(run.policy.apps or [package, *named_ids(run.policy.steps, apps)])
         if run.policy.apps and not among(package, run.policy.apps):
@@ -105,14 +108,16 @@ class Player:
         if package not in (app.id for app in apps):
             raise DeviceError(f"{package} is not installed on {run.device.name}, or has no launcher icon.")
         if self.flow.restart and isinstance(run.device, AndroidDevice):
-            run.device.stop(package)
+            if (stop := run.device.set_up(Setup("stop", app=package))).status == "unknown":
+                raise DeviceError(f"{name} could not be restarted: {stop.detail}.")
             run.watch.forget()
+        if first.kind in ("launch", "open"):  # They start it themselves.
+            return
         label = f"Open app {name}"
         opening = Candidate("app", "open_app", label, text=name, app=package, key=f"open_app|{package}")
         back = yield from loop.send_one(run, opening, label)
         if back.why != "done" and run.settle().view.screen.app != package:
             raise DeviceError(f"{name} could not be opened: {back.detail}")
-        self._opened = True
 
     def _timed(self, step: FlowStep, later: Sequence[FlowStep], turn: int) -> Events[bool | None]:
         # A limit that the user set holds for the flow. A default is meant for one task, and so one step.
@@ -152,6 +157,10 @@ class Player:
             step = replace(
                 written, steps=filled(written.steps, values, self.run.secrets), variables=variables
             )
+            if step.kind in SETUPS:
+                if (ending := (yield from set_up(self.run, read_setup(self.flow, step)))).status != "done":
+                    raise StepFailed(f"{ending.reason.rstrip('.')}.")
+                return StepOutcome(step, "done", self.run.history.goals[-1].detail)
             if step.arguments and (call := KINDS[step.kind].call):
                 return StepOutcome(
                     step, "done", call(step.arguments.plain(step.fill), step.place)(self.phone) or ""

@@ -41,6 +41,7 @@ class Node:
     data: "str | list[Node] | dict[str, Node]"
     place: Place
     """For the value of a key, the key's line."""
+    quoted: bool = False
 
     def text(self, what: str, *, may_be_empty: bool = False) -> str:
         if not isinstance(self.data, str):
@@ -116,7 +117,7 @@ def _node(node: yaml.Node, place: Place, depth: int, counter: Iterator[int]) -> 
     if next(counter) > MAX_VALUES or depth > MAX_DEPTH:
         raise place.mistake(f"With its aliases, the file has over {MAX_VALUES:,} values or is too deep.")
     if isinstance(node, yaml.ScalarNode):
-        return Node(_text(node, place), place)
+        return Node(_text(node, place), place, bool(node.style))
     if isinstance(node, yaml.SequenceNode):
         return Node([_node(item, _place(place.file, item), depth + 1, counter) for item in node.value], place)
     pairs: dict[str, Node] = {}

@@ -51,6 +51,7 @@ class Suite:
         """Of devices that could not be opened."""
         self._models, self._listener = models, listener or Listener()
         self._settings = models.settings
+        flows = [*flows, *(flow.sign_in for flow in flows if flow.sign_in)]
         for flow in () if frozen else flows:
             REPLAY.check(flow.replay_path)
         self._recordings = {flow.path: read_recording(flow.replay_path) for flow in flows}
@@ -88,7 +89,8 @@ class Suite:
             own = map_text(flow, methodcaller("replace", UNIQUE, new_unique()))
             url = own.url or (is_url(device) and device)
             try:  # A browser of its own, so that no flow, and no try, sees another's cookies.
-                with closing(open_device(url, self._settings)) if url else nullcontext(device) as opened:
+                settings = replace(self._settings, desktop=self._settings.desktop or flow.desktop)
+                with closing(open_device(url, settings)) if url else nullcontext(device) as opened:
                     outcome = self._try(own, opened)
             except TaploopError as error:
                 outcome = Outcome(flow, "browser" if url else device.name, error.exit_status, str(error))
@@ -97,7 +99,7 @@ class Suite:
                 return replace(outcome, failed_tries=tuple(failed))
             failed.append(outcome)
 
-    def _try(self, flow: Flow, device: Device) -> Outcome:
+    def _try(self, flow: Flow, device: Device, *, records: bool = True) -> Outcome:
         def stop_if_stopped(_: object) -> None:
             if self._stopped.is_set():
                 player.stop()
@@ -109,16 +111,25 @@ class Suite:
         steps = [each for step in flat(flow.steps + flow.after) for each in step.steps]
         self._playing[phone] = player
         try:
-            result = phone.play(phone.events("test", steps, player.play, flow.name))
+            ready = self._sign_in(flow.sign_in, phone) if flow.sign_in else Result("done")
+            result = ready and phone.play(phone.events("test", steps, player.play, flow.name))
             status = {"done": 0, "error": 3}.get(result.status, 1)
         except InputError as error:
             result = Result("error", str(error)) if phone.last is None else phone.last
             status = error.exit_status
         finally:
             del self._playing[phone]
+            getattr(device, "undo_rotation", bool)()
         reason, done = result.reason if status else "", tuple(player.outcomes)
         outcome = Outcome(flow, device.name, status, reason, done, result)
-        return self._recorded(outcome) if outcome.ok else _reported(outcome)
+        return (self._recorded if outcome.ok else _reported)(outcome) if records else outcome
+
+    def _sign_in(self, flow: Flow, phone: Phone) -> Result:
+        def play(part: Flow) -> Result:
+            return self._try(part, phone.device, records=part is flow).result
+
+        key, check = (flow.url, *map(str, flat(flow.steps))), replace(flow, steps=flow.steps[-1:], after=())
+        return phone.sign_in(key, lambda: phone.open(flow.url) and play(flow), lambda: play(check))
 
     def _recorded(self, outcome: Outcome) -> Outcome:
         flow, ran = outcome.flow, [(step.number, step.entry) for step in outcome.steps if step.entry]

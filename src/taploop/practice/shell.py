@@ -118,6 +118,15 @@ class Shell:
                 return b""
             case ["settings", "get", _, name]:
                 return phone.secure_settings.get(name, "null")
+            case ["settings", "put" | "delete", _, name, *value]:
+                phone.secure_settings[name] = "".join(value) or "null"
+                system.rotation = int(phone.secure_settings.get("user_rotation") == "1")
+                return b""
+            case ["dumpsys", "package", name] if name in system.apps:
+                return f"  Package [{name}]:\n    User 0: stopped={str(name not in system.tasks).lower()}"
+            case ["pm", "clear", "com.example.notes" | "com.google.android.contacts" as package]:
+                getattr(phone, package.rpartition(".")[2]).clear()
+                return self._execute(["am", "force-stop", package]) or "Success"
             case ["dumpsys", service, *_]:
                 with phone.lock:
                     return "\n".join(_dumpsys(service, system))
@@ -128,7 +137,8 @@ class Shell:
             case ["screencap", "-p", *display]:
                 return self._screencap(default_display=display != ["-d", DISPLAYS[1]])
             case ["am", "start", *rest] if "-n" in rest[:-1]:
-                return self._start(rest[rest.index("-n") + 1])
+                system.stop(rest[rest.index("-n") + 1].partition("/")[0] * ("-S" in rest))
+                return self._start(rest[rest.index("-n") + 1]) + "\nStatus: ok\nComplete" * ("-W" in rest)
             case ["monkey", "-p", package, *_]:
                 return self._start(system.component(package)) and "Events injected: 1"
             case ["am", "force-stop", package]:

@@ -96,10 +96,11 @@ class AdbLink(Link):
         """The user's own uiautomator2 server has the phone, and serves us too."""
         self._lock = _lock_phone(serial)
 
-    def shell(self, command: str, stdin: bytes = b"") -> bytes:
+    def shell(self, command: str, stdin: bytes = b"", seconds: float = 0) -> bytes:
         # Unlike `shell:`, `exec:` never rewrites line ends, which would break a PNG.
         stream = self._open(f"exec:{command}; echo {END}$?", NoReply)
-        with _failing_as(NoReply), stream, stream.makefile("rb") as reply:
+        stream.settimeout(seconds or REPLY_SECONDS)
+        with _failing_as(NoReply, seconds), stream, stream.makefile("rb") as reply:
             stream.sendall(stdin)
             output, ended, _ = reply.read().rpartition(END.encode())
         if not ended:
@@ -149,15 +150,18 @@ class AdbLink(Link):
         finally:
             self._lock.release()
 
+    def push(self, content: bytes, path: str) -> None:
+        try:
+            self._client.device(self.name).sync.push(content, path, mode=0o644)
+        except (AdbError, OSError):
+            raise Unsupported(f"{path} could not be written") from None
+
     def _push_files(self) -> None:
         sums = self.output(f"toybox md5sum {' '.join(FILES)}")
         for path, file in FILES.items():
             content = file.read_bytes()
             if f"{hashlib.md5(content, usedforsecurity=False).hexdigest()}  {path}" not in sums:
-                try:
-                    self._client.device(self.name).sync.push(content, path, mode=0o644)
-                except (AdbError, OSError):
-                    raise Unsupported(f"{path} could not be written") from None
+                self.push(content, path)
 
     def _server_answers(self) -> bool:
         with suppress(LinkError):
@@ -202,11 +206,11 @@ class AdbLink(Link):
 
 
 @contextmanager
-def _failing_as(failure: type[LinkError]) -> Iterator[None]:
+def _failing_as(failure: type[LinkError], seconds: float = 0) -> Iterator[None]:
     try:
         yield
     except (AdbTimeout, TimeoutError):
-        raise failure(f"it timed out after {REPLY_SECONDS:g} s") from None
+        raise failure(f"it timed out after {seconds or REPLY_SECONDS:g} s") from None
     except (AdbError, OSError, HTTPException):
         raise failure("the connection to it dropped") from None
 

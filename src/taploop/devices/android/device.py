@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
+from operator import gt
 from typing import Literal, Self
 
 from taploop.core.actions import Outcome, Screenshot
@@ -26,6 +27,8 @@ from taploop.devices.android.link import (
 )
 from taploop.devices.android.reader import Reader
 from taploop.devices.android.routes import Route, has_keys
+from taploop.devices.android.setup import carry_out
+from taploop.devices.setup import Setup
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Screen
 from taploop.screen.view import App, Candidate
@@ -34,6 +37,7 @@ KEYS = {"back": "Back", "home": "HomeScreen", "enter": "Enter"}
 FOCUS_SECONDS = 1.5
 READ_BACK_SECONDS = 0.5  # Compose, Flutter and web pages show a new value a frame or more later.
 KEYBOARD_SECONDS = 1.5
+ROTATION_SECONDS = 3.0
 
 
 class AndroidDevice:
@@ -47,6 +51,7 @@ class AndroidDevice:
         self._seen: Screen | None = None  # The last read, unless an action has been sent since.
         self._failed_reads = 0
         self._log_levels: dict[str, str] = {}
+        self._undo: dict[str, str] = {}  # By setting, the command that puts it back.
         self.why_shell = ""
         """Why the automation server is not in use, if it was wanted."""
         try:
@@ -118,10 +123,22 @@ class AndroidDevice:
         with _failing_to("tell its date"):
             return system.clock(self._link)
 
-    def stop(self, package: str) -> None:
-        """So that the app starts on its first page. Its data stays."""
-        with _failing_to(f"restart {package}", DeviceError):
-            self._link.output(f"am force-stop {shlex.quote(package)}")
+    def set_up(self, setup: Setup) -> Outcome:
+        self._reader.acted()
+        try:
+            if setup.kind == "rotate":
+                return self._rotate(wide=setup.values == ("landscape",))
+            outcome = carry_out(self._link, setup, self._activities.get(setup.app, ""))
+            if setup.kind == "install":
+                self._list_apps()
+            return outcome
+        except LinkError as error:
+            return _unknown(error)
+
+    def undo_rotation(self) -> None:
+        with suppress(DeviceError):
+            while self._undo:
+                self._link.shell(f"settings {self._undo.popitem()[1]}")
 
     def check_input(self) -> None:
         """Raise if the phone refuses injected input. Presses a key that means nothing."""
@@ -140,6 +157,15 @@ class AndroidDevice:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _rotate(self, *, wide: bool) -> Outcome:
+        turns = int(wide != gt(*system.upright_size(self._link) or (0, 1)))  # A tablet may be wide upright.
+        for name, value in ("system accelerometer_rotation", 0), ("system user_rotation", turns):
+            was = self._link.output(f"settings get {name}").strip()
+            self._undo.setdefault(name, f"put {name} {was}" if was.isdigit() else f"delete {name}")
+            self._link.shell(f"settings put {name} {value}")
+        turned = any(gt(*seen.size) == wide for seen in self._poll(ROTATION_SECONDS))
+        return Outcome("verified", "it turned") if turned else Outcome("mismatch", "the app did not turn")
 
     def _silence_log(self) -> None:
         """In every run, since a field can still hold a secret that an earlier one typed."""

@@ -87,10 +87,12 @@ def start_error(complaint: str) -> DeviceError:
 class Link(Protocol):
     name: str
 
-    def shell(self, command: str, stdin: bytes = b"") -> bytes: ...
+    def shell(self, command: str, stdin: bytes = b"", seconds: float = 0) -> bytes: ...
 
-    def output(self, command: str, stdin: bytes = b"") -> str:
-        return self.shell(command, stdin).decode(errors="replace")
+    def output(self, command: str, stdin: bytes = b"", seconds: float = 0) -> str:
+        return self.shell(command, stdin, seconds).decode(errors="replace")
+
+    def push(self, content: bytes, path: str) -> None: ...
 
     def rpc(self, method: str, params: list[Any]) -> Any: ...
 
@@ -99,6 +101,7 @@ class Link(Protocol):
 
     def stop_server(self) -> None:
         """Stop it, if this link started it."""
+        return
 
     def close(self) -> None:
         self.stop_server()

@@ -13,9 +13,12 @@ class PracticeLink(Link):
         self.name = "practice"
         self._phone = phone or PracticePhone()
 
-    def shell(self, command: str, stdin: bytes = b"") -> bytes:
+    def shell(self, command: str, stdin: bytes = b"", seconds: float = 0) -> bytes:
         with _as_link_errors():
             return self._phone.shell(command, stdin)
+
+    def push(self, content: bytes, path: str) -> None:
+        self._phone.files[path] = content
 
     def rpc(self, method: str, params: list[Any]) -> Any:
         with _as_link_errors():
@@ -24,9 +27,6 @@ class PracticeLink(Link):
     def start_server(self) -> None:
         if complaint := self._phone.server.start_error():
             raise start_error(complaint)
-
-    def stop_server(self) -> None:
-        pass
 
 
 @contextmanager

@@ -14,7 +14,9 @@ from taploop.devices.browser.keyboard import split_keyboard
 from taploop.devices.browser.launch import launch, new_page
 from taploop.devices.browser.outline import Route, outline_of, reveal
 from taploop.devices.browser.reading import Reading
+from taploop.devices.browser.setup import carry_out, choose_files
 from taploop.devices.browser.tab import Tab
+from taploop.devices.setup import Setup
 from taploop.errors import DeviceError, InputError, NotSent, ReadFailed
 from taploop.screen.outline import Outline
 from taploop.screen.tree import Screen, Window
@@ -75,6 +77,8 @@ class BrowserDevice:
         self._routes: dict[str, Route] = {}
         viewport = page.viewport_size or {"width": 1280, "height": 800}
         self._size = viewport["width"], viewport["height"]
+        self._upright = page, page.viewport_size
+        self.files: Sequence[str] = ()  # For the file chooser that the next tap opens.
         self._follow(page)
 
     @property
@@ -153,13 +157,35 @@ class BrowserDevice:
         tab.traffic.acted(monotonic())
         try:
             with self._timeout.after():
-                return prepared() or Outcome()
+                chooses = self.files and action.kind == "tap" and not action.unfolds
+                return choose_files(tab, prepared, self.files) if chooses else prepared() or Outcome()
         except DialogOpened:
             return Outcome()
         except NoReply as error:
             return Outcome() if tab.page.is_closed() else Outcome("unknown", str(error))
         finally:
             tab.traffic.acted(monotonic(), ended=True)
+
+    def set_up(self, setup: Setup) -> Outcome:
+        if (tab := self._front()).dialog:
+            raise NotSent("Nothing was sent: the page is showing a dialog. Answer it first.")
+        tab.traffic.acted(monotonic())
+        tab.leaving = True
+        try:
+            with self._timeout.after(_OPEN_DEADLINE + setup.timeout):
+                return carry_out(tab, setup, self._home)
+        except (NoReply, InputError, ValueError) as error:
+            if (why := str(error).partition(" at ")[0]) == "Download is starting" and setup.kind == "open":
+                return Outcome("verified", "it is a download")
+            return Outcome("unknown" if type(error) is NoReply and "net::" not in why else "mismatch", why)
+        finally:
+            tab.leaving = False
+
+    def undo_rotation(self) -> None:
+        page, size = self._upright
+        if size and page.viewport_size == {"width": size["height"], "height": size["width"]}:
+            with suppress(NoReply), self._timeout.after(_LEAVE_DEADLINE):
+                page.set_viewport_size(size)
 
     def outline(self) -> Outline | None:
         """What the page holds in view and beyond it, if it can say so now."""

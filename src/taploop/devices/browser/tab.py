@@ -13,7 +13,7 @@ from taploop.devices.browser.gestures import Pointer
 from taploop.screen.tree import Node, Rect
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Dialog, Page, Request
+    from playwright.sync_api import Dialog, Download, Page, Request
 
 _AWAITED_TYPES = frozenset({"document", "stylesheet", "script", "xhr", "fetch"})
 _NEW_TAB = "new tab"
@@ -106,6 +106,8 @@ class Tab:
         self.dialog: OpenDialog | None = None
         self.crashed = False
         self.downloads: list[str] = []
+        self.unclaimed: dict[Download, str] = {}  # By name, those that no `download` step has taken.
+        self.leaving = False  # A set-up step is under way, which answers "Leave this page?".
         self._navigations: set[Request] = set()
         """Requests for a frame's next document, until the server answers."""
         self._timeout = timeout
@@ -118,7 +120,7 @@ class Tab:
             "requestfinished": self._on_end,
             "requestfailed": self._on_end,
             "domcontentloaded": lambda _: self.traffic.acted(monotonic()),
-            "download": lambda download: self.downloads.append(download.suggested_filename),
+            "download": lambda d: self.downloads.append(self.unclaimed.setdefault(d, d.suggested_filename)),
             "crash": lambda _: setattr(self, "crashed", True),
         }
         for event, handler in self._handlers.items():
@@ -162,8 +164,10 @@ class Tab:
             self.documents.close()
 
     def _on_dialog(self, dialog: "Dialog") -> None:
+        if self.leaving and dialog.type == "beforeunload":
+            return dialog.accept()
         self.dialog = OpenDialog(dialog)
-        self._timeout.interrupt()
+        return self._timeout.interrupt()
 
     def _on_popup(self, page: "Page") -> None:
         self.traffic.ended(_NEW_TAB, monotonic())

@@ -35,7 +35,8 @@ function isSwipeSurface({ events, boxes, children, isPage, widget }, view) {
 }
 
 function hiddenInput({ el, reacts, boxes, children }) {
-  if (el.localName === "label") return el.control && CHECKABLE.has(widgetOf(el.control)) ? el.control : null;
+  const drawnByLabel = (input) => input && (input.type === "file" || CHECKABLE.has(widgetOf(input)));
+  if (el.localName === "label") return drawnByLabel(el.control) ? el.control : null;
   const isTrack =
     reacts && height(boxes[0]) < 60 && width(boxes[0]) > 2 * height(boxes[0]) && !children.some(hasWords);
   const inputs = isTrack ? el.querySelectorAll("input") : [];

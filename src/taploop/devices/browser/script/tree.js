@@ -229,7 +229,7 @@ class Reading {
     return control && this.isReachable(control) && nameOf(control).includes(tidy(wordsOf(el)));
   }
 
-  /** What is drawn in place of a hidden input: a checkbox's label, or a slider's track. */
+  /** What is drawn in place of a hidden input: a checkbox's or file input's label, or a slider's track. */
   standIn(part) {
     const input = hiddenInput(part);
     if (!input || this.isReachable(input)) return null;

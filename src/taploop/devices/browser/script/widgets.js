@@ -224,7 +224,8 @@ function stateOf(el, widget) {
         .filter(Boolean),
     };
   if (widget !== "EditText" && !el.matches("input, textarea")) return { selected: isSelected(el) };
-  if (el.type === "file") return { text: el.files[0]?.name ?? "Choose file" };
+  const chosen = el.type === "file" && (el.files[0]?.name ?? "Choose file");
+  if (chosen) return { text: nameOf(el) || chosen, description: nameOf(el) && chosen };
   const password = isPassword(el);
   const hint = placeholderOf(el);
   const text = password
