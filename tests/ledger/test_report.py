@@ -82,7 +82,7 @@ def test_screen_text_stays_text_and_inside_the_page(report, visit, width):
     assert {type(event) for event in events} == set(get_args(Event))
     page = visit(report(events), width)
     assert page.locator("#made, script, img").count() == 0
-    assert "<script>" in page.inner_text("h1") and "{{7*7}}" in page.inner_text(".goal h3")
+    assert "<script>" in page.inner_text("h1") and "{{7*7}}" in page.inner_text("#log pre")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
@@ -96,7 +96,9 @@ def test_the_policy_stops_a_script_or_request_that_got_past_escaping(report, vis
 
 
 def test_the_target_is_marked_on_the_screenshot_where_the_finger_landed(report, visit):
-    page = visit(report(started(), [Captured(1, "a.png")], ONE_TAP, files={"a.png": png("blue")}))
+    page = visit(
+        report(started(), [Captured(1, "a.png")], ONE_TAP, ended("done"), files={"a.png": png("blue")})
+    )
     picture = page.locator(".shot svg").first
     finger, elsewhere = colour_at(picture, 0.25, 0.15), colour_at(picture, 0.5, 0.7)
     assert finger[0] > 180 and elsewhere[0] < 20 and elsewhere[2] > 230
@@ -112,11 +114,12 @@ def test_a_screen_grows_when_selected_and_the_page_follows_dark_mode(report, vis
     assert picture.bounding_box()["width"] > 2 * small
 
 
-def test_a_failure_leads_with_its_cause_and_links_to_its_goal(report):
+def test_a_failure_leads_with_its_goal_and_cause_and_the_rest_is_folded(report):
     lost = goal("Open Hotspot", choice("BLOCKED"), back="blocked", number=2)
-    path = report(started(), ONE_TAP, lost, ended("blocked"))
-    assert read(path, "suspicion").startswith("Suspected cause coverage")
-    assert read(path, "failure").startswith("2 Open Hotspot")
+    path = report(started(), PLANS, ONE_TAP, lost, ended("blocked"))
+    assert read(path, "suspicion").startswith("coverage")
+    assert read(path, "failure").startswith("Goal 2 Open Hotspot")
+    assert html.parse(path).xpath("//li[details/@open]/@id") == ["goal-2"]
 
 
 def test_time_and_money_add_up(report):

@@ -41,7 +41,7 @@ def test_a_damaged_line_and_a_newer_format_are_named(tmp_path):
     (tmp_path / FILE_NAME).write_text("[]\n")
     with pytest.raises(taploop.InputError, match="line 1"):
         read_ledger(tmp_path)
-    (tmp_path / FILE_NAME).write_text('{"event": "started", "t": 0, "format": 2}\n')
+    (tmp_path / FILE_NAME).write_text('{"event": "started", "t": 0, "format": 3}\n')
     with pytest.raises(taploop.InputError, match="newer taploop"):
         read_ledger(tmp_path)
 
@@ -52,7 +52,7 @@ def test_a_run_folder_is_private_and_starts_with_its_format():
     files = list(run_dir.iterdir())
     assert len(files) == 3
     assert all(stat.S_IMODE(path.stat().st_mode) & 0o077 == 0 for path in [run_dir, *files])
-    assert json.loads((run_dir / FILE_NAME).read_text().splitlines()[0])["format"] == 1
+    assert json.loads((run_dir / FILE_NAME).read_text().splitlines()[0])["format"] == 2
 
 
 def test_pruning_takes_the_oldest_runs_and_nothing_else(tmp_path):

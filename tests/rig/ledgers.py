@@ -9,8 +9,8 @@ IDS = {"Tap Wi-Fi": "1", "Tap Sound": "2", "DONE": "DONE", "BLOCKED": "BLOCKED"}
 PLANS = [e.Planning(1)]
 
 
-def started(task="A task"):
-    return [e.Started(task, "run", "taploop", "practice", {}, "2030-01-02T03:04:05+00:00", 1), SCREEN]
+def started(task="A task", command="run"):
+    return [e.Started(task, command, "taploop", "practice", {}, "2030-01-02T03:04:05+00:00", 1), SCREEN]
 
 
 def ended(status, error="", **more):
@@ -48,20 +48,23 @@ def every_kind(text):
             1, text, (1000, 2000), text, (("text", text, (0, 0, 9000, 50)), (text, text, (5, 5, 1, 1)))
         ),
         e.Captured(1, "", text),
+        e.StepBegan(1, text, text),
         e.Planning(1, (1,)),
         e.Pinned(text, False),
         ModelCall("planner", text, 1.0, reply={text: text}),
         ModelCall("chooser", text, 1.0, error=text),
         Retry(text, text, 0.5),
-        e.GoalSet(1, text, (text,), text),
+        e.GoalSet(1, text, (text,), text, text),
         e.Chose(1, "act", "1", (("1", text, 0.6), ("2", text, None)), 0.1, 0.9, text),
         e.Refused(action, "guard", text),
         e.Approved(text, text),
         e.Sending(1, action, 1, 2, 0.0),
         e.Sent(1, "mismatch", text, 0.1),
-        e.Settled(1, 1, True, text),
+        e.Settled(1, 1, True, text, text),
         e.HandedBack(1, "cycle", text),
         e.Checked(text, 1, True, text),
+        e.StepEnded(1, "failed", text),
+        e.Failed(1, ((0.1, "crash", text), (0.0, text, text)), text),
         e.Ended("blocked", text, {text: text}, 1, 2.0, time={text: 1.0}),
     ]
 
@@ -71,6 +74,9 @@ EVERY_KIND = [
     *tap("Tap Sound"),
     *choice("DONE"),
     *choice("BLOCKED"),
+    *started(command="do"),
+    e.StepEnded(1, "checked"),
+    e.Failed(0),
     *(e.HandedBack(1, why) for why in ("done", "blocked", "refused", "surprise")),
     *(e.Checked("It is on", 7, holds) for holds in (False, None)),
     *(event for status in ("done", "error", "out_of_budget") for event in ended(status)),

@@ -93,7 +93,8 @@ def send_one(run: Run, action: Candidate, words: str) -> Events[HandedBack]:
 def pursue(run: Run, goal: Goal, work: Events[Verdict]) -> Events[HandedBack]:
     """Keep the record of one goal, from when it is set until `work` hands control back."""
     record = run.history.begin(goal)
-    yield GoalSet(record.number, goal.text, goal.texts, goal.expect)
+    target = next((str(step.target) for step in goal.steps if step.target.text or step.target.id), "")
+    yield GoalSet(record.number, goal.text, goal.texts, goal.expect, target)
     record.why, record.detail = why, detail = yield from work
     yield (back := HandedBack(record.number, why, detail))
     return back

@@ -26,6 +26,7 @@ from taploop.ledger.events import Event, Handback, Settled
 from taploop.screen.change import between, redrawn, signature
 from taploop.screen.outline import Outline
 from taploop.screen.view import See, View
+from taploop.verify.outcome import new_error
 
 T = TypeVar("T")
 Events = Generator[Event, None, T]
@@ -126,6 +127,7 @@ class Run:
         if sent.outcome.status == "unknown":
             self.unanswered.add((signature(before), sent.action.key))
         self._before = before
+        self.watch.apps |= {before.screen.app, sent.action.app or ""}
         self.watch.forget()
 
     def actions_up_to(self, seen: Observation) -> tuple[ActionRecord, ...]:
@@ -167,7 +169,8 @@ class Run:
         record.actions[-1], self._before = sent, None
         if self.method.verifies and sent.effect:
             record.gather(sent.effect.revealed)
-        self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change))
+        fault = sent.crash or ((error := new_error(sent)) and f'the app answered "{error[:200]}"')
+        self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change, fault))
         return seen
 
 

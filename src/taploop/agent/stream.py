@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from taploop.agent.crashes import record_failure
 from taploop.agent.offer import named_ids
 from taploop.agent.run import Ending, Events, Run
 from taploop.core.places import is_launcher
@@ -38,6 +39,9 @@ def stream(run: Run, started: Started, script: Script) -> Events[Result]:
         run.failure, ending = error, _failed(run, error)
     seconds = time.monotonic() - began
     try:
+        if ending.status not in ("done", "error") and started.command != "test":  # A flow has done so.
+            with suppress(Exception):  # A device of the user's own may raise anything.
+                record_failure(run.watch)
         journal.workers.finish(0 if run.failure else LINGER)
         run.budget.cancel()
         journal.workers.finish(GRACE)

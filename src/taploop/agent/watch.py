@@ -77,6 +77,7 @@ class Watch:
         """Why the last attempt gave no screenshot."""
         self.page: View | None = None
         """The last read in which no dialog hid the page."""
+        self.began, self.apps = time.monotonic(), set[str]()
         self._ids = count(1)
         self._latest: Observation | None = None
         self._previous: Observation | None = None

@@ -125,7 +125,7 @@ class Progress:
             case events.Planning():
                 say("planning…", "dim")
             case events.GoalSet():
-                say(f"▸ {event.goal}", "bold")
+                say(f"{event.number}. {event.goal}", "bold")
             case events.Sending():
                 self._unsettled = event
             case events.Sent():
@@ -135,7 +135,7 @@ class Progress:
                 effect = plain(
                     f"→ {self._outcome}{change[:CHANGE_WIDTH]}{'…' * (len(change) > CHANGE_WIDTH)}", "dim"
                 )
-                say(f"{step.step:>4}", "cyan", plain(step.action.label), effect)
+                say(f"     {step.action.label}", "", effect)
             case events.Refused():
                 self._unsettled = None
                 why = "not approved" if event.cause == "approval" else event.reason

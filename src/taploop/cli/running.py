@@ -12,8 +12,9 @@ import typer
 
 from taploop.cli.output import Progress, console, name_endpoints, plain, print_result, print_view, say
 from taploop.core.result import Result
-from taploop.errors import Cancelled, InputError
+from taploop.errors import Cancelled, InputError, TaploopError
 from taploop.guard import Objection
+from taploop.ledger.report import write_report
 from taploop.looking import look_at_file
 from taploop.phone import Phone
 from taploop.settings import Settings
@@ -46,6 +47,9 @@ def drive(
                 raise
             result, status = phone.last, Cancelled.exit_status
         print_result(result, as_json)
+        if status == 1 and result.run_dir:
+            with suppress(TaploopError):  # The failure itself matters more than its report.
+                say(f"report: {write_report(result.run_dir)}", "dim")
         raise typer.Exit(status)
 
 

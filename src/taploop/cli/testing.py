@@ -32,7 +32,7 @@ def run_flows(
     def on_step(flow: Flow, done: StepOutcome) -> None:
         mark, style = _MARKS.get(done.how, ("✓", "green"))
         note = "" if done.how == "failed" else f"({done.how}) {done.note}".strip()
-        step = done.step if alone else f"{flow.name}: {done.step}"
+        step = f"{flow.name}: " * (not alone) + f"{done.number}. {done.step}"
         say(f"  {mark}", style, plain(step), plain(note, "dim"))
 
     def on_flow(outcome: Outcome) -> None:

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from itertools import count, takewhile
 
 from taploop.agent import loop
+from taploop.agent.crashes import record_failure
 from taploop.agent.offer import app_id, named_ids
 from taploop.agent.popups import dialog_title, popup_in
 from taploop.agent.run import Ending, Events, Run
@@ -81,8 +81,7 @@ class Player:
                 self.run.settle()
             yield from self._block(steps, ())
         except (Exception, KeyboardInterrupt) as error:
-            with suppress(TaploopError):
-                self.run.watch.capture()
+            record_failure(self.run.watch)
             where = "".join(f"{last} failed. " for last in self.outcomes[-1:] if last.how == "failed")
             told = StepFailed(self.run.secrets.mask(f"{where}{error}{self._suspicion()}"))
             return told if isinstance(error, StepFailed) else error

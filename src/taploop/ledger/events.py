@@ -97,6 +97,7 @@ class GoalSet:
     goal: str
     texts: tuple[str, ...] = ()
     expect: str = ""
+    target: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,12 +150,14 @@ class Sent:
 
 @dataclass(frozen=True, slots=True)
 class Settled:
-    """The screen after a step."""
+    """The screen after an action. `step` counts actions, as in `Sending` and `Sent`."""
 
     step: int
     observation: int
     changed: bool
     change: str
+    fault: str = ""
+    """The crash or error message that the app answered with."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +176,14 @@ class Checked:
 
 
 @dataclass(frozen=True, slots=True)
+class Failed:
+    observation: int
+    log: tuple[tuple[float, str, str], ...] = ()
+    """The age in seconds, kind (crash, error or request) and text of what the app logged, oldest first."""
+    withheld: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Ended:
     status: Status
     reason: str
@@ -187,6 +198,6 @@ class Ended:
 
 
 Event = (
-    Started | Observed | Captured | Planning | Pinned | GoalSet | Chose | Refused | Approved
+    Started | Observed | Captured | Planning | Pinned | GoalSet | Chose | Refused | Approved | Failed
     | Sending | Sent | Settled | HandedBack | Checked | ModelCall | Retry | Ended | StepBegan | StepEnded
 )  # fmt: skip

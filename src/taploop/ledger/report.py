@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from taploop.core.usage import Usage
 from taploop.errors import InputError
-from taploop.ledger.diagnosis import suspect_run
+from taploop.ledger.diagnosis import failed_goal, suspect_run
 from taploop.ledger.events import Chose, Event, Observed
 from taploop.ledger.store import read_ledger
 from taploop.ledger.timeline import RunLog, runs_in
@@ -56,6 +56,7 @@ def render(events: Sequence[tuple[float, Event]], run_dir: Path) -> str:
         runs=runs,
         failed=failed,
         suspicion=failed and suspect_run(failed),
+        blamed=failed and failed_goal(failed),
         totals=_totals(runs, max(at for at, _ in events)),
         gallery=Gallery(runs, run_dir),
         in_full=sum(len(event.options) for _, event in events if isinstance(event, Chose)) <= MOST_LISTED,

@@ -16,7 +16,7 @@ from taploop.ledger.events import Event
 from taploop.ledger.folders import cannot_write
 from taploop.outputs import private
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "ledger.jsonl"
 _NAMES = {kind: re.sub(r"(?<=[a-z])(?=[A-Z])", "_", kind.__name__).lower() for kind in get_args(Event)}
 _KINDS = {name: kind for kind, name in _NAMES.items()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import time
 from collections.abc import Callable
 from datetime import UTC
 
@@ -31,7 +32,7 @@ class Shell:
 
     def __init__(self, phone: Simulation, server: Server, read_line: Callable[[], bytes]) -> None:
         self._phone, self._server, self._read_line = phone, server, read_line
-        self._variables: dict[str, str] = {}
+        self._variables: dict[str, str] = {'"$EPOCHREALTIME"': f"{time.time():.6f}"}
         """Each value, by the quoted word that expands to it."""
         self._stdout, self._status = b"", 0
 
@@ -109,6 +110,8 @@ class Shell:
                 with phone.lock:
                     phone.properties[name] = value
                 return b""
+            case ["pidof", *packages]:
+                return " ".join(str(4000 + at) for at, app in enumerate(system.apps) if app in packages)
             case ["logcat", "-d", *_]:
                 return "\n".join(list(phone.log))
             case ["wm", "size"]:
@@ -252,8 +255,8 @@ def _gesture(words: list[str]) -> Callable[[Input], object]:
     match words:
         case ["tap", x, y]:
             return lambda user: user.touch(_point(x, y))
-        case ["swipe", x, y, to_x, to_y, *time]:
-            return lambda user: user.touch(_point(x, y), _point(to_x, to_y), int(time[0]) if time else 300)
+        case ["swipe", x, y, to_x, to_y, *ms]:
+            return lambda user: user.touch(_point(x, y), _point(to_x, to_y), int(ms[0]) if ms else 300)
         case ["draganddrop", x, y, to_x, to_y, *_]:
             return lambda user: user.touch(_point(x, y), _point(to_x, to_y), LONG_PRESS_MS, holds=True)
         case ["text", text, *_] if text.isascii():

@@ -157,6 +157,9 @@ class Simulation(Data):
         for due in [due for due in self.faults.due if self.actions >= due[1] and self.reads >= due[2]]:
             self.faults.due.remove(due)
             self.faults.struck.append(due[0])
+            if due[0] == "crash":
+                trace = "FATAL EXCEPTION: main", f"Process: {self.system.package}, PID: 3999", "Simulated"
+                self.log += map(f"{time.time():19.3f}  3999  3999 E AndroidRuntime: {{}}".format, trace)
             _apply(due[0], self.system)
 
 

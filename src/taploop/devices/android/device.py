@@ -140,6 +140,10 @@ class AndroidDevice:
             while self._undo:
                 self._link.shell(f"settings {self._undo.popitem()[1]}")
 
+    def log(self, apps: list[str], seconds: float) -> list[tuple[float, str, str]]:
+        with _failing_to("give its log"):
+            return logs.errors(self._link, apps, seconds)
+
     def check_input(self) -> None:
         """Raise if the phone refuses injected input. Presses a key that means nothing."""
         with _failing_to("be reached"):

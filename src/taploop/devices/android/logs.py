@@ -1,4 +1,4 @@
-"""Keeping typed text out of the phone's log, by silencing the tags under which the tools write it."""
+"""The phone's log: reading an app's errors, and silencing the tags under which tools write typed text."""
 
 import re
 import shlex
@@ -16,6 +16,24 @@ TAGS = (
     "Input",  # Each key of `input text`, on older phones.
 )
 SILENT = "S"
+_LINE = re.compile(r"^ *(\d+\.\d+) +(\d+) +\d+ ([EF]) (.*?) *: (.*)", re.MULTILINE)
+_CRASH = re.compile(r"(?:^Process: |^ANR in |>>> )([\w.]+)(?:\S*, PID: (\d+))?", re.MULTILINE)
+"""How Android names the app in a Java crash, a hang and a native crash."""
+
+
+def errors(link: Link, apps: list[str], seconds: float) -> list[tuple[float, str, str]]:
+    """What these apps logged as errors in the last `seconds`, and their crashes. No other app's lines."""
+    output = link.output(f"""pidof {shlex.join(apps)}; echo "$EPOCHREALTIME"; logcat -d -v epoch '*:E'""")
+    if not (head := re.search(r"(?m)(?:^([\d ]*)\n)?^(\d+\.\d+)$", output)):
+        return []
+    now, messages = float(head[2]), dict[tuple[str, str, str], tuple[float, list[str]]]()
+    for at, pid, level, tag, text in _LINE.findall(output):
+        if (age := now - float(at)) <= seconds:  # A message's lines share a time, except in a native crash.
+            messages.setdefault((pid, tag, at if level == "E" else ""), (age, [f"{tag}:"]))[1].append(text)
+    found = [(pid, age, "\n".join(lines)) for (pid, _, _), (age, lines) in messages.items()]
+    crashes = {text: pid for *_, text in found for app, pid in _CRASH.findall(text) if app in apps}
+    own = (m[1:] for m in found if m[2] in crashes or m[0] in (*(head[1] or "").split(), *crashes.values()))
+    return [(age, "crash" if text in crashes else "error", text) for age, text in own]
 
 
 def levels(link: Link) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
-from time import monotonic
+from time import monotonic, time
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -71,7 +71,7 @@ class BrowserDevice:
         self.owned: ExitStack | None = None
         """What closes with the device. None for a borrowed page."""
         self._home = home
-        self._timeout = Timeout()
+        self._timeout, self._first_sent = Timeout(), float("inf")
         self._tabs: list[Tab] = []
         self._reading: Reading | None = None
         self._routes: dict[str, Route] = {}
@@ -155,6 +155,7 @@ class BrowserDevice:
         except NoReply as error:
             raise NotSent(f"Nothing was sent: the page was not ready ({error}). Read it again.") from None
         tab.traffic.acted(monotonic())
+        self._first_sent = min(self._first_sent, time())
         try:
             with self._timeout.after():
                 chooses = self.files and action.kind == "tap" and not action.unfolds
@@ -194,6 +195,13 @@ class BrowserDevice:
                 self._routes = {}
                 return outline_of(tab.documents, self._latest(tab).top, self._routes, None)
         return None
+
+    def log(self, _apps: list[str], seconds: float) -> list[tuple[float, str, str]]:
+        """The errors of the last `seconds`, and those of the page's loading, before anything was typed."""
+        with suppress(NoReply), self._timeout.after():
+            lines, now = sorted(line for tab in self._tabs for line in tab.errors()), time()
+            return [(now - m[0], *m[1:]) for m in lines if not self._first_sent <= m[0] < now - seconds]
+        return []
 
     def apps(self) -> Sequence[App]:
         return ()

@@ -1,9 +1,10 @@
 """One tab: its documents, its requests and the dialog that it may be showing."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from time import monotonic
+from time import monotonic, time
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -13,7 +14,7 @@ from taploop.devices.browser.gestures import Pointer
 from taploop.screen.tree import Node, Rect
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Dialog, Download, Page, Request
+    from playwright.sync_api import Dialog, Download, Page, Request, Response
 
 _AWAITED_TYPES = frozenset({"document", "stylesheet", "script", "xhr", "fetch"})
 _NEW_TAB = "new tab"
@@ -26,6 +27,7 @@ _CHAINED_WITHIN = 0.1
 _TIMER_SLACK = 0.05
 _REQUESTS_DEADLINE = 3.0  # For all the requests of one action together.
 _NAVIGATION_DEADLINE = 15.0
+_NOT_LOADED = "Failed to load resource"  # Chromium's own line for a failed request.
 _LEAVING = "Leave this page? Changes may not be saved."
 
 
@@ -108,6 +110,7 @@ class Tab:
         self.downloads: list[str] = []
         self.unclaimed: dict[Download, str] = {}  # By name, those that no `download` step has taken.
         self.leaving = False  # A set-up step is under way, which answers "Leave this page?".
+        self._errors: deque[tuple[float, str, str]] = deque(maxlen=200)
         self._navigations: set[Request] = set()
         """Requests for a frame's next document, until the server answers."""
         self._timeout = timeout
@@ -116,7 +119,8 @@ class Tab:
             "dialog": self._on_dialog,
             "popup": self._on_popup,
             "request": self._on_request,
-            "response": lambda response: self._navigations.discard(response.request),
+            "response": self._on_response,
+            "pageerror": lambda error: self._errors.append((time(), "crash", error.stack or error.message)),
             "requestfinished": self._on_end,
             "requestfailed": self._on_end,
             "domcontentloaded": lambda _: self.traffic.acted(monotonic()),
@@ -154,6 +158,11 @@ class Tab:
         """Returns unless the page is frozen. A frame that waits for its server is silent, and is left out."""
         self.documents.ping(but={request.frame for request in self._navigations})
 
+    def errors(self) -> list[tuple[float, str, str]]:
+        """The time, kind and text of each. Playwright keeps the console, so nothing listens to it."""
+        console = ((m.timestamp / 1000, m.type, m.text) for m in self.page.console_messages(filter="all"))
+        return [*self._errors, *(m for m in console if m[1] == "error" and not m[2].startswith(_NOT_LOADED))]
+
     def leave(self) -> None:
         """Remove our listeners and our script."""
         for event, handler in self._handlers.items():
@@ -183,6 +192,16 @@ class Tab:
         if request.is_navigation_request():
             self._navigations.add(request)
 
+    def _on_response(self, response: "Response") -> None:
+        self._navigations.discard(response.request)
+        if response.status >= 400:
+            self._note_failed(response.request, response.status)
+
+    def _note_failed(self, request: "Request", why: object) -> None:
+        self._errors.append((time(), "request", f"{request.method} {request.url} ({why})"))
+
     def _on_end(self, request: "Request") -> None:
+        if request.failure and request.failure != "net::ERR_ABORTED":  # The page itself called that one off.
+            self._note_failed(request, request.failure)
         self._navigations.discard(request)
         self.traffic.ended(request, monotonic())
