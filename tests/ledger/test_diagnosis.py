@@ -154,6 +154,10 @@ LOOK_ALIKES = {
     ],
     "the app's error was checked for": [goal(WIFI, REJECTED), HOLDS, MISSING],
     "the app's error was got past": [goal(WIFI, REJECTED), FINE, MISSING],
+    "the app's error came a step later": [
+        failing(by_code(tap("Tap Wi-Fi")), by_code(DONE), back="unverified"),
+        goal(WIFI, REJECTED),
+    ],
     "an earlier action was approved": [[Approved("pay", "Tap Buy")], FINE, MISSING],
 }
 

@@ -41,8 +41,10 @@ def suspect_run(run: RunLog) -> Suspicion | None:
     if not (log := failed_goal(run)):
         spent = Suspicion("budget", "The run was still making its way when a limit was reached.")
         return spent if run.status == "out_of_budget" else _by_app(run)
-    planned = run.last_plan in run.until_failure(in_step=True)
-    found = _refused(log, planned) or _misdelivered(log) or _by_app(run) or _passed_over(log)
+    planned = run.last_plan in (entries := run.until_failure(in_step=True))
+    went_on = not planned and log is not [entry for entry in entries if isinstance(entry, GoalLog)][-1]
+    app = None if went_on else _by_app(run)
+    found = _refused(log, planned) or _misdelivered(log) or app or _passed_over(log)
     found = found or _by_handback(log, planned)
     return found and replace(found, goal=log.goal.number if log.goal else None)
 
