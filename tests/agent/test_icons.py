@@ -93,7 +93,8 @@ def test_a_step_finds_its_icon_and_no_other(on, page, html, step, status, touche
 @pytest.mark.parametrize(("html", "step"), [(BAR, "Tap Help"), ("<button>Help</button>", "Tap the bin icon")])
 def test_no_screenshot_is_taken_if_words_settle_it_or_no_control_lacks_them(on, html, step):
     with on(html) as (phone, _, _):
-        assert events(phone.do(step), Captured) == []
+        result = phone.do(step)
+    assert len(events(result, Captured)) == (not result.ok), "only a failure keeps one, for its report"
 
 
 def test_a_search_opens_its_box_by_the_icon(on, page):

@@ -120,7 +120,7 @@ def test_without_the_extra_a_refusal_names_it(on, monkeypatch):
     monkeypatch.setattr(texts, "INSTALLED", False)
     with on(GAME) as phone:
         result = phone.do({"tap": "New game"})
-    assert (result.status, events(result, Captured)) == ("blocked", [])
+    assert (result.status, len(events(result, Captured))) == ("blocked", 1)  # The report's.
     assert "`vision`" in result.reason
 
 
