@@ -98,7 +98,7 @@ def test_a_step_that_the_tree_settles_takes_no_screenshot(on):
 
 
 def test_a_flow_replays_frozen(on, page, tmp_path):
-    path = write(tmp_path, "steps:\n  - tap: New game\n  - see: Level 1\n")
+    path = write(tmp_path, "steps:\n  - Tap New game\n  - see: Level 1\n")
     for frozen, how in (False, "recorded"), (True, "replayed"):
         on(GAME).close()
         with closing(Models(Settings.load())) as models, closing(borrow(page)) as device:

@@ -35,7 +35,10 @@ def set_up(run: Run, setup: Setup) -> Events[Ending]:
     def directly() -> Events[Verdict]:
         yield from ()
         # Its kind is no `Kind`, since those are what models and recordings may name.
-        seen, action = run.watch.record(run.watch.latest), Candidate("", cast(Kind, "setup"), label)
+        seen, action = (
+            run.watch.record(run.watch.latest),
+            Candidate("", cast(Kind, "setup"), label, app=setup.app),
+        )
         if refusal := send(run, action, seen.view, seen, seen, setup):
             return "refused", refusal.reason
         run.settle()

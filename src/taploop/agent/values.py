@@ -9,7 +9,7 @@ from taploop.core.secrets import Secrets
 from taploop.core.steps import Step, T, Target, map_text
 from taploop.errors import InputError
 from taploop.screen.view import View
-from taploop.verify.judge import _Judge
+from taploop.verify.judge import Judge
 from taploop.verify.match import match
 from taploop.verify.values import without_struck_figures
 
@@ -32,7 +32,7 @@ def read(state: GoalState, target: Target) -> Moves[str]:
         if not target.text:
             shown = (c for c in match(target, view) if c.value is not None or not c.guessed)
             return [c.name if c.value is None else c.value for c in shown if not c.password]
-        found = _Judge(without_struck_figures(view), (), None)._held(replace(target, nth=0))
+        found = Judge(without_struck_figures(view), (), None).held(replace(target, nth=0))
         headers = {cell.markup.column for cell in view.controls}  # Beside a header stands only the next one.
         texts = [text for c, text in found if c.role != "text" or c.name not in headers]
         return texts[target.nth - (target.nth > 0) :][:1] if target.nth else texts

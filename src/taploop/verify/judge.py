@@ -38,7 +38,7 @@ def judge(
 
     With `similar`, names may be paraphrased, and the verdict is likely rather than sure.
     """
-    return all_of(_despite_misreading(v, view) for v in map(_Judge(view, typed, similar).one, conditions))
+    return all_of(_despite_misreading(v, view) for v in map(Judge(view, typed, similar).one, conditions))
 
 
 def _despite_misreading(verdict: Judgement, view: View) -> Judgement:
@@ -53,7 +53,7 @@ def _despite_misreading(verdict: Judgement, view: View) -> Judgement:
 
 
 @dataclass(frozen=True, slots=True)
-class _Judge:
+class Judge:
     view: View
     typed: Collection[str]
     similar: Similar | None
@@ -196,7 +196,7 @@ class _Judge:
         if not (target.text or target.role or target.id):
             figures = values.counted(condition, view)
             return agreed(Judgement(fits, (Evidence(text),)) for text, fits in figures)
-        held = self._held(target)
+        held = self.held(target)
         if target.role == "url" and view.screen.url and not held:
             return _compared(replace(condition, quoted=True), Evidence("URL"), view.screen.url, entered=True)
         if target.role == "title" and (
@@ -221,7 +221,7 @@ class _Judge:
             )
         return agreed(verdicts) if held else self._of_screen(condition)
 
-    def _held(self, target: Target) -> list[tuple[Control, str]]:
+    def held(self, target: Target) -> list[tuple[Control, str]]:
         """The texts that may be the target's value, each with its control."""
         view = self.view
         for reading in (*target.readings, target):
