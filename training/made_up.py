@@ -1,20 +1,49 @@
-"""Steps made by rule from a screen's own controls. They teach what a few hundred labelled steps cannot:
-places, order, neighbours, and what a near miss looks like."""
+"""Steps made by rule from a screen's controls: plain wording, places, order, neighbours and near misses."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+import written
+
 from taploop.language import vocabulary
-from taploop.language.words import stems
+from taploop.language.words import is_unspaced, stems
 from taploop.screen.view import Control, View
 
 VERBS = ("Click {}", "click on {}", "Tap {}", "tap on the {}", "Select {}", "Open {}", "Go to {}", "{}")
+VERBS += (
+    "View {}",
+    "Show {}",
+    "see the {}",
+    "Look at {}",
+    "Expand {}",
+    "I want {}",
+    "Use {}",
+    "Check out {}",
+)
+UNSPACED_VERBS = (
+    "点击{}",
+    "打开{}",
+    "查看{}",
+    "选择{}",
+    "进入{}页面",
+    "点一下“{}”按钮",
+    "{}をタップ",
+    "{}を開く",
+)
 DRESS = ("{}", "{}", "'{}'", "{} button", "{} option", '"{}" button', "{} to see the details")
 SORTS = ("feature", "details", "settings", "mode", "group", "service", "channel", "product", "result")
 ITEMS = ("item", "result", "one", "entry in the list", "product", "video", "post", "option")
-SYNONYMS = [line.split(", ") for line in vocabulary.entry("synonyms")]
+FIELDS = ("{}", "{}", "the {} field", "the {} box")
+KINDS = ("", "", " button", " option", " icon", " tab", " link", " section", " text")
+RELATIONS = ("next to", "beside", "below", "under", "above", "to the right of", "which is left of", "near")
+SYNONYMS = written.synonyms()
+SENTENCES = [
+    step.parts
+    for step in written.marked_steps()
+    if step.verbs in (("tap",), ("long_press",)) and [m for _, m in step.parts if m != ("",)] == [("target",)]
+]
 OPPOSITES = [group.split()[:2] for group in vocabulary.entry("contrasts")]
 
 
@@ -36,6 +65,11 @@ class Made:
     """Empty if none of them is."""
 
 
+def as_written(screen: written.Written) -> list[Made]:
+    own = screen.controls
+    return [Made(step, own, [] if at is None else [own[at]]) for step, at in screen.steps]
+
+
 @dataclass
 class Maker:
     view: View
@@ -47,13 +81,22 @@ class Maker:
         self.controls, self.fields = self.view.touchable(), self.view.inputs()
         self.named = [c for c in self.controls if 0 < len(keywords(c.name)) <= 6 and c.enabled]
 
-    def steps(self) -> Iterator[Made]:
-        kinds: tuple[Callable[[Control], Made | None], ...] = (
-            self.literal, self.literal, self.partial, self.padded, self.misspelt, self.synonym, self.synonym,
-            self.by_detail, self.by_id, self.placed, self.in_corner, self.unlabelled, self.beside, self.nth,
-            self.twin, self.switched, self.typed, self.absent, self.removed, self.altered, self.opposite,
-            self.beyond_reach, self.captioned,
+    def worded(self) -> Iterator[Made]:
+        """Those that words alone decide."""
+        return self._steps(
+            self.literal, self.in_sentence, self.in_sentence, self.partial, self.padded, self.misspelt,
+            self.synonym, self.synonym, self.by_detail, self.related, self.switched, self.typed, self.absent,
+            self.altered, self.opposite, self.beyond_reach,
         )  # fmt: skip
+
+    def located(self) -> Iterator[Made]:
+        """Those that need a real screen's layout."""
+        return self._steps(
+            self.by_id, self.captioned, self.placed, self.in_corner, self.unlabelled, self.beside, self.nth,
+            self.twin, self.removed,
+        )  # fmt: skip
+
+    def _steps(self, *kinds: Callable[[Control], Made | None]) -> Iterator[Made]:
         # A heading is seldom what a step means.
         chances = [0.15 if control.role == "text" else 1 for control in self.named]
         for kind in kinds if self.named else ():
@@ -63,6 +106,8 @@ class Maker:
 
     def say(self, name: str, right: list[Control], where: str = "") -> Made:
         name = self.random.choice((name, name.lower()))
+        if is_unspaced(name):
+            return Made(self.random.choice(UNSPACED_VERBS).format(name), self.controls, right)
         step = self.random.choice(VERBS).format(
             self.random.choice(DRESS[:-1] if where else DRESS).format(name)
         )
@@ -79,6 +124,18 @@ class Maker:
         if self.random.random() < 0.3 and (sort != " icon" or self.is_small(control)):
             return Made(f"click the {control.name.lower()}{sort}", self.controls, [control])
         return self.say(control.name, [control])
+
+    def in_sentence(self, control: Control) -> Made:
+        """In place of the target of a written step."""
+        (before, _), _, (after, _) = self.random.choice(SENTENCES)
+        name = self.random.choice((control.name, control.name.lower())) + self.random.choice(KINDS)
+        return Made(before + name + after, self.controls, self.alike(control))
+
+    def related(self, control: Control) -> Made | None:
+        """The neighbour that it names is not what it means."""
+        other = self.random.choice(self.named).name
+        where = f" {self.random.choice(RELATIONS)} {self.random.choice((other, other.lower()))}"
+        return None if other == control.name else self.say(control.name, self.alike(control), where)
 
     def partial(self, control: Control) -> Made | None:
         every = control.name.split()
@@ -105,14 +162,15 @@ class Maker:
             for synonyms in SYNONYMS
             for own in synonyms
             if own in name and share(name, own) >= 0.5 and share(own, name) == 1
-            for other in synonyms[:7]
-            if other != own and other.isascii() and not self.holders(other)
+            for other in synonyms
+            if other != own and other.isascii() == own.isascii() and not self.holders(other)
         ]
         if not swaps or control.role == "text":
             return None
         own, other = self.random.choice(swaps)
-        said = other if self.is_small(control) else name.replace(own, other)
-        return Made(f"click the {said} {self.random.choice(('icon', 'button'))}", self.controls, [control])
+        if name != own and not self.is_small(control):
+            return self.say(name.replace(own, other), [control])
+        return Made(f"click the {other} {self.random.choice(('icon', 'button'))}", self.controls, [control])
 
     def by_detail(self, control: Control) -> Made | None:
         part = control.detail.split(", ")[0]
@@ -217,11 +275,9 @@ class Maker:
         if not named:
             return None
         field = self.random.choice(named)
-        step = f'Type "x" into the {" ".join(field.name.split()[-2:])} field'
+        step = f'Type "x" into {self.random.choice(FIELDS).format(" ".join(field.name.split()[-2:]))}'
         others = [other for other in self.fields if other != field][: self.random.randint(1, 4)]
-        if (
-            others and any(c.direction == "down" for c in self.view.candidates) and self.random.random() < 0.5
-        ):  # The field lies below the fold.
+        if others and self.random.random() < 0.2:  # The field lies below the fold.
             return Made(step, others, [])
         return Made(step, self.fields, [field])
 

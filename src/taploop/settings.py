@@ -58,7 +58,7 @@ class Settings:
     )
     chooser_url: str | None = _setting("models", "The chat chooser's endpoint. Default: the planner's.")
     chooser_key: str | None = _setting("models", "The key for the chat chooser's URL.", key=True)
-    chooser_model: str | None = _setting("models", "The chooser's model: an id, or for local also a folder.")
+    chooser_model: str | None = _setting("models", "The id of a hosted chooser's model.")
     chooser_price: str | None = _setting("models", f"The chooser's {_PRICE}")
     chooser_options: int = _setting("models", "The most options that the server takes in a choice.", 255)
     chooser_tokens: int = _setting("models", "The most tokens that the server takes in a question.", 32_000)

@@ -88,7 +88,7 @@ class Models:
                 self._warming[id(model)] = in_background(model.warm)
 
     def close(self) -> None:
-        """One that is still starting, which may be a long download, is closed when it has."""
+        """One that is still starting is closed when it has."""
         for model in filter(None, self._made.values()):
             if warming := self._warming.get(id(model)):
                 warming.add_done_callback(partial(lambda model, _: model.close(), model))
@@ -132,9 +132,9 @@ class Models:
         return ChatGrounder(endpoint) if endpoint else None
 
     def _local(self) -> Chooser:
-        from taploop.models.local import DEFAULT, LocalChooser
+        from taploop.models.local import LocalChooser
 
-        return LocalChooser(self.settings.chooser_model or DEFAULT)
+        return LocalChooser()
 
     def _jev(self) -> Chooser:
         from taploop.models import baselines, jev

@@ -266,8 +266,6 @@ def test_9_each_key_goes_only_to_its_own_endpoint_and_each_endpoint_is_named(mon
 
 
 def test_9_do_and_look_connect_to_nothing_although_an_openrouter_key_is_set(monkeypatch):
-    with taploop.connect("practice") as phone:
-        phone.look(PARAPHRASE)  # The one download, if the model is not here yet.
     connections, listening = [], [True]
     sys.addaudithook(
         lambda name, args: listening and name == "socket.connect" and connections.append(args[1])

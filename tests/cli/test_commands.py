@@ -3,7 +3,6 @@
 import json
 import os
 import pty
-import socket
 import subprocess
 import sys
 import threading
@@ -12,9 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import taploop
-from taploop.models.local.embedder import HUB_SECONDS
 from taploop.practice import Latency, PracticePhone
-from tests.rig.runs import BUY, PARAPHRASE, command, command_line, picks, touched
+from tests.rig.runs import BUY, command, command_line, picks, touched
 from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, goal
 
 
@@ -106,11 +104,6 @@ def test_a_wrong_key_and_no_credit():
     assert "credit" in complaint(broke, 3)
 
 
-def test_a_model_that_cannot_be_downloaded(tmp_path):
-    cut_off = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": "http://127.0.0.1:9"}
-    assert "download" in complaint(command("do", PARAPHRASE, "-d", "practice", env=cut_off), 3)
-
-
 @pytest.mark.parametrize(
     ("arguments", "env", "named"),
     [
@@ -144,21 +137,6 @@ def test_json_is_one_object_even_when_nothing_could_start(arguments, status, nam
     done = command(*arguments, "--json")
     printed = json.loads(done.stdout)
     assert (done.returncode, printed["status"]) == (status, "error") and named in printed["reason"]
-
-
-@pytest.mark.parametrize("arguments", [["do"], ["look", "--goal"]], ids=["do", "look"])
-def test_ctrl_c_does_not_wait_for_the_download(tmp_path, arguments):
-    with socket.create_server(("127.0.0.1", 0)) as hub:
-        hub.settimeout(60)
-        silent = {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
-        line = command_line(*arguments, PARAPHRASE, "-d", "practice", "--json")
-        with (
-            subprocess.Popen(line, env=os.environ | silent, stdout=subprocess.PIPE) as process,
-            hub.accept()[0],
-        ):
-            process.terminate()
-            printed = process.communicate(timeout=HUB_SECONDS - 5)[0]
-    assert (process.returncode, json.loads(printed)["status"]) == (130, "error")
 
 
 @pytest.mark.parametrize(("keys", "status"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])

@@ -1,22 +1,9 @@
-import numpy as np
 import pytest
 
 from taploop.core.budget import Budget
+from taploop.language import encoder
 from taploop.models.local import LocalChooser
-from taploop.models.local.ranker import Ranker
 from tests.verify.test_judge import ALARMS, PEOPLE, SETTINGS
-
-
-class Credulous:
-    """Finds one name to mean the same as anything at all, which is the worst that an embedder can do."""
-
-    model, warm, close = "credulous", None, None
-
-    def __init__(self, phrase, name):
-        self.alike = (phrase, name)
-
-    def embed(self, texts):
-        return np.array([[1.0, 0.0] if text in self.alike else [0.0, 1.0] for text in texts])
 
 
 @pytest.mark.parametrize(
@@ -34,6 +21,10 @@ class Credulous:
         (ALARMS, "7:30 PM is on", ("7:30 PM", "7:30 AM"), 0.4, 0.6),
     ],
 )
-def test_the_embedder_picks_the_control_and_code_compares_it(view, statement, alike, low, high):
-    chooser = LocalChooser(ranker=Ranker(Credulous(*alike)))
-    assert low <= chooser.check(statement, view, Budget()) <= high
+def test_the_encoder_picks_the_control_and_code_compares_it(view, statement, alike, low, high, monkeypatch):
+    def credulous(phrase, names):
+        """Sure of any pair at all, which is the worst that an encoder can do."""
+        return {name: 9.0 if (phrase, name) == alike else -9.0 for name in names}
+
+    monkeypatch.setattr(encoder, "fits", credulous)
+    assert low <= LocalChooser().check(statement, view, Budget()) <= high

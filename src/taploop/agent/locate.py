@@ -19,6 +19,7 @@ from taploop.agent.search import (
 )
 from taploop.core.goals import Choice
 from taploop.core.steps import ENTERING, Step, Target
+from taploop.language.reader import with_target
 from taploop.language.words import occurrences, same
 from taploop.screen import gestures
 from taploop.screen.neighbours import is_vague
@@ -65,6 +66,8 @@ def press(state: GoalState, key: str) -> Moves[str | None]:
 
 
 def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = None) -> Moves[Control]:
+    if not any(finds(step.target, state.view, pool(state.view)) for finds in (match, match_partly)):
+        step = with_target(step)
     control = yield from _locate(state, step, pool, first)
     # A scroll would change what an order or a place means.
     if not step.target.nth and step.target.place == (None, None) and (yield from uncover(state, control)):

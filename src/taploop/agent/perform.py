@@ -43,6 +43,9 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
         and not match(step.target, view, view.inputs())
     ):
         step = Step("tap", step.said, Target(step.said, exact=True))  # As in "Enter URL" and "Select all".
+    if step.verb == "free" and not labelled:
+        fields = [c for c in view.inputs() if not c.guessed]
+        step = next((each for each in step.readings if match(each.target, view, fields)), step)
     if step.verb == "turn" and match(step.target, view, view.inputs()):  # A dropdown of On and Off.
         step = replace(step, verb="set", expect=())
     if step.verb == "select":

@@ -69,7 +69,7 @@ def _parameter(setting: Field[Any]) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-@command("runs", "chooser_model")
+@command("runs")
 def demo(settings: Settings, as_json: AsJson = False) -> None:
     """Watch it work: no phone, no key."""
     from taploop.cli import running

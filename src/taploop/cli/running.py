@@ -83,7 +83,7 @@ def demo(settings: Settings, as_json: bool) -> None:
 
     say("This phone is simulated. The chooser is real, runs on this computer, and is not scripted.", "bold")
     practice = PracticePhone()
-    own = Settings(chooser="local", chooser_model=settings.chooser_model, runs_dir=settings.runs_dir)
+    own = Settings(chooser="local", runs_dir=settings.runs_dir)
     drive(own, do_and_verify, planned=False, as_json=as_json, device=practice)
 
 

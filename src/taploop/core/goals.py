@@ -35,7 +35,7 @@ class Goal:
 
     @classmethod
     def of(cls, step: Step, then: tuple[Step, ...] = ()) -> "Goal":
-        readings = (step, *step.readings, *step.parts) if step.verb in ENTERING else ()
+        readings = (each for each in (step, *step.readings, *step.parts) if each.verb in ENTERING)
         texts = tuple(reading.value for reading in readings if reading.value is not None)
         return cls(step.said, texts, steps=(step,), then=then)
 

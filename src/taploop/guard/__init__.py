@@ -1,4 +1,4 @@
-"""Which actions need approval. Pure code: no model and no text on a screen has a say in what is allowed."""
+"""Which actions need approval. No model and no text on a screen can take a question away."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from taploop.guard.context import ActionContext
 from taploop.guard.objects import objects_of
 from taploop.guard.policy import KINDS, Objection, Policy
 from taploop.guard.risks import Risk, risks
+from taploop.guard.suspicion import suspected
 from taploop.language.vocabulary import fold
 from taploop.screen.text import one_line, shortened
 from taploop.screen.tree import Screen
@@ -35,7 +36,8 @@ def review(action: Candidate, view: View, actions: _History, policy: Policy) -> 
     if policy.apps and (outside := _outside(action, view.screen, policy.apps)):
         what = f"{action.label}: {outside} is outside {', '.join(policy.apps)}"
         return Objection("app", what, approvable=False)
-    for risk, context in _risks(action, view.screen, actions):
+    found = list(_risks(action, view.screen, actions))
+    for risk, context in found or suspected(action, view.screen, actions, policy):
         if risk.kind not in policy.allow and not covered(risk, context, policy):
             return Objection(risk.kind, _describe(risk, context))
     return None

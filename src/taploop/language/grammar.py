@@ -217,6 +217,8 @@ LINKS = {
     "send": pattern(" to "),
     "set": re.compile(" to "),
 }
+QUOTED_TEXT = pattern(rf"(?<! in )(?<! into )(?<! in the )(?<! into the ){QUOTE}")
+"""A quote that is not the name of the field."""
 AROUND_QUOTE = pattern(rf"(?P<before>(?:[\w-]+:? ){{0,4}})(?P<quote>{QUOTE})(?P<after>(?: [\w-]+){{0,4}})\W?")
 TEXT_ITSELF = pattern(r"^(?:the )?(?:text|words?|number|value|string|phrase|keywords?|(?:search )?term)\W*$")
 NO_VALUE = re.compile(
@@ -268,10 +270,13 @@ TOUCHES = _forms("long_press", {
 }) + _forms("tap", {
     "Tap Save": rf"(?:(?:find|locate) and )?(?:{PRESS}|toggle|focus)(?: (?:on|at|into))? {_TARGET}",
     "In Milk, tap Edit":
-        rf"(?:in|on|under|from|for|next to) (?P<row>.+?),?(?: please)? {PRESS}(?: on)? {_TARGET}",
+        rf"(?:in|on|at|under|from|for|next to) (?P<row>.+?),?(?: please)? {PRESS}(?: on)? {_TARGET}",
     "点击保存": rf"(?:点击|单击|点一下|点开|点(?!赞)|按一下|按下){_TARGET}",
     "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
 })  # fmt: skip
+
+NAME = re.compile(r"\S*[A-Z\d]\S*")
+"""A word that no reading of a target may leave out."""
 
 # Free goals.
 

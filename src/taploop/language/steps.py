@@ -9,7 +9,7 @@ from itertools import islice
 
 from taploop.core.steps import ENTERING, Condition, Free, Shown, State, Step, Target, Value
 from taploop.errors import InputError
-from taploop.language import grammar
+from taploop.language import grammar, reader
 from taploop.language.clauses import QUOTE, Quoted, clauses, unwrapped
 from taploop.language.conditions import LONGEST, read_statement
 from taploop.language.keys import key_named
@@ -48,7 +48,7 @@ def read_steps(text: str) -> tuple[Step, ...]:
 def read_goal(text: str, texts: Sequence[str] = ()) -> tuple[Step, ...]:
     """A planner's goal. Whatever its wording, each of `texts` is typed by one of the steps."""
     steps = list(read_steps(text[:MAX_STEP])) if text.strip() else []
-    placed = {reading.value for step in steps for reading in (step, *step.readings)}
+    placed = {reading.value for step in steps if step.verb != "free" for reading in (step, *step.readings)}
     if unplaced := [each for each in texts if each not in placed]:
         loose = [
             i for i, step in enumerate(steps) if step.value not in texts and step.verb in (*ENTERING, "free")
@@ -95,10 +95,17 @@ def read_step(clause: str) -> Step:
             # Text to type keeps its last words, and a sentence its full stop.
             if found := pattern.fullmatch(text if read is _entry else bare):
                 parts = {name: part for name, part in found.groupdict().items() if part}
-                return read(Step(verb, said), parts, quoted)
+                step = read(Step(verb, said), parts, quoted)
+                return reader.with_text(step) if _is_loose(step, parts.get("rest", "")) else step
     if grammar.CLAIM.search(bare):
         return Step("check", said, expect=read_statement(said))
-    return _free(said, bare, quoted)
+    return reader.with_typing(_free(said, bare, quoted))
+
+
+def _is_loose(step: Step, rest: str) -> bool:
+    """Whether nothing says where, among several words, a text to type begins and ends."""
+    unmarked = " " in rest and not re.search(rf"{QUOTE}|\$\{{|\n| into ", rest)
+    return step.verb in ("type", "search") and unmarked and not step.parts
 
 
 Parts = dict[str, str]
@@ -152,7 +159,7 @@ def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
     links = list(re.finditer(" into ", rest) if step.verb == "type" else ()) or list(
         grammar.LINKS[step.verb].finditer(rest)
     )
-    if quote := re.search(QUOTE, rest):
+    if quote := grammar.QUOTED_TEXT.search(rest):
         links = [link for link in links if link.start() >= quote.end()][:1] if step.verb != "set" else links
     halves = [(rest[: link.start()], rest[link.end() :]) for link in links[-MAX_SPLITS:]]
     if step.verb == "set":

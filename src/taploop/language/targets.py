@@ -99,6 +99,13 @@ def read_target(words: str) -> Target:
     )
 
 
+def called(name: str, after: str) -> Target:
+    """The control of just this name. The word `after` it may say its kind."""
+    quoted = Quoted(f"{name} {after.rstrip('.,')}")
+    with_kind = _plain(quoted.hidden, quoted)
+    return with_kind if with_kind.role else _plain(quoted.hidden.rpartition(" ")[0], quoted)
+
+
 def row_name(words: str) -> str:
     quoted = Quoted(words)
     return quoted.unquote(_LINKING.sub("", _ARTICLE.sub("", quoted.hidden)))

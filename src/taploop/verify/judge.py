@@ -15,10 +15,10 @@ from taploop.verify.match import anchors, match, match_partly
 from taploop.verify.veto import veto
 from taploop.verify.widgets import items, widgets
 
-Similar = Callable[[str, Sequence[str]], Sequence[float]]
-"""How close in meaning a phrase is to each of some names, from 0 to 1."""
-CLOSE, LEAD = 0.8, 0.04
-"""A paraphrase must be this close to a name, and this much closer than to any other."""
+Similar = Callable[[str, Sequence[str]], dict[str, float]]
+"""For each of some names, the log odds that a phrase means it."""
+CLOSE, LEAD = 4.0, 3.0
+"""A paraphrase must fit a name this well, and this much better than any other."""
 WORDS: dict[Attribute, tuple[str, str]] = {
     "on": ("off", "on"),
     "selected": ("unselected", "selected"),
@@ -94,7 +94,7 @@ class Judge:
         if not (names and target.text.isascii() and target.text):  # The encoder knows English alone.
             return []
         (best, name), *others = sorted(
-            zip(self.similar(target.text, names), names, strict=True), reverse=True
+            ((fit, name) for name, fit in self.similar(target.text, names).items()), reverse=True
         )
         sure = best >= CLOSE and not (others and best - others[0][0] < LEAD)
         return [control for control in allowed if sure and control.name == name]

@@ -13,6 +13,9 @@ _ASIDE = re.compile(r"\s*[(\[].*[)\]]$")
 _PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
 """A name of more words than this is a sentence, which people call by a part."""
+_LITERAL = re.compile(r"(?<= )[A-Z]\S*|\S*(?:\d|\w\.\w|[a-z][A-Z])\S*")
+_REWORDED = 1.5
+"""In log odds."""
 
 
 def without_count(name: str) -> str:
@@ -122,9 +125,28 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
         }
         added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
+    # "The politics podcast" describes a title, and does not name it.
+    titled = described and " " in wanted and len(words(name)) > 2 and not is_command(name)
+    if ((lacking and (added or described)) or (added and titled)) and rewords(wanted, name, around):
+        return False
     inflected = any(inflects(a, b) for a in words(wanted) for b in words(name))
     in_part = len(words(name)) > _LONG and not is_command(name) and (described or len(words(wanted)) > 2)
     return bool(lacking or (added and not in_part) or (inflected and (not described or is_command(wanted))))
+
+
+def rewords(wanted: str, name: str, around: str = "") -> bool:
+    """Whether the encoder is sure that both say the same, as "flight mode" and "Airplane mode" do."""
+    from taploop.language.encoder import fits  # Slow to load, and most steps never get here.
+
+    return not lacks_literal(wanted, f"{name} {around}") and fits(wanted, [name])[name] >= _REWORDED
+
+
+def lacks_literal(wanted: str, text: str) -> bool:
+    """A proper name, a number, a file's name or "all" has no other wording: GitLab is not GitHub."""
+    literal = set(stems(" ".join(_LITERAL.findall(wanted)))) | stem_set("sweeping").intersection(
+        stems(wanted)
+    )
+    return not literal <= {*stems(text), *stem_set("fillers")}
 
 
 def inflects(verb: str, word: str) -> bool:
@@ -143,12 +165,12 @@ def swaps_a_word(wanted: str, name: str) -> bool:
         return not fits(wanted, name)
     lacking = [stem for stem in said if not says(name, stem, wanted)]
     if is_command(name) and all(stem_set("nouns").intersection(odd) for odd in (added, lacking)):
-        return True  # It does that to another sort of thing.
+        return not rewords(wanted, name)  # It does that to another sort of thing.
     before = [
         {keys[at - 1] for at, stem in enumerate(keys) if at and stem in odd}
         for keys, odd in ((said, lacking), (own, added))
     ]
-    return len(added) == 1 and len(own) > 2 and bool(before[0] & before[1])
+    return len(added) == 1 and len(own) > 2 and bool(before[0] & before[1]) and not rewords(wanted, name)
 
 
 def polarity(text: str) -> set[str]:

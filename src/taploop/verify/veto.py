@@ -21,7 +21,8 @@ def veto(step: Step, control: Control, view: View) -> str:
     if names.opposes(target.text, name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
     verb = next(iter(stems(name)), "")
-    if verb in stem_set("on_items") and not says(step.said, verb, name) and not names.polarity(step.said):
+    unasked = verb in stem_set("on_items") and not (says(step.said, verb, name) or names.polarity(step.said))
+    if unasked and not names.rewords(step.said, name):
         return f"the step does not ask for {control}"
     if step.verb == "tap" and control.role == "field" and names.is_command(target.text) and not target.role:
         return f"{control} is a field, not a button"

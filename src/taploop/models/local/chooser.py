@@ -1,36 +1,38 @@
 """The chooser that needs no key and sends no screen anywhere."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from taploop.core.budget import Budget
 from taploop.core.goals import Choice, Question
 from taploop.core.usage import ModelCall
+from taploop.language import encoder
 from taploop.language.conditions import read_statement
-from taploop.models.local.embedder import DEFAULT, Embedder
 from taploop.models.local.ranker import Ranker
 from taploop.screen.view import View
 from taploop.verify.judge import judge
 
-SURE = 0.5
+MODEL = "taploop-encoder"
+SURE = 0.65
 """The probability from which it picks a control."""
 _LIKELY = {True: 0.85, False: 0.15, None: 0.5}
 
 
 class LocalChooser:
-    """`model` is a name on Hugging Face or a folder. Safe to share between threads."""
+    """Safe to share between threads."""
 
     ranks_only = True
+    endpoint = f"{MODEL} on this computer"
 
-    def __init__(self, model: str = DEFAULT, *, ranker: Ranker | None = None) -> None:
-        self._ranker = ranker or Ranker(Embedder(model))
-        self._embedder = self._ranker.embedder
-        self.warm, self.close = self._embedder.warm, self._embedder.close
+    def __init__(self, ranker: Ranker | None = None) -> None:
+        self._ranker = ranker or Ranker()
 
-    @property
-    def endpoint(self) -> str:
-        return f"{self._embedder.model} on this computer"
+    def warm(self) -> None:
+        encoder.encode("")
+
+    def close(self) -> None:
+        """The encoder stays loaded, for all who use it in this process."""
 
     def choose(self, question: Question, budget: Budget, then: Question | None = None) -> Choice:
         view = question.view
@@ -46,14 +48,8 @@ class LocalChooser:
 
     def check(self, statement: str, view: View, budget: Budget) -> float:
         """The encoder only says which control is meant; code compares states and numbers."""
-
-        def similar(phrase: str, names: Sequence[str]) -> list[float]:
-            return [
-                float(cosine) for cosine in self._embedder.embed(names) @ self._embedder.embed([phrase])[0]
-            ]
-
         with self._metered(budget):
-            verdict = judge(read_statement(statement), view, similar=similar)
+            verdict = judge(read_statement(statement), view, similar=encoder.fits)
         return _LIKELY[None if verdict.unseen else verdict.holds]
 
     @contextmanager
@@ -66,6 +62,4 @@ class LocalChooser:
             error = str(failure)
             raise
         finally:
-            budget.record(
-                ModelCall("chooser", self._embedder.model, time.perf_counter() - started, error=error)
-            )
+            budget.record(ModelCall("chooser", MODEL, time.perf_counter() - started, error=error))

@@ -1,112 +1,97 @@
 """The numbers that say how well each control fits a step. Look-alikes are left to the matcher's veto."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from taploop.core.steps import Step
-from taploop.language.vocabulary import entry, stem_set
-from taploop.language.words import stems
-from taploop.models.local.embedder import Embedder
-from taploop.models.local.geometry import Features, add_order, add_place
-from taploop.models.local.phrases import Phrase, phrase
-from taploop.screen.text import id_name
+from taploop.core.steps import ENTERING, Step
+from taploop.language.encoder import fits
+from taploop.language.vocabulary import entry, says, stem_set
+from taploop.language.words import is_unspaced, stems
+from taploop.models.local import wording
+from taploop.models.local.geometry import Features, add_order, add_place, usual_name
+from taploop.models.local.phrases import phrase
+from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
-from taploop.verify.match import within
-from taploop.verify.names import opposes
+from taploop.verify.match import topic, within
+from taploop.verify.names import lacks_literal, opposes
 
-EMBEDDED = 40
+ENCODED = 40
 """Only this many controls, those closest in words, are encoded: it bounds the time of a decision."""
-EMBEDDED_IN_FULL = 8
+UNFIT = -8.0
+"""Log odds below this say no more."""
 _COMMANDS = stem_set("on_items", "commits", "commands")
 _IDLE = stem_set("fillers", "widgets", "kinds", "sorts")
 _PASSWORD = re.compile(r"password|passcode|密码|パスワード", re.IGNORECASE)
 
 
-def describe(step: Step, controls: Sequence[Control], view: View, embedder: Embedder) -> list[Features]:
+def describe(step: Step, controls: Sequence[Control], view: View) -> list[Features]:
     """A row for each control, and a last one for "none of these"."""
-    target, wording = step.target, _Wording(step, controls, view)
-    rows = [wording.features(control) | _kind(step, control, view) for control in controls]
-    if wording.target.keys:
-        _add_meaning(rows, step, controls, embedder)
-    _add_rivalry(rows, step)
+    target, words = step.target, _Words(step, controls, view)
+    rows = [words.features(control) | _kind(step, control, view) for control in controls]
+    if words.target.keys:
+        _add_meaning(rows, step, controls, view)
+    _add_rivalry(rows)
     add_place(rows, target, controls, view)
     if target.nth:
         add_order(rows, target.nth, controls)
     for row_name in target.within[:1]:
         for row, control in zip(rows, controls, strict=True):
             row["in_row"] = control in within(row_name, [c for c in controls if c.name == control.name], view)
-    wordless = not wording.target.keys and target.located
-    return [*rows, {"none": 1.0, "none_typed": step.verb != "free", "none_wordless": wordless}]
+    wordless = not words.target.keys and target.located
+    return [
+        *rows,
+        {
+            "none": 1.0,
+            "none_typed": step.verb != "free",
+            "none_wordless": wordless,
+        },
+    ]
 
 
-class _Wording:
+class _Words:
     """A step's words, cut up once for all the controls that compete for it."""
 
     def __init__(self, step: Step, controls: Sequence[Control], view: View) -> None:
-        self.step, self.said, whole = step, phrase(step.said), phrase(step.target.phrase)
+        self.step, whole = step, phrase(step.target.phrase)
+        self.title = " ".join(topic(view))
+        self.rows = [phrase(row).keys for row in step.target.within]
         self.counts = Counter(stem for control in controls for stem in set(phrase(control.own_words).stems))
-        self.shown = {stem for control in view.controls for stem in phrase(control.own_words).stems}
-        self.proper = set(
-            stems(" ".join(re.findall(r"(?<=.)\b[A-Z]\w+", " " * (step.verb != "free") + step.target.phrase)))
-        )
         # The words for a kind or a look count only where a control is called by them.
         idle = _IDLE | (stem_set("looks") if step.target.located or step.target.role else frozenset())
         keys = tuple(key for key in whole.keys if key not in idle or self.counts[key])
-        self.target = replace(whole, keys=keys or (() if step.target.located else tuple(whole.senses)))
+        self.target = replace(whole, keys=keys or (() if step.target.located else whole.keys))
 
     def features(self, control: Control) -> Features:
-        target, said, command = self.target, self.said, self.step.command
-        name, identifier = (
-            phrase(control.name),
-            re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", id_name(control.resource_id)),
+        step, target, name = self.step, self.target, phrase(control.name)
+        own = phrase(
+            f"{control.name[:80]} {id_words(control.resource_id)} {control.detail} {control.value or ''}"
         )
-        own = phrase(f"{control.name[:80]} {identifier} {control.detail} {control.value or ''}")
-        around = phrase(f"{control.name[:80]} {identifier} {control.context[:60]} {control.detail}")
         in_name, named = target.share_in(name, self._rarity), name.share_in(target)
-        strange = [key for key in target.keys if around.holds(key, target) < 0.6]
-        opening = next(iter(target.keys), "") if self.step.verb != "free" else ""
-        # "Add music" is often just Music, but "save the note" is never Note.
-        for_short = (
-            command in stem_set("making") and named == 1 and said.stems[1:2] not in (("the",), ("this",))
-        )
+        strict = step.target.named or step.verb in ENTERING
+        beside = step.target.side in ("up", "down") or bool(target.keys and not target.share_in(own))
+        uncaptioned = control.guessed or not name.stems
         return {
-            "exact": bool(name.keys) and name.keys == target.keys,
             "both_ways": in_name * named,
             "in_own": target.share_in(own, self._rarity),
-            "anywhere": target.share_in(around, self._rarity),
-            "detail_named": phrase(control.detail).share_in(target),
-            "caption": (control.guessed or not name.stems)
-            and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
-            "same_meaning": bool(target.meanings & name.meanings),
-            "verb_alone": len(name.keys) == 1 and bool(command) and name.holds(command, said) >= 0.8,
-            "twin_row": bool(control.position)
-            and named * target.share_in(phrase(control.context), self._rarity),
-            "differs": not set(name.keys).isdisjoint(target.stems) and max(in_name, named) < 0.8,
-            "odd_one_out": _odd_one_out(target, name),
-            "qualified": control.role == "radio" and named == 1 and not all(map(self.counts.get, strange)),
-            "opposite": control.checked is None and opposes(self.step.said, control.name),
-            "command_missing": command in _COMMANDS and own.holds(command, said) < 0.8 and not for_short,
-            "command_unlabelled": opening in _COMMANDS
-            and bool(name.stems)
-            and own.holds(opening, said) < 0.8,
-            "proper_missing": any(
-                key in self.proper and (opening or key not in self.shown) for key in strange
+            "unspaced_named": is_unspaced(control.name) * named,
+            "renamed": strict and bool(control.name) and not in_name and target.share_in(own) < 1,
+            "object_only": step.command in _COMMANDS
+            and named == 1
+            and not says(control.name, step.command, step.said),
+            "caption": uncaptioned and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
+            "twin_row": bool(control.position) and phrase(step.said).share_in(phrase(control.context)),
+            "opposite": control.checked is None and opposes(step.said, control.name),
+            "literal_missing": lacks_literal(
+                step.target.phrase, f"{control.own_words} {control.context} {self.title}"
             ),
-            "number_missing": any(key[0].isdigit() for key in strange),
+            "landmark": beside and bool(name.keys) and name.keys in self.rows and control.checked is None,
             "mere_text": control.role == "text" and name.keys != target.keys,
         }
 
     def _rarity(self, stem: str) -> float:
         return float(self.counts[stem] ** -0.5) if self.counts[stem] else 0.7
-
-
-def _odd_one_out(target: Phrase, name: Phrase) -> bool:
-    """The same words but for one, which is then the word that matters: "Dark red" for "Dark blue"."""
-    odd = [key for key, other in zip(target.keys, name.keys, strict=False) if key != other]
-    return len(target.keys) == len(name.keys) > len(odd) == 1 and name.holds(odd[0], target) < 0.8
 
 
 def _kind(step: Step, control: Control, view: View) -> Features:
@@ -117,7 +102,8 @@ def _kind(step: Step, control: Control, view: View) -> Features:
         "role": not typing and control.role in roles[:1],
         "icon": small and not set(stems("icon symbol arrow logo 图标")).isdisjoint(stems(step.target.phrase)),
         "stateless": step.verb == "turn" and control.checked is None,
-        "field_typed": typing and control.role != "button",
+        "field_unnamed": typing and control.role != "button" and (control.guessed or not control.name),
+        "field_unasked": step.verb == "free" and control.role == "field",
         "field_masked": secret and control.password,
         "field_unmasked": secret and typing and not (control.password or _PASSWORD.search(control.name)),
         "unnamed": not control.name,
@@ -125,37 +111,28 @@ def _kind(step: Step, control: Control, view: View) -> Features:
     }
 
 
-def _add_meaning(rows: list[Features], step: Step, controls: Sequence[Control], embedder: Embedder) -> None:
+def _add_meaning(rows: list[Features], step: Step, controls: Sequence[Control], view: View) -> None:
+    """A control with no words may be known by its place or its caption, which can only count for it."""
     order = sorted(
-        range(len(rows)), key=lambda i: (-rows[i]["anywhere"], rows[i]["mere_text"], len(controls[i].name))
+        range(len(rows)), key=lambda i: (-rows[i]["in_own"], rows[i]["mere_text"], len(controls[i].name))
     )
-    target, said = embedder.embed([step.target.phrase, step.said])
-    for rank, i in enumerate(order):
-        row, control, name = rows[i], controls[i], controls[i].name[:80]
-        if name and not (_readable(name) and _readable(step.target.phrase)):
-            row |= {"unread": 1.0, "unread_in_own": row["in_own"]}
-        elif name and rank < EMBEDDED:
-            extra = (control.detail or control.context)[:60] if rank < EMBEDDED_IN_FULL else ""
-            short, full = embedder.embed([name, f"{name}, {extra}" if extra else name])
-            row |= {"similar": target @ short, "similar_said": said @ short, "similar_in_full": target @ full}
+    texts: dict[tuple[int, str], str] = {}
+    for at in order[:ENCODED]:
+        control = controls[at]
+        if control.name:
+            texts[at, "fit"] = wording.of_control(control)
+        if control.guessed or not control.name:
+            texts[at, "fit_of_place"] = usual_name(control, view)
+            texts[at, "fit_of_caption"] = control.context.partition(", ")[0][:40]
+    odds = fits(wording.of_step(step), filter(None, texts.values()))
+    for at, row in enumerate(rows):
+        row["fit"] = max(UNFIT, odds.get(texts.get((at, "fit"), ""), UNFIT)) if controls[at].name else UNFIT
+        for name in "fit_of_place", "fit_of_caption":
+            row[name] = max(0.0, odds.get(texts.get((at, name), ""), UNFIT) - max(row["fit"], -2))
 
 
-def _add_rivalry(rows: list[Features], step: Step) -> None:
-    """How each control stands beside the others."""
-    has_role, unnamed = any(row["role"] for row in rows), sum(row["unnamed"] for row in rows)
-    for row in rows:
-        row["other_role"] = has_role and not row["role"]
-        # The chance that the target has no words is shared among all that have none.
-        row["unnamed_rivals"] = math.log(unnamed) if row["unnamed"] and not step.target.located else 0.0
-    for name, fits in ("sole_role", "role"), ("sole_sharer", "in_own"):
-        if len(fitting := [row for row in rows if row[fits] > 0.2 and not row["mere_text"]]) == 1:
-            fitting[0][name] = 1.0
-    for name in "similar", "anywhere":
-        best = max(row.get(name, 0.0) for row in rows)
-        for row in rows if best > 0 else ():
-            row[f"best_{name}"] = math.exp((row.get(name, 0.0) - best) * 12)
-
-
-def _readable(text: str) -> bool:
-    """The encoder knows English. To it, any two Chinese texts look alike."""
-    return sum(character < "\u0250" for character in text) > len(text) / 2
+def _add_rivalry(rows: list[Features]) -> None:
+    """How each control's role stands beside the others'."""
+    of_role = [row for row in rows if row["role"]]
+    for row in rows if of_role else ():
+        row["sole_role" if row["role"] else "other_role"] = len(of_role) == 1 or not row["role"]

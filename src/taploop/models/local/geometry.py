@@ -5,29 +5,31 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from taploop.core.steps import Target
-from taploop.models.local.phrases import phrase
 from taploop.screen.tree import NO_MARKUP
 from taploop.screen.view import Control, View
 
 Features = dict[str, float]
 # Where apps keep an icon that often has no words: left, top, right and bottom, as shares of the screen.
 _HABITS = {
-    "back close drawer": (0.0, 0.0, 0.16, 0.14),
-    "overflow close": (0.86, 0.0, 1.0, 0.14),
-    "add": (0.72, 0.74, 1.0, 0.96),
+    "back or menu": (0.0, 0.0, 0.16, 0.14),
+    "More options": (0.86, 0.0, 1.0, 0.14),
+    "Add": (0.72, 0.74, 1.0, 0.96),
 }
 
 
+def usual_name(control: Control, view: View) -> str:
+    x, y = _centre(control, view)
+    names = (name for name, (a, b, c, d) in _HABITS.items() if a <= x <= c and b <= y <= d)
+    return next(names, "") if control.bounds.width < view.screen.size[0] / 4 else ""
+
+
+def _centre(control: Control, view: View) -> list[float]:
+    return [at / max(1, length) for at, length in zip(control.bounds.centre, view.screen.size, strict=True)]
+
+
 def add_place(rows: list[Features], target: Target, controls: Sequence[Control], view: View) -> None:
-    width, height = (max(1, length) for length in view.screen.size)
-    homes = [
-        area for names, area in _HABITS.items() if phrase(target.phrase).meanings & phrase(names).meanings
-    ]
     for row, control in zip(rows, controls, strict=True):
-        x, y = control.bounds.centre[0] / width, control.bounds.centre[1] / height
-        if control.bounds.width < width / 4 and any(a <= x <= c and b <= y <= d for a, b, c, d in homes):
-            row["usual_place" if control.name else "usual_place_unnamed"] = 1.0
-        sides = zip(target.place, (x, y), strict=True)
+        sides = zip(target.place, _centre(control, view), strict=True)
         row["place_gap"] = sum(abs(at - (side + 1) / 2) for side, at in sides if side is not None)
     if target.place != (None, None):
         rivals = [rows[i] for i in _fitting(rows)] or rows
@@ -55,8 +57,9 @@ def add_order(rows: list[Features], nth: int, controls: Sequence[Control]) -> No
 
 def _fitting(rows: list[Features]) -> list[int]:
     """The controls that the words fit about equally well."""
-    best = max(row["in_own"] for row in rows)
-    return [i for i, row in enumerate(rows) if row["in_own"] >= max(0.3, best - 0.2)]
+    best, fittest = (max(row.get(name, -math.inf) for row in rows) for name in ("in_own", "fit"))
+    sharing = [i for i, row in enumerate(rows) if row["in_own"] >= max(0.3, best - 0.2)]
+    return sharing or [i for i, row in enumerate(rows) if row.get("fit", -math.inf) >= max(0, fittest - 2)]
 
 
 def _peers(among: list[int], controls: Sequence[Control]) -> list[int]:
