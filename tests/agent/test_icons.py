@@ -72,6 +72,8 @@ def log(page):
         (BAR, "Tap the search icon", "done", ["lens"]),
         (BAR, {"tap": "Search"}, "done", ["lens"]),
         (BAR, "Tap the share icon", "blocked", []),
+        (BAR, "Tap the camera icon", "blocked", []),
+        (icon("cross"), "Tap the back icon", "blocked", []),
         (ROWS, "Tap the delete icon", "blocked", []),
         (ROWS, "Tap the trash icon", "blocked", []),
         (ROWS, "Tap the delete icon next to Bread", "done", ["Bread"]),

@@ -21,6 +21,9 @@ def form(*hints):
     [
         ("Enter the title as Rainy day songs", "Rainy day songs", "Title"),
         ("Type Porto in the city field to look for a hotel.", "Porto", "City"),
+        ("Type magazine articles in the title box", "magazine articles", "Title"),
+        ("Enter a city as Porto", "Porto", "City"),
+        ("Enter Porto in text field with city", "Porto", "City"),
         ("Type Call mum to confirm dinner in Title", "Call mum to confirm dinner", "Title"),
         ("Type a day in the park into Title", "a day in the park", "Title"),
         ("Add kim@example.com as the recipient.", "kim@example.com", "Recipient"),
@@ -37,6 +40,7 @@ def test_the_text_goes_to_its_field(step, text, field):
     "step",
     [
         "Type Ada in Surname",
+        "Enter Ada in text field with new password",
         "Add Saturday to the title",
         "Enter a valid city in City",
         "Create a note called Milk",
@@ -49,7 +53,11 @@ def test_nothing_is_typed_without_a_text_and_its_field(step):
 
 @pytest.mark.parametrize(
     "step",
-    ["Search for cheap flights to Oslo", "Search for salt and pepper", "Search for the old man and the sea"],
+    [
+        "Search for cheap flights to Oslo",
+        "Search for Gnocchi in marinara sauce",
+        "Search for the old man and the sea",
+    ],
 )
 def test_a_plain_search_keeps_all_its_words(step):
     assert read_steps(step)[0].value == step.removeprefix("Search for ")
@@ -80,6 +88,8 @@ def test_a_planners_text_is_typed_although_a_free_goal_may_be_read_as_typing_it(
         ("Click on Venus to learn about it.", "Venus"),
         ("Remove the application", "Uninstall"),
         ("tap save draft for now", None),
+        ("pick any planet that is not venus", None),
+        ("choose anything but Venus", None),
         ("Tap Venus express to learn about it", None),
     ],
 )
@@ -93,3 +103,23 @@ def test_a_place_or_a_purpose_is_no_part_of_a_name_but_a_qualifier_is(step, name
 )
 def test_a_row_that_is_absent_is_not_dropped(step):
     assert ask(step, parse_xml(SHOPPING)).candidate is None
+
+
+@pytest.mark.parametrize(
+    ("step", "label"),
+    [
+        ("open Winter Style", "Summer Style"),
+        ('Tap "Clone from GitLab"', "Clone from GitHub"),
+        ("Open Diary.txt", "Diary.pdf"),
+        ("Save to Drive", "Save to PDF"),
+    ],
+)
+def test_a_name_is_not_taken_for_its_sibling(step, label):
+    assert ask(step, parse_xml(buttons(label, "Help"))).candidate is None
+
+
+def test_a_hint_that_says_otherwise_keeps_text_out_of_a_field_known_by_its_id():
+    field = node(
+        "EditText", (40, 300, 1040, 450), text="First Name", more='clickable="true" resource-id="a.b:id/name"'
+    )
+    assert ask("Put Novak in the last name field", parse_xml(dump(field))).candidate is None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from taploop.agent.pixels import name_icons, with_pixels
+from taploop.agent.pixels import is_other_icon, name_icons, with_pixels
 from taploop.agent.search import (
     Blocked,
     GoalState,
@@ -214,6 +214,8 @@ def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: 
     if not (candidates := tuple(filter(None, offered))):
         return []
     picked = ask(state, step, replace(state.view, candidates=candidates), doubts).candidate
+    if picked and picked.control and is_other_icon(picked.control, step.target.text):
+        return []
     if (icon := picked and picked.control) and icon.pixels and not step.target.located:
         row = icon.context.split(", ")[0]  # Equal icons differ in nothing else.
         return [icon] if occurrences(row, step.said) else [c for c in pool if c.name == icon.name]

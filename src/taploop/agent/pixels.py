@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from taploop.core.actions import Screenshot
 from taploop.core.goals import Choice
+from taploop.language.vocabulary import word_set
 from taploop.screen.neighbours import is_vague, may_be_icon
 from taploop.screen.see import see
 from taploop.screen.survey import survey
 from taploop.screen.tree import Reader, Rect, Screen
-from taploop.screen.view import Candidate, View
+from taploop.screen.view import Candidate, Control, View
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -59,6 +60,15 @@ def is_unsettled(choice: Choice) -> bool:
     """Whether a chooser that leads has given up, or picked a control that it knows nothing about."""
     touched = choice.candidate and choice.candidate.kind == "tap" and choice.candidate.control
     return choice.verdict == "blocked" or bool(touched and is_vague(touched.name))
+
+
+def is_other_icon(control: Control, wanted: str) -> bool:
+    """The classifier tells all its names apart, so its share icon is not the send icon."""
+    if control.pixels != "icon" or wanted.lower() in (control.name, *word_set("vague_icons")):
+        return False
+    from taploop.models.icons import known
+
+    return wanted.lower() in known()
 
 
 def name_icons(screen: Screen, crop: Callable[[Rect], "Image | None"]) -> Screen:

@@ -217,6 +217,8 @@ LINKS = {
     "send": pattern(" to "),
     "set": re.compile(" to "),
 }
+AFTER_TEXT = pattern(r"\W*$|[,.;:]| (?:in|to|as|for|on|under|at|inside|so|and|again|here|instead|please)\b")
+AFTER_QUERY = pattern(rf"\W*$|,| (?:to|so|please)\b| (?:in|on|at|using|with) (?:the |.*{_BOX})")
 QUOTED_TEXT = pattern(rf"(?<! in )(?<! into )(?<! in the )(?<! into the ){QUOTE}")
 """A quote that is not the name of the field."""
 AROUND_QUOTE = pattern(rf"(?P<before>(?:[\w-]+:? ){{0,4}})(?P<quote>{QUOTE})(?P<after>(?: [\w-]+){{0,4}})\W?")
@@ -275,6 +277,7 @@ TOUCHES = _forms("long_press", {
     "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
 })  # fmt: skip
 
+AIM = pattern(r"(?<!next )(?<!left )(?<!right )\b(?:in order to|to|so)\b")
 NAME = re.compile(r"\S*[A-Z\d]\S*")
 """A word that no reading of a target may leave out."""
 

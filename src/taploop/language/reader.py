@@ -38,8 +38,8 @@ def with_text(step: Step) -> Step:
     marked = mark(step.said)
     if not (marked and (own := _typing(step, marked))):
         return step
-    if step.value and step.target.named and not own.target.phrase:  # "Type Ada in Accra" may name a field.
-        return step
+    if step.target.named and step.value and (own.value or "").startswith(f"{step.value} "):
+        return step  # "Type Ada in Accra" may name a field that is further on.
     readings = [replace(each, readings=()) for each in (step, *step.readings)]
     alike = (each for each in readings if (each.value or "").removesuffix(".") == own.value)
     own = replace(next(alike, own), value=own.value)
@@ -63,10 +63,10 @@ def with_target(step: Step) -> Step:
     if not (marked and marked.target.end) or min(marked.target.chance, marked.row.chance) < SURE:
         return step
     name, row = (step.said[span.start : span.end] for span in (marked.target, marked.row))
-    after = step.said[marked.target.end :].strip().partition(" ")[0]
-    if _loses_words(target, name, row, after):
+    after = step.said[marked.target.end :].strip()
+    own = called(name, after.partition(" ")[0])
+    if not own.text or _loses_words(target, name, row, after):
         return step
-    own = called(name, after)
     own = replace(
         own, within=(row_name(row),) * bool(row), place=target.place, side=target.side if row else None
     )
@@ -74,19 +74,22 @@ def with_target(step: Step) -> Step:
 
 
 def _loses_words(target: Target, name: str, row: str, after: str) -> bool:
-    """Whether the marks leave out a proper name, a number, or a word beside the name that may qualify it."""
+    """Whether the marks leave out more than a kind, a place or a purpose, or any proper name or number."""
     proper = grammar.NAME.findall(" ".join((target.text, *target.within)))
     before = target.text.partition(name)[0] if name in target.text else ""
+    after = after.partition(" ")[0] if target.place != (None, None) else grammar.AIM.split(after)[0]
     idle = stem_set("fillers", "widgets", "kinds", "sorts", "nouns", "looks", "beside").union(stems(row))
-    return any(word not in f"{name} {row}" for word in proper) or not idle.issuperset(
-        stems(f"{before} {after}")
-    )
+    return any(word not in f"{name} {row}" for word in proper) or not idle >= set(stems(f"{before} {after}"))
 
 
 def _typing(step: Step, marked: Marked) -> Step | None:
     value, field = marked.value, marked.target
     text = step.said[value.start : value.end]
     if not text or value.chance < SURE or grammar.NO_VALUE.fullmatch(text):
+        return None
+    # Words go on to the end or to a field or a purpose. Only an address or a number stands by itself.
+    ends = grammar.AFTER_QUERY if step.verb == "search" else grammar.AFTER_TEXT
+    if not (ends.match(step.said, value.end) or re.search(r"[@\d]\S*$", text)):
         return None
     # After the text, a field's words run on to its place and its row.
     words = (

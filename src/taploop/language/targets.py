@@ -13,9 +13,10 @@ MAX_SPLITS = 4
 
 _ARTICLE = pattern(r"^(?:the|an?|my|your|this|its|their) (?=\S)")
 _PURPOSE = pattern(
-    r"(?<=\S),? (?:in order )?to (?:open|see|view|enter|go|get|show|start|select|find|search|make|change|add"
-    r"|create|check|confirm|save|continue|proceed|return|close|expand|set|edit|switch|turn|send|share|play"
-    r"|choose|log|sign|submit|finish|buy|pay|delete|remove|clear|cancel|read|sort|apply|hide|mark)\b.*",
+    r"(?<=\S)(?<!\bnext),? (?:in order )?to (?:open|see|view|enter|go|get|show|start|select|find|search|make"
+    r"|change|add|create|check|confirm|save|continue|proceed|return|close|expand|set|edit|switch|turn|send"
+    r"|share|play|choose|log|sign|submit|finish|buy|pay|delete|remove|clear|cancel|read|sort|apply|hide"
+    r"|mark)\b.*",
     r"(?<=\S)(?:, not|,? (?:and not|instead of|rather than)) .+",
 )
 _LINKING = pattern(r"(?<=\S),? (?:named|called|labell?ed|titled|saying|that says|displayed|located|shown)\b")
@@ -148,7 +149,7 @@ def _plain(text: str, quoted: Quoted) -> Target:
             # A capital makes it part of the name, as in "Copy Link".
             if not role and found and found.end == len(fold(spelled)) >= cut and spelled == spelled.lower():
                 role, name = found.tag, rest
-    own = "" if name == ["the"] else " ".join(name)
+    own = "" if name == ["the"] else " ".join(name[bool(role) and name[:1] == ["with"] :])
     named = re.search(rf"{QUOTE}|^[A-Z$]|^\S*\d", own) is not None
     return Target(quoted.unquote(own), role=role, named=named, phrase=quoted.show(text))
 

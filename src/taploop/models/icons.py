@@ -1,5 +1,7 @@
 """The icon classifier: a small CNN that names what a control shows. training/train_icons.py trains it."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -18,6 +20,11 @@ def classify(controls: list[Image.Image]) -> list[str]:
     """A name for each picture, or "" for a doubt, a rare icon, a letter, a logo or a photograph."""
     chances, names = infer(WEIGHTS / "icons.onnx", glyphs=np.stack([glyph(each) for each in controls]))
     return [names[row.argmax()] if row.max() >= SURE else "" for row in chances]
+
+
+@cache
+def known() -> frozenset[str]:
+    return frozenset(infer(WEIGHTS / "icons.onnx", glyphs=np.zeros((1, 2, SIDE, SIDE), np.float32))[1])
 
 
 def glyph(control: Image.Image) -> NDArray[np.float32]:

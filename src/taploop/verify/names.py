@@ -14,8 +14,8 @@ _PRICE = re.compile(r"(?:for )?(?:[$€£¥₹] [\d.,]+|[\d.,]+ [$€£¥₹])")
 _LONG = 4
 """A name of more words than this is a sentence, which people call by a part."""
 _LITERAL = re.compile(r"(?<= )[A-Z]\S*|\S*(?:\d|\w\.\w|[a-z][A-Z])\S*")
-_REWORDED = 1.5
-"""In log odds."""
+_REWORDED, _RENAMED = 1.5, 4.0
+"""The log odds that a description needs, and that a name needs."""
 
 
 def without_count(name: str) -> str:
@@ -127,18 +127,21 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
     # "The politics podcast" describes a title, and does not name it.
     titled = described and " " in wanted and len(words(name)) > 2 and not is_command(name)
-    if ((lacking and (added or described)) or (added and titled)) and rewords(wanted, name, around):
+    if ((lacking and (added or described)) or (added and titled)) and rewords(
+        wanted, name, around, described
+    ):
         return False
     inflected = any(inflects(a, b) for a in words(wanted) for b in words(name))
     in_part = len(words(name)) > _LONG and not is_command(name) and (described or len(words(wanted)) > 2)
     return bool(lacking or (added and not in_part) or (inflected and (not described or is_command(wanted))))
 
 
-def rewords(wanted: str, name: str, around: str = "") -> bool:
+def rewords(wanted: str, name: str, around: str = "", described: bool = True) -> bool:
     """Whether the encoder is sure that both say the same, as "flight mode" and "Airplane mode" do."""
     from taploop.language.encoder import fits  # Slow to load, and most steps never get here.
 
-    return not lacks_literal(wanted, f"{name} {around}") and fits(wanted, [name])[name] >= _REWORDED
+    least = _REWORDED if described else _RENAMED
+    return not lacks_literal(wanted, f"{name} {around}") and fits(wanted, [name])[name] >= least
 
 
 def lacks_literal(wanted: str, text: str) -> bool:

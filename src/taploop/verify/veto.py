@@ -1,5 +1,7 @@
 """Why a control that a chooser picked cannot be the one meant. Each reason is empty if it may be."""
 
+from itertools import takewhile
+
 from taploop.core.steps import Step, Target
 from taploop.language.vocabulary import is_common, keywords, says, stem_set
 from taploop.language.words import occurrences, same, stems, words
@@ -18,7 +20,10 @@ def veto(step: Step, control: Control, view: View) -> str:
             return ""
         if any(control.name == each.name for each in named):
             return f"{control} is not the one named"
-    if names.opposes(target.text, name) or _is_forbidden(target.text, control):
+    prompt = (
+        control.guessed and control.role == "field" and control.value
+    )  # An old dump gives a hint as text.
+    if names.opposes(target.text, prompt or name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
     verb = next(iter(stems(name)), "")
     unasked = verb in stem_set("on_items") and not (says(step.said, verb, name) or names.polarity(step.said))
@@ -90,10 +95,13 @@ def _only_in(text: str, target: Target, name: str) -> bool:
 
 def _is_forbidden(wanted: str, control: Control) -> bool:
     """Of "Don't save" and "Do not tap Save", the first is a button and the second no order to tap one."""
-    said = words(wanted)
+    said, own = words(wanted), keywords(control.name)
     forbids = said[:1] in (("dont",), ("never",)) or said[:2] in (("do", "not"), ("不", "要"))
     shares = not set(keywords(wanted)).isdisjoint(stems(control.name))
-    return forbids and shares and control.checked is None and not names.polarity(control.name)
+    allowed = set(takewhile(lambda stem: stem not in stem_set("exceptions"), stems(wanted)))
+    excepted = bool(own) and set(own) <= set(stems(wanted)) - allowed
+    ruled_out = (forbids and shares and control.checked is None) or excepted
+    return ruled_out and control.role not in ("switch", "checkbox") and not names.polarity(control.name)
 
 
 def _is_about(step: Step, control: Control, view: View) -> bool:
