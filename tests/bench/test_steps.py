@@ -124,6 +124,6 @@ def test_the_local_chooser_keeps_its_score_on_recorded_screens(shared):
     chooser, path = LocalChooser(), shared / "steps" / "goals.jsonl"
     ours, paper = score(path, see, chooser), score(path, see_raw, chooser)
     # The file labels a few statements with an action, and a statement ranks no candidate.
-    assert ours["top1"]["share"] >= 0.81 and ours["right"]["count"] >= 333
-    assert ours["right_when_acting"]["share"] >= 0.92 and ours["acting"]["share"] >= 0.65
+    assert ours["top1"]["share"] >= 0.85 and ours["right"]["count"] >= 345
+    assert ours["right_when_acting"]["share"] >= 0.93 and ours["acting"]["share"] >= 0.69
     assert ours["coverage"]["share"] > paper["coverage"]["share"]

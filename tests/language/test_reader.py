@@ -123,3 +123,10 @@ def test_a_hint_that_says_otherwise_keeps_text_out_of_a_field_known_by_its_id():
         "EditText", (40, 300, 1040, 450), text="First Name", more='clickable="true" resource-id="a.b:id/name"'
     )
     assert ask("Put Novak in the last name field", parse_xml(dump(field))).candidate is None
+
+
+def test_an_option_that_says_no_is_picked_for_a_goal_that_means_it():
+    radio = node(
+        "RadioButton", (40, 300, 1040, 450), text="No sound", more='clickable="true" checkable="true"'
+    )
+    assert ask("make the reminder silent", parse_xml(dump(radio))).candidate.control.name == "No sound"

@@ -111,7 +111,8 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
             raise
         control = row
     # A tap would undo "I want it to vibrate" where the switch is on.
-    as_asked = control.checked == (bool(polarity(step.said)) == bool(polarity(control.name)))
+    agrees = bool(polarity(step.said)) == bool(polarity(control.name))
+    as_asked = control.checked == (agrees or (control.role == "radio" and not polarity(step.said)))
     if as_asked and not same(control.name, step.said):
         state.spared = state.view.on(control, "tap")
         return f"{control} is {'on' if control.checked else 'off'}"

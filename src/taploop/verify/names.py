@@ -169,6 +169,8 @@ def swaps_a_word(wanted: str, name: str) -> bool:
     lacking = [stem for stem in said if not says(name, stem, wanted)]
     if is_command(name) and all(stem_set("nouns").intersection(odd) for odd in (added, lacking)):
         return not rewords(wanted, name)  # It does that to another sort of thing.
+    if lacks_literal(wanted, name) and len(stems(name)) > 2:  # "Save to PDF" for "Save to Drive".
+        said, own = stems(wanted), stems(name)
     before = [
         {keys[at - 1] for at, stem in enumerate(keys) if at and stem in odd}
         for keys, odd in ((said, lacking), (own, added))
