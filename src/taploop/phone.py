@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
-from functools import partial, partialmethod
+from functools import partial
 from itertools import count
 from typing import Any, Self
 
@@ -44,6 +44,7 @@ from taploop.screen.view import Candidate, View
 from taploop.settings import Settings
 from taploop.wiring import METHODS, Models, open_device
 
+File = str | os.PathLike[str]
 _LOOKS = count(1)
 """Shared, so that an id from another phone, or from before a reconnection, is never valid."""
 
@@ -191,12 +192,23 @@ class Phone:
         setup.check(self.secrets, page=page)
         return self.play(self.events("do", [], partial(set_up, setup=setup), str(setup)))
 
-    install, clear = partialmethod(_set_up, "install"), partialmethod(_set_up, "clear")
-    launch, stop = partialmethod(_set_up, "launch"), partialmethod(_set_up, "stop")
-    grant, deny = partialmethod(_set_up, "grant"), partialmethod(_set_up, "deny")
-    open, reload = partialmethod(_set_up, "open"), partialmethod(_set_up, "reload")
-    rotate, push = partialmethod(_set_up, "rotate"), partialmethod(_set_up, "push")
-    upload, download = partialmethod(_set_up, "upload"), partialmethod(_set_up, "download")
+    # fmt: off
+    def install(self, apk: File) -> Result: return self._set_up("install", apk)
+    def clear(self, app: str = "") -> Result: return self._set_up("clear", app=app)
+    def stop(self, app: str = "") -> Result: return self._set_up("stop", app=app)
+    def grant(self, *names: str, app: str = "") -> Result: return self._set_up("grant", *names, app=app)
+    def deny(self, *names: str, app: str = "") -> Result: return self._set_up("deny", *names, app=app)
+    def open(self, link: str = "", *, app: str = "") -> Result: return self._set_up("open", link, app=app)
+    def reload(self) -> Result: return self._set_up("reload")
+    def rotate(self, orientation: str) -> Result: return self._set_up("rotate", orientation)
+    def push(self, file: File, *, to: str) -> Result: return self._set_up("push", file, to=to)
+    def launch(self, app: str = "", *, arguments: dict[str, Any] | None = None) -> Result:
+        return self._set_up("launch", app=app, arguments=arguments or {})
+    def upload(self, *files: File, into: Spelled, timeout: float = 5) -> Result:
+        return self._set_up("upload", *files, into=into, timeout=timeout)
+    def download(self, name: str = "", *, contains: str = "", to: File = "", timeout: float = 5) -> Result:
+        return self._set_up("download", name, contains=contains, to=to, timeout=timeout)
+    # fmt: on
 
     def sign_in(self, key: object, steps: Callable[[], Result], check: Callable[[], Result]) -> Result:
         """Do `steps`, unless `check` passes with the state that they once led to; then open the start."""

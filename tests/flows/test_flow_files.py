@@ -48,10 +48,10 @@ def test_values_stay_as_typed(tmp_path, value):
         ("see: Order #123  # the last one", "see: Order #123"),
         ("see: #1 fan", "see: #1 fan"),
         ("field: Colour\n  is: #fff", 'field: Colour is "#fff"'),
-        ("type: #1", "do: type: #1"),
+        ("type: #1", "type: #1"),
         ("see: Order # the last one", "see: Order"),
-        ("tap: {text: Edit, in: Hinges}", "do: tap: {text: Edit, in: Hinges}"),
-        ("{into: Name, type: 007}", "do: type: 007, into: Name"),
+        ("tap: {text: Edit, in: Hinges}", "tap: {text: Edit, in: Hinges}"),
+        ("{into: Name, type: 007}", "type: 007, into: Name"),
     ],
 )
 def test_the_obvious_forms_of_a_step_are_read(tmp_path, written, meant):

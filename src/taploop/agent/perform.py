@@ -69,9 +69,9 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
             return (yield from _switch(state, step))
         case "type" | "set" | "search" | "send":
             return (yield from entering.enter(state, step))
-        case "scroll":
+        case "scroll" if not step.expect:
             return (yield from _scroll(state, step))
-        case "wait":
+        case "wait" | "scroll":
             return (yield from _wait(state, step))
         case "press" if step.target.text and any(c.role == "button" for c in match(step.target, view)):
             yield from use(state, step, View.touchable, "tap")

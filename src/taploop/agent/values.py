@@ -8,9 +8,11 @@ from taploop.agent.search import Blocked, GoalState, Moves, Sought, find
 from taploop.core.secrets import Secrets
 from taploop.core.steps import Step, T, Target, map_text
 from taploop.errors import InputError
+from taploop.screen.containers import containers
 from taploop.screen.view import View
 from taploop.verify.judge import Judge
-from taploop.verify.match import match
+from taploop.verify.match import match, placed
+from taploop.verify.presence import texts as shows
 from taploop.verify.values import without_struck_figures
 
 REFERENCE = re.compile(r"\$\{([^{}]*)\}")
@@ -31,7 +33,10 @@ def read(state: GoalState, target: Target) -> Moves[str]:
     def held(view: View) -> list[str]:
         if not target.text:
             shown = (c for c in match(target, view) if c.value is not None or not c.guessed)
-            return [c.name if c.value is None else c.value for c in shown if not c.password]
+            own = [c.name if c.value is None else c.value for c in shown if not c.password]
+            boxes = placed(target, containers(target.id * (not target.role), view), view)
+            words = (" ".join(t for c in box if not c.password for t in shows(c)) for box in boxes)
+            return own or [*filter(None, words)][target.nth - (target.nth > 0) :][: 1 if target.nth else None]
         found = Judge(without_struck_figures(view), (), None).held(replace(target, nth=0))
         headers = {cell.markup.column for cell in view.controls}  # Beside a header stands only the next one.
         texts = [text for c, text in found if c.role != "text" or c.name not in headers]

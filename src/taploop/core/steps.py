@@ -28,6 +28,8 @@ class Target:
     """A key of `roles` in the vocabulary, or one of app, dialog, error, header, keyboard, title and url."""
     within: tuple[str, ...] = ()
     """The names of its row, card or section."""
+    inside: str = field(default="", kw_only=True)
+    """The id of a container that it lies in."""
     nth: int = 0
     """Counted from 1, or back from -1."""
     every: bool = False
@@ -50,11 +52,11 @@ class Target:
 
     @property
     def located(self) -> bool:
-        return bool(self.nth or self.within or self.place != (None, None))
+        return bool(self.nth or self.within or self.inside or self.place != (None, None))
 
     def __str__(self) -> str:
         name = f'"{(self.text or self.id)[:80]}"' if self.text or self.id else f"the {self.role or 'control'}"
-        return " in ".join((name, *(f'"{row[:80]}"' for row in self.within)))
+        return " in ".join((name, *(f'"{row[:80]}"' for row in (*self.within, self.inside) if row)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,7 @@ class Setup:
         if keys.keys() - {"timeout", *(takes := SETUPS.get(kind, ()))} or len(values) > most:
             raise InputError(f"`{kind}` takes {', '.join(('one value',)[:most] + takes) or 'nothing'}.")
         texts, keys["into"] = tuple(map(str, values)), keys.get("into") and read_typed({"tap": keys["into"]})
-        keys["app"] = texts[0] if texts and kind in ON_APPS else keys.get("app", usual_app * ("app" in takes))
+        keys["app"] = "".join(texts) * (kind in ON_APPS) or keys.get("app") or usual_app * ("app" in takes)
         return cls(kind, texts * (kind not in ON_APPS), **keys)
 
     def __str__(self) -> str:

@@ -46,7 +46,8 @@ class FlowStep:
         return self.kind == "run" or any(step.verb != "check" for step in self.steps)
 
     def __str__(self) -> str:
-        return f"{self.control + ' ' if self.control in ('if', 'while') else ''}{self.kind}: {self.words}"
+        lead = f"{self.control} " if self.control in ("if", "while") else ""
+        return lead + f"{self.kind}: " * (not self.exact) + self.words
 
 
 def flat(steps: Iterable[FlowStep]) -> list[FlowStep]:

@@ -67,18 +67,19 @@ def _screenshot(keys: dict[str, Any], _: Place) -> Call:
     return take
 
 
-_HELD: Schema = {"anyOf": [TEXT, PAIRS]}
+_HELD, _IN = ({"anyOf": [TEXT, keys]} for keys in (PAIRS, mapping({"id": TEXT}, "id")))
 _TURNS: Schema = {"anyOf": [NUMBER, mapping({"while": CONDITION}, "while")]}
 KINDS: dict[str, Kind] = {
     "do": Kind("A step in plain words."),
     "run": Kind("A task for the planner."),
     "check": Kind("A statement in plain words.", checks=True),
-    "see": Kind("The screen shows these whole words.", checks=True),
-    "not_see": Kind("Nothing that can be scrolled to holds these words.", checks=True),
+    "see": Kind("The screen shows these whole words, or this control or id.", TARGET, checks=True),
+    "not_see": Kind("Nothing that can be scrolled to holds these words, or is this.", TARGET, checks=True),
     "field": Kind("What a field or labelled row holds.", _HELD, {"is": TEXT, "contains": TEXT}, checks=True),
     "switch": Kind("How a switch, checkbox or radio button stands.", _HELD, {"is": TRUTH}, checks=True),
     "on": Kind("This switch is on.", checks=True),
     "off": Kind("This switch is off.", checks=True),
+    "platform": Kind("Only as a condition: android, web or ios.", checks=True),
     "include": Kind("The steps of another file.", takes={"vars": PAIRS}),
     "if": Kind("A statement, or a check step.", CONDITION, {"then": STEPS, "else": STEPS}, ("then",)),
     "repeat": Kind("A count, or {while: a condition}.", _TURNS, {"steps": STEPS, "max": NUMBER}, ("steps",)),
@@ -102,9 +103,9 @@ def json_schema() -> Schema:
 
     target = {key: {**own, **TEXT} for key, own in TargetSpelling.model_json_schema()["properties"].items()}
     parts = {
-        "target": {"anyOf": [TEXT, mapping(target | {"role": {"enum": roles()}})]},
+        "target": {"anyOf": [TEXT, mapping(target | {"role": {"enum": roles()}, "in": _IN})]},
         "condition": any_of(name for name in KINDS if KINDS[name].checks),
-        "step": any_of(KINDS),
+        "step": any_of(name for name in KINDS if name != "platform"),
         "steps": {"anyOf": [step := {"$ref": "#/$defs/step"}, {"type": "array", "items": step}]},
     }
     return {"$schema": DRAFT, **mapping(FLOW_KEYS, "steps"), "$defs": parts}

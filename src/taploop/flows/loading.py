@@ -89,7 +89,8 @@ def load_flow(path: Path, variables: Variables | None = None, secrets: Sequence[
         sign_in,
     )
     files = not any(step.kind == "download" for step in flat(steps))  # Else some come later.
-    for step in (step for step in flat(steps + after) if step.kind in SETUPS):
+    either = flat(step for step in flat(steps + after) if step.kind == "platform")
+    for step in (step for step in flat(steps + after) if step.kind in SETUPS and step not in either):
         with _at(step.place):
             read_setup(flow, step).check(hidden, False if flow.app else bool(flow.url) or None, files)
     return flow
@@ -175,6 +176,8 @@ class _Loader:
         steps: list[FlowStep] = []
         for item in items.items():
             kind, own = step_keys(item)
+            if kind == "platform":
+                raise item.place.mistake("`platform` is a condition. Write `if: {platform: android}`.")
             optional = truth(own["optional"], "`optional`") if "optional" in own else defaults.optional
             patient = not optional and kind not in ("if", "repeat")
             wait = seconds(own["timeout"]) if "timeout" in own else defaults.timeout * patient
@@ -256,7 +259,7 @@ class _Loader:
             raise node.place.mistake(f"A condition is a statement or one of {checks}, and is not optional.")
         wait = seconds(keys["timeout"]) if "timeout" in keys else blank.timeout
         parts = self._leaves(kind, keys, replace(blank, timeout=wait))
-        words, steps = " and ".join(part.template for part in parts), (part.steps[0] for part in parts)
+        words, steps = " and ".join(part.template for part in parts), (s for p in parts for s in p.steps)
         return self._numbered(replace(parts[0], template=words, steps=tuple(steps)))
 
     def _include(self, own: Keys, blank: FlowStep, chain: Chain) -> Block:

@@ -16,7 +16,7 @@ from taploop.agent.values import consenting, fill, filled, names_in, read_by
 from taploop.core.budget import Limits
 from taploop.core.goals import Goal
 from taploop.core.places import among
-from taploop.core.steps import Free, Step, map_text
+from taploop.core.steps import Free, Shown, Step, map_text
 from taploop.devices.android import AndroidDevice
 from taploop.devices.setup import SETUPS, Setup
 from taploop.errors import DeviceError, TaploopError
@@ -156,6 +156,9 @@ class Player:
             step = replace(
                 written, steps=filled(written.steps, values, self.run.secrets), variables=variables
             )
+            if step.kind == "platform":
+                here = "web" if hasattr(self.run.device, "page") else "android"
+                return StepOutcome(step, "checked", holds=step.words.lower() == here)
             if step.kind in SETUPS:
                 if (ending := (yield from set_up(self.run, read_setup(self.flow, step)))).status != "done":
                     raise StepFailed(f"{ending.reason.rstrip('.')}.")
@@ -225,9 +228,11 @@ class Player:
             return False
         if not (checks := len(list(takewhile(lambda step: not step.acts, steps)))):
             return True
+        marked = (c.target for s in steps[:checks] for e in s.steps for c in e.expect if isinstance(c, Shown))
+        shows = any(judge([Shown(t)], self.run.watch.latest.view) for t in marked if t.id or not t.text)
         sought = [c.target.text for each in steps[0].steps for c in each.expect if not isinstance(c, Free)]
         ahead = [step.words for step in steps[: checks + 1] if not step.optional]
-        holds_sought = any(occurrences(text, name) for text in sought for name in names)
+        holds_sought = shows or any(occurrences(text, name) for text in sought for name in names)
         return not holds_sought and not any(occurrences(name, words) for words in ahead for name in names)
 
     def _suspicion(self) -> str:

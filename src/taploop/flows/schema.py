@@ -73,6 +73,13 @@ def flow_steps(kind: str, keys: Keys, blank: FlowStep, fill: Fill) -> list[FlowS
 def _read(kind: str, keys: Keys, fill: Fill) -> list[Reading]:
     if kind in ("field", "switch", "on", "off"):
         return [_holding(kind, name, key, node, fill) for name, key, node in _expectations(kind, keys)]
+    if kind == "platform":
+        if fill(name := keys[kind].text("`platform`")).strip().lower() not in ("android", "web", "ios"):
+            raise keys[kind].place.mistake(f"`platform` is android, web or ios, not `{name}`.")
+        return [(kind, name, ())]
+    if kind in ("see", "not_see") and isinstance(keys[kind].data, dict):
+        shown = Shown(read_typed({"tap": keys[kind].plain(fill)}, kind).target, kind == "see")
+        return [(kind, said := f"{{{spell(keys[kind].plain())}}}", (Step("check", said, expect=(shown,)),))]
     # Words copied from a page may hold no-break spaces. Only those in quotes are meant.
     quoted = Quoted(keys[kind].text(f"`{kind}`"))
     words = quoted.show(quoted.hidden.replace("\xa0", " "))

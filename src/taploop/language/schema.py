@@ -4,25 +4,14 @@ from typing import Any, Literal, Self, cast
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from taploop.core.steps import State, Step, Target, Value, Verb
+from taploop.core.steps import Shown, State, Step, Target, Value, Verb
 from taploop.errors import InputError
 from taploop.language.keys import key_named
 from taploop.language.steps import MAX_STEP
 from taploop.language.vocabulary import entry
 
-VERBS = (
-    "tap",
-    "long_press",
-    "type",
-    "set",
-    "press",
-    "swipe",
-    "double_tap",
-    "drag",
-    "pinch",
-    "pull_to_refresh",
-    "read",
-)
+_ON_TARGETS = ("tap", "long_press", "set", "swipe", "double_tap", "drag", "pinch", "read", "scroll_to")
+VERBS = (*_ON_TARGETS, "type", "press", "pull_to_refresh")
 TAKES = {"type": "into", "set": "to", "swipe": "to", "drag": "to", "pinch": "to", "read": "as"}
 _WAYS = {"swipe": ("left", "right", "up", "down"), "pinch": ("in", "out")}
 _KEYS = {"enter": "enter", "return": "enter", "back": "back", "home": "home"}
@@ -43,20 +32,21 @@ class TargetSpelling(_Spelling):
     text: str = ""
     id: str = Field("", description="Resource id, accessibility id or test id.")
     role: str = ""
-    within: str = Field("", alias="in", description="The row, card or section.")
+    within: str | dict[Literal["id"], str] = Field("", alias="in", description="The row, card or section.")
     nth: int = Field(0, description="Counted from 1, or back from -1.")
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
-        if not (self.text.strip() or self.id or self.role):
+        if not (self.text.strip() or self.id or self.role) or self.within in ({}, {"id": ""}):
             raise ValueError("give its text, id or role")
         if self.role and self.role not in roles():
             raise ValueError(f"the role must be one of {', '.join(roles())}")
         return self
 
     def target(self) -> Target:
-        role, within = _ROLES.get(self.role, self.role), (self.within,) if self.within else ()
-        return Target(self.text, self.id, role, within, self.nth, exact=True, named=True, phrase=self.text)
+        row, inside = (self.within, "") if isinstance(self.within, str) else ("", self.within["id"])
+        where = self.text, self.id, _ROLES.get(self.role, self.role), (row,) * bool(row), self.nth
+        return Target(*where, inside=inside, exact=True, named=True, phrase=self.text)
 
 
 class StepSpelling(_Spelling):
@@ -71,13 +61,12 @@ class StepSpelling(_Spelling):
     drag: TargetSpelling | None = Field(None, description="Drag a control `to` another.")
     pinch: TargetSpelling | None = Field(None, description="Pinch a control `to` in or out.")
     read: TargetSpelling | None = Field(None, description="Keep a value `as` a name, for ${NAME}.")
+    scroll_to: TargetSpelling | None = Field(None, description="Scroll until it shows.")
     name: str | None = Field(None, alias="as", pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")
     pull_to_refresh: Literal[True, "true"] | None = Field(None, description="Pull the list down.")
     to: str | TargetSpelling | None = None
 
-    @field_validator(
-        "tap", "long_press", "into", "set", "swipe", "double_tap", "drag", "pinch", "read", mode="before"
-    )
+    @field_validator("into", *_ON_TARGETS, mode="before")
     @classmethod
     def _by_name(cls, target: object) -> object:
         return target if isinstance(target, dict) else {"text": target}
@@ -88,15 +77,14 @@ class StepSpelling(_Spelling):
         return ("off", "on")[value] if isinstance(value, bool) else value
 
 
-def read_typed(data: dict[str, Any]) -> Step:
+def read_typed(data: dict[str, Any], verb_shown: str = "") -> Step:
     try:
         spelling = StepSpelling.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
         what = "is not a key of a step" if problem["type"] == "extra_forbidden" else problem["msg"]
-        raise InputError(
-            f"`{'.'.join(map(str, problem['loc']))}`: {what.removeprefix('Value error, ')}."
-        ) from None
+        path = ".".join(map(str, (verb_shown, *problem["loc"][1:]) if verb_shown else problem["loc"]))
+        raise InputError(f"`{path}`: {what.removeprefix('Value error, ')}.") from None
     given = set(spelling.model_dump(by_alias=True, exclude_none=True))
     if len(verbs := [verb for verb in VERBS if verb in given]) != 1:
         raise InputError(f"A typed step has exactly one of {', '.join(VERBS)}.")
@@ -120,12 +108,12 @@ def _step(verb: str, spelling: StepSpelling, said: str) -> Step:
     if spelling.pull_to_refresh:
         return Step("refresh", said)
     target, to = getattr(spelling, verb).target(), spelling.to or ""
+    if verb == "scroll_to":
+        return Step("scroll", said, target, expect=(Shown(target),))
     if verb == "read":
         return Step("read", said, target, spelling.name or "VALUE")
     if verb == "drag":
-        drop = (
-            to.target() if isinstance(to, TargetSpelling) else Target(to, exact=True, named=True, phrase=to)
-        )
+        drop = (to if isinstance(to, TargetSpelling) else TargetSpelling.model_construct(text=to)).target()
         return Step("drag", said, target, drop=drop)
     if not isinstance(to, str) or (verb in _WAYS and to.lower() not in _WAYS[verb]):
         raise InputError(f"The `to` of `{verb}` is {' or '.join(_WAYS.get(verb, ['a value']))}.")

@@ -93,6 +93,8 @@ class Markup:
     """The part of its words that is struck through."""
     ids: str = ""
     """Its id, test id and name, with spaces between them."""
+    marks: tuple[tuple[str, str, str], ...] = ()
+    """For each id of an element that it lies in: that element's key, the id, and its words if not all."""
     lead: str = ""
     """The first element's words, in a text that several make up."""
     column: str = ""

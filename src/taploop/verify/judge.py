@@ -11,7 +11,7 @@ from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify import presence, rows, tables, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
-from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.match import anchors, inside, match, match_partly
 from taploop.verify.veto import veto
 from taploop.verify.widgets import items, widgets
 
@@ -107,7 +107,8 @@ class Judge:
                 return Judgement(fits, (Evidence(text),), unseen=not fits)
         verdict = presence.shown(target, self.view, self.typed)
         *name, last = _whole(target).split() or [""]
-        return self._open(target) if name and last in _PLACES and not verdict else verdict
+        titled = name and last in _PLACES and not (target.id or (target.exact and target.located))
+        return self._open(target) if titled and not verdict else verdict
 
     def _open(self, target: Target) -> Judgement:
         """A screen is open if its title says so. A row that leads to it does not."""
@@ -223,7 +224,7 @@ class Judge:
 
     def held(self, target: Target) -> list[tuple[Control, str]]:
         """The texts that may be the target's value, each with its control."""
-        view = self.view
+        view = replace(self.view, controls=tuple(inside(target, self.view, self.view.controls)))
         for reading in (*target.readings, target):
             if cells := tables.cells(reading, view):
                 return [(cell, cell.name if cell.value is None else cell.value) for cell in cells]

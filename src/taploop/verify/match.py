@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from taploop.core.steps import Target
 from taploop.language.vocabulary import entry, keywords, stem_set, word_set
 from taploop.language.words import occurrences, same, stems, words
+from taploop.screen.containers import containers
 from taploop.screen.survey import survey
 from taploop.screen.text import id_name
 from taploop.screen.view import Control, View
@@ -39,6 +40,23 @@ def match_partly(target: Target, view: View, among: Iterable[Control] | None = N
         [] if target.exact else _first([_fits, _holds_guess], target, view, (c for c in pool if not c.spare))
     )
     return fitting or _first([_named], target, view, (c for c in pool if c.spare))
+
+
+def inside(target: Target, view: View, among: Iterable[Control]) -> list[Control]:
+    """Those that lie in the container that the target names, if any. A control lies where its name does."""
+    parts = {c for each in containers(target.inside, view) for c in each}
+    parts |= {c.whole for c in parts if c.whole and c.name == c.whole.name}
+    return [c for c in among if not target.inside or c in parts or c.whole in parts]
+
+
+def placed(target: Target, found: list[list[Control]], view: View) -> list[list[Control]]:
+    """The groups in the target's container or row. No row is known for a drawing, which is left empty."""
+    found = [each for each in found if inside(target, view, each) == each]
+    for row in target.within:
+        wholes = [[c.whole or c for c in each if (c.whole or c) in view.controls] for each in found]
+        owned = set(within(row, [*dict.fromkeys(c for each in wholes for c in each)], view))
+        found = [f if w else [] for f, w in zip(found, wholes, strict=True) if not w or owned & {*w}]
+    return found
 
 
 def anchors(row: str, view: View) -> list[Control]:
@@ -94,7 +112,7 @@ def _without_sort(target: Target, name: str, view: View) -> str:
 
 
 def _first(tests: Sequence[Test], target: Target, view: View, among: Iterable[Control]) -> list[Control]:
-    pool = [c for c in among if not target.id or _has_id(c, target.id)]
+    pool = [c for c in inside(target, view, among) if not target.id or _has_id(c, target.id)]
     for test in tests:
         for reading in (*target.readings, target):
             roles = entry("roles").get(reading.role, {}).get("fits", "").split() or None

@@ -7,10 +7,11 @@ from itertools import pairwise
 from taploop.core.steps import Target
 from taploop.language.vocabulary import fold, keywords, listed, stem_set, word_set
 from taploop.language.words import occurrences, same, segments, stems, words
+from taploop.screen.containers import containers
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement
-from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.match import anchors, match, match_partly, placed
 from taploop.verify.rows import level, owned, titles
 
 _WRAPPED = re.compile(
@@ -88,7 +89,26 @@ def shown(target: Target, view: View, typed: Collection[str]) -> Judgement:
     return UNSURE if verdict.holds is False and verdict.unseen and working(view) else verdict
 
 
+def _selected(target: Target, view: View, typed: Collection[str]) -> Judgement:
+    """Its text is whole words, as in `see`. With a role, it is the control's very name."""
+    text, name = target.text * (not target.role), target.text or target.id or target.role
+    named = [[c] for c in match(target, view) if c.role != "text"]
+    pool = [c for each in containers(target.inside, view) for c in each] if target.inside else view.controls
+    every = containers(target.id, view) if target.id else [[c] for c in pool]
+    near = [each for each in every if not text or any(occurrences(text, t) for t in _lines(each, typed))]
+    near = named if target.role else placed(target, near, view)
+    sure = [one for one in near if one and (not text or any(affirms(t, text) for t in _lines(one, typed)))]
+    if sure and (target.role or len(sure) >= abs(target.nth)):
+        return Judgement(True, (Evidence(name),))
+    if near != sure or (target.id and named and not every):  # An action also takes a class for an id.
+        return UNSURE
+    counted = abs(target.nth) > 1 and view.offered("scroll")  # An order is counted in view.
+    return UNSEEN if counted else Judgement(False, (Evidence(name, "absent"),), unseen=True)
+
+
 def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
+    if target.id or (target.exact and (target.located or (target.role and not target.text))):
+        return _selected(target, view, typed)
     lines = _lines(view.controls, typed)
     holders = [c for c in view.controls if occurrences(target.text, c.own_words)]
     if holders and not target.exact and all(_only_mentions(c, target.text) for c in holders):

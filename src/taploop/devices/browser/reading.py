@@ -82,6 +82,7 @@ class Reading:
     def _node(self, raw: Raw, place: Place, frame: Rect) -> Node:
         bounds = place.rect(raw["bounds"]).clip(frame)
         children = (self._node(child, place, frame) for child in raw.get("children", ()))
+        marks = {"marks": tuple(dict.fromkeys(map(tuple, raw["marks"])))} if raw.get("marks") else {}
         node = Node(
             bounds,
             _CLASSES.get(raw["widget"]) or f"android.widget.{raw['widget']}",
@@ -91,7 +92,7 @@ class Reading:
             span=tuple(raw["span"]) if "span" in raw else None,
             options=tuple(raw.get("options", ())),
             site=self._sites[-1] if self._sites[-1] != self._sites[0] else "",
-            markup=Markup(**raw["markup"]) if raw.get("markup") else NO_MARKUP,
+            markup=Markup(**said) if (said := (raw.get("markup") or {}) | marks) else NO_MARKUP,
             children=tuple(self._framed(raw["frame"], place, bounds) if "frame" in raw else children),
             **{name: raw[name] for name in _AS_GIVEN & raw.keys()},
         )

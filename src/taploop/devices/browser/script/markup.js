@@ -74,7 +74,8 @@ function lookOf(el) {
   return String([...[...paints].join()].reduce((hash, letter) => (hash * 31 + letter.charCodeAt()) | 0, 0));
 }
 
-const idsOf = (el) => tidy(["id", "data-testid", "data-test-id", "data-test", "name"].map((name) => el.getAttribute(name)).join(" "));
+const eachId = (el) => ["id", "data-testid", "data-test-id", "data-test", "name"].map((name) => el?.getAttribute(name)).filter(Boolean);
+const idsOf = (el) => tidy(eachId(el).join(" "));
 
 function markupOfControl(el, outer) {
   const attribute = (name) => el.getAttribute(name) ?? "";

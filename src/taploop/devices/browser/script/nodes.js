@@ -54,7 +54,9 @@ function sentences(nodes) {
     const [text, drawn] = [tidy(runs.map(({ run }) => run).join("")), runs.filter(isDrawn)];
     if (text) {
       const markup = markupOfText(drawn, text);
-      result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch, markup });
+      const wordsOfKey = (key) => tidy(runs.map(({ run, marks }) => (marks?.some(([own]) => own === key) ? run : " ")).join(""));
+      const marks = drawn.flatMap((run) => run.marks ?? []).map(([key, id]) => [key, id, wordsOfKey(key) === text ? "" : wordsOfKey(key)]);
+      result.push({ widget: "TextView", text, bounds: around(drawn), touch: drawn[0].touch, markup, marks });
     }
     if (node) result.push(node);
     runs = [];

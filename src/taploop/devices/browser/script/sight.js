@@ -100,7 +100,16 @@ function showsAt(el, point) {
   return depth >= 0 && !stack.slice(0, depth).some(hides);
 }
 
+const isOpaque = (el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 const sightOf = (el, boxes) => findPoint(boxes, (point) => showsAt(el, point), SPOTS.slice(0, 7));
+
+/** A point where `el` shows a colour, a frame or other things that have no node, as a drawn spinner does. */
+function inkOf(el) {
+  const inks = (each) => paints(each) || each.matches("svg, label") || each.clientTop || each.clientLeft ||
+    ["::before", "::after"].some((part) => getComputedStyle(each, part).content !== "none");
+  const sight = (each) => isOpaque(each) && sightOf(each, visibleBoxes(each, viewport()));
+  return isOpaque(el) && [el, ...el.querySelectorAll("*")].slice(0, 30).filter(inks).map(sight).find(Boolean);
+}
 
 /** The part of a long text node that lies between the top and the bottom of `box`. */
 function visiblePart(node, box) {

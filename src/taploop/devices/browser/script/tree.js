@@ -20,7 +20,7 @@ const SNAP = 12;
 const SPACE = { run: " " };
 
 /** What actions need of the latest read. They refer to frames and scroll areas by their place here. */
-const nothingFound = () => ({ frames: [], areas: [], awaiting: [], tracks: new Set(), wheels: new Map() });
+const nothingFound = () => ({ frames: [], areas: [], awaiting: [], tracks: new Set(), wheels: new Map(), keys: new Map() });
 const found = nothingFound();
 
 /** The hidden input that an element is drawn for. */
@@ -51,6 +51,7 @@ class Reading {
   viewportSource = viewportSource();
   range = new Range();
   targets = new Set();
+  blanks = [];
   /** A scrim with nothing in it was just read, so the next thing to show is its dialog. */
   afterScrim = false;
   /** Whether anything shows that moves with the page. Under a dialog, nothing does. */
@@ -64,7 +65,7 @@ class Reading {
     const nodes = [];
     this.visit(document.documentElement, scope, nodes);
     const more = this.pageShows || !this.targets.size ? pageSides() : [];
-    const root = { widget: "FrameLayout", bounds: this.view, children: sentences(nodes) };
+    const root = { widget: "FrameLayout", bounds: this.view, children: [...sentences(nodes), ...this.blanks] };
     return more.length ? { ...root, ...scrollArea(window, more) } : root;
   }
 
@@ -73,8 +74,8 @@ class Reading {
     const { left, top, right, bottom } = el.getBoundingClientRect();
     const view = this.view;
     if (bottom >= view[1] && top <= view[3] && right >= view[0] && left <= view[2]) {
-      if (!astray || el.checkVisibility({ opacityProperty: true })) nodes.push(...this.nodesOf(el, scope));
-    } else if (!(left || top || right || bottom)) nodes.push(...this.nodesOf(el, scope));
+      if (!astray || el.checkVisibility({ opacityProperty: true })) nodes.push(...this.marked(el, scope, astray));
+    } else if (!(left || top || right || bottom)) nodes.push(...this.marked(el, scope, astray));
     else if (
       top > view[3] + height(view) ||
       Math.max(bottom, top + el.scrollHeight) < view[1] - height(view)
@@ -84,6 +85,21 @@ class Reading {
       // Near the screen, a child may stick out into it.
       for (const child of (el.shadowRoot ?? el).children) this.visit(child, scope, nodes, true);
     }
+  }
+
+  /** The nodes of `el`, marked with its ids. If it is astray, also with those of the ancestors that were passed over. */
+  marked(el, scope, astray) {
+    const [first, nodes] = [this.blanks.length, this.nodesOf(el, scope)];
+    const touch = (astray || idsOf(el)) && !nodes.some(isDrawn) && inkOf(el);
+    if (touch) this.blanks.push({ widget: "View", bounds: [...touch, touch[0] + 1, touch[1] + 1], touch });
+    for (let each = el; each; each = astray && parentOf(each)) {
+      const ids = [...eachId(each), ...eachId(standsFor.get(each))];
+      // What awaits the mouse has nodes, and does not show.
+      if (!ids.length || !(isOpaque(each) || each.matches("input, select") || getComputedStyle(each).display === "contents")) continue;
+      const key = found.keys.get(each) ?? found.keys.set(each, `${performance.timeOrigin} ${found.keys.size}`).get(each);
+      for (const node of [...nodes.filter(isDrawn), ...this.blanks.slice(first)]) (node.marks ??= []).push(...ids.map((id) => [key, id, ""]));
+    }
+    return nodes;
   }
 
   nodesOf(el, scope) {
