@@ -47,7 +47,7 @@ def test_the_steps_pages_command_runs():
 def test_each_typed_step_shown_is_one_that_can_be_carried_out():
     (example,) = blocks(ROOT / "docs/steps.md", "yaml")
     verbs = {read_typed(step).verb for step in yaml.safe_load(example)}
-    assert verbs == {"tap", "type", "set", "turn", "press", "swipe", "drag", "pinch", "refresh"}
+    assert verbs == {"tap", "type", "set", "turn", "press", "swipe", "drag", "pinch", "refresh", "scroll"}
 
 
 @pytest.mark.parametrize("page", ["docs/flows.md", "docs/setup.md"])

@@ -238,7 +238,7 @@ def _read(state: GoalState, step: Step) -> Moves[str]:
 
 def _wait(state: GoalState, step: Step) -> Moves[str]:
     if step.expect:
-        state.timeout = state.timeout or WAIT_SECONDS
+        state.timeout = state.timeout or WAIT_SECONDS * (step.verb == "wait")
         if verdict := (yield from await_conditions(state, step.expect)):
             return str(verdict)
         raise Blocked(
