@@ -1,7 +1,9 @@
 import pytest
 
+import taploop
 from taploop.guard import Policy, classify, review
 from taploop.language import encoder
+from tests.rig.dumps import buttons, showing
 from tests.rig.guarded import action, button, dialog, page, steps_of
 
 PAYROLL = page(button("Run payroll"), button("Edit hours", 1200), title="Payroll for March")
@@ -27,3 +29,11 @@ def test_whatever_it_thinks_it_takes_no_question_away_and_adds_none_to_cancel(op
     monkeypatch.setattr(encoder, "risks", lambda *_: {kind: kind == opinion for kind in encoder.RISKS})
     view = dialog("Delete this note?", "Delete")
     assert (asked(view, "Delete"), asked(view, "Cancel")) == ("delete", None)
+
+
+@pytest.mark.parametrize(
+    ("step", "status"), [("do the payroll run", "needs_approval"), ({"tap": {"role": "button"}}, "done")]
+)
+def test_a_run_consults_it_about_a_models_pick_and_not_about_an_exact_step(step, status):
+    with taploop.connect(showing(buttons("Run payroll")), chooser="local") as phone:
+        assert phone.do(step).status == status

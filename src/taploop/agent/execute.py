@@ -43,7 +43,8 @@ def execute(
             return _refuse(run, Refused(Action.of(action), "device", "it may already have been sent once"))
         # A name from the pixels may add an objection to the tree's, but never removes one.
         readings = [(in_tree(action, bare), bare)] * (bare is not fresh) + [(action, fresh)]
-        reviews = (review(*each, run.earlier + run.history.actions, run.policy) for each in readings)
+        by_code = bool(run.policy.steps) and not run.budget.usage
+        reviews = (review(*each, run.earlier + run.history.actions, run.policy, by_code) for each in readings)
         objections = {objection.kind: objection for objection in reviews if objection}.values()
         if not (objection := next((each for each in objections if each not in approved), None)):
             return send(run, action, fresh, seen, checked)

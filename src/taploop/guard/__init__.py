@@ -31,13 +31,15 @@ def classify(action: Candidate, view: View, actions: _History = ()) -> str | Non
     return next((risk.kind for risk, _ in _risks(action, view.screen, actions)), None)
 
 
-def review(action: Candidate, view: View, actions: _History, policy: Policy) -> Objection | None:
-    """`actions` are those that the run has sent so far."""
+def review(
+    action: Candidate, view: View, actions: _History, policy: Policy, by_code: bool = False
+) -> Objection | None:
+    """`actions` are those that the run has sent so far. `by_code`: no model helped to choose this one."""
     if policy.apps and (outside := _outside(action, view.screen, policy.apps)):
         what = f"{action.label}: {outside} is outside {', '.join(policy.apps)}"
         return Objection("app", what, approvable=False)
     found = list(_risks(action, view.screen, actions))
-    for risk, context in found or suspected(action, view.screen, actions, policy):
+    for risk, context in found if found or by_code else suspected(action, view.screen, actions, policy):
         if risk.kind not in policy.allow and not covered(risk, context, policy):
             return Objection(risk.kind, _describe(risk, context))
     return None

@@ -277,6 +277,7 @@ TOUCHES = _forms("long_press", {
     "保存をタップ": rf"{_TARGET}を(?:タップ|クリック|押|選).*",
 })  # fmt: skip
 
+MAY_TYPE = pattern(r"(?:add|put|give|provide|insert|supply|use) .+ (?:as|in|into|for) ")
 AIM = pattern(r"(?<!next )(?<!left )(?<!right )\b(?:in order to|to|so)\b")
 NAME = re.compile(r"\S*[A-Z\d]\S*")
 """A word that no reading of a target may leave out."""

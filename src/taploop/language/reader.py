@@ -48,7 +48,7 @@ def with_text(step: Step) -> Step:
 
 def with_typing(goal: Step) -> Step:
     """A free goal such as "Add Ann as the recipient" types, but only on a screen that has that field."""
-    marked = mark(goal.said) if goal.said.count(" ") > 1 and not goal.hedged else None
+    marked = mark(goal.said) if grammar.MAY_TYPE.match(goal.said) and not goal.hedged else None
     own = marked and marked.verb == "type" and _typing(replace(goal, verb="type"), marked)
     return replace(goal, readings=(own,)) if own and own.target.text else goal
 
