@@ -5,6 +5,7 @@ FIXED = {
     # The written steps avoid their label's words and capitalise freely, as people's do not.
     "both_ways": 0.5, "in_own": 1.0, "renamed": -2.0, "literal_missing": -2.0, "opposite": -2.0,
     "object_only": -2.5, "landmark": -3.0, "field_unasked": -1.5, "field_unnamed": 2.5,
+    "verb_alone": 2.0,
     # The made-up steps give places and orders exactly, as people do not.
     "best_place": 2.0, "nth_of_list": 3.2, "place_gap": -5.3, "none_wordless": -0.8,
 }  # fmt: skip

@@ -78,7 +78,7 @@ def test_gestures_replay_with_no_model_after_the_rows_have_moved(page, site, tmp
         page.goto(site.add(ROWS % rows))
         with closing(Models(Settings.load(allow=["delete"]))) as models, closing(borrow(page)) as device:
             outcome = Suite([flow], LazyModels(models), frozen=frozen).play(flow, device)
-        assert ways(outcome) == [how] * 4, outcome.reason
+        assert ways(outcome) == [how, "done"] * 2, outcome.reason
         assert page.evaluate("events") == ["left Flight mode", "Milk to Bread", "Bread to Milk", "Escape"]
     assert "{action: swipe, role: button, name: Flight mode, text: left" in replay_text(path)
 

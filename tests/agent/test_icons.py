@@ -85,7 +85,18 @@ def log(page):
             ["words"],
         ),
     ],
-    ids=["described", "exact", "absent", "twins", "loose twins", "row", "no effect", "words further on"],
+    ids=[
+        "described",
+        "exact",
+        "absent",
+        "another",
+        "a sibling",
+        "twins",
+        "loose twins",
+        "row",
+        "no effect",
+        "words further on",
+    ],
 )
 def test_a_step_finds_its_icon_and_no_other(on, page, html, step, status, touched):
     with on(html) as (phone, _, _):

@@ -130,3 +130,7 @@ def test_an_option_that_says_no_is_picked_for_a_goal_that_means_it():
         "RadioButton", (40, 300, 1040, 450), text="No sound", more='clickable="true" checkable="true"'
     )
     assert ask("make the reminder silent", parse_xml(dump(radio))).candidate.control.name == "No sound"
+
+
+def test_two_everyday_words_are_no_persons_name():
+    assert ask("Tap Font", parse_xml(buttons("Font Size"))).candidate is None

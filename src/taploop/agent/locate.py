@@ -226,8 +226,8 @@ def _seems_absent(state: GoalState, step: Step) -> bool:
     """Whoever describes a control's place or its icon was looking at it."""
     fits = state.answer.fits if state.answer and state.answer.fits is not None else 0.0
     pictured = step.target.place != (None, None) or step.target.nth or "icon" in step.target.phrase
-    if state.view.screen.url and step.verb != "free" and not pictured:
-        return True  # A page knows where it ends, so looking further costs little.
+    if (state.view.screen.url or step.target.named) and step.verb != "free" and not pictured:
+        return True  # A name may well lie further on, and on a page it costs little to look.
     if state.view.offered("hide_keyboard") or state.timeout:
         return fits <= 1 - ABSENT
     return not pictured and fits <= (SURELY_ABSENT if step.verb == "free" else ABSENT)

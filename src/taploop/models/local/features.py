@@ -71,15 +71,15 @@ class _Words:
         in_name, named = target.share_in(name, self._rarity), name.share_in(target)
         strict = step.target.named or step.verb in ENTERING
         beside = step.target.side in ("up", "down") or bool(target.keys and not target.share_in(own))
+        commands = bool(step.command) and says(control.name, step.command, step.said)
         uncaptioned = control.guessed or not name.stems
         return {
             "both_ways": in_name * named,
             "in_own": target.share_in(own, self._rarity),
             "unspaced_named": is_unspaced(control.name) * named,
             "renamed": strict and bool(control.name) and not in_name and target.share_in(own) < 1,
-            "object_only": step.command in _COMMANDS
-            and named == 1
-            and not says(control.name, step.command, step.said),
+            "verb_alone": commands and len(name.keys) == 1,
+            "object_only": step.command in _COMMANDS and named == 1 and not commands,
             "caption": uncaptioned and phrase(control.context.partition(", ")[0]).keys == target.keys != (),
             "twin_row": bool(control.position) and phrase(step.said).share_in(phrase(control.context)),
             "opposite": control.checked is None and opposes(step.said, control.name),
