@@ -17,7 +17,7 @@ from taploop.core.protocols import Chooser, ranks_only
 from taploop.core.secrets import Secrets
 from taploop.core.steps import ENTERING, Free, Step
 from taploop.language.vocabulary import keywords
-from taploop.language.words import stems
+from taploop.language.words import same, stems
 from taploop.ledger.events import Checked
 from taploop.screen.change import between
 from taploop.screen.see import tree_only
@@ -37,6 +37,10 @@ def carry_out(state: GoalState, goal: Goal, values: dict[str, str] | None = None
     state.scrolls &= not goal.optional
     state.values = {} if values is None else values
     for step in goal.steps:
+        label, used = step.rest_of, step.rest_of and state.last_used()
+        if label and used and any(same(each.text, used.name) for each in (label, *label.readings)):
+            proofs.append(f"it is part of {used}")
+            continue
         start, state.view, state.reader = len(state.actions), tree_only(state.view), None
         if any(target and target.pointed and target.pointed.pixels for target in (step.target, step.drop)):
             state.look()
@@ -153,6 +157,7 @@ def drive(run: Run, goal: Goal, script: Script) -> Events[Verdict]:
     state.then, state.leads, state.page = goal.then, lambda: not ranks_only(model), lambda: run.watch.page
     state.settings, state.secrets = run.history.goals[-1].settings, run.secrets
     state.outline, state.screenshot = run.outline, run.watch.capture
+    state.last_used = lambda: next((record.action.control for record in run.history.actions[-1:]), None)
     moves = script(state)
     try:
         while True:

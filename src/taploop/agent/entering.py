@@ -27,6 +27,9 @@ def enter(state: GoalState, step: Step) -> Moves[str | None]:
         yield from _send_message(state, step)
     elif step.verb == "search":
         yield from fill(state, step, (yield from _search_box(state, step)))
+        if state.view.screen.url and not any(field.focused for field in _fields(state.view)):
+            # Results that come as one types may take the focus.
+            yield from act_on(state, (yield from _search_box(state, step)), "tap")
         return (yield from press(state, "enter"))
     elif not (step.target.text or step.target.id or step.target.located):
         yield from fill(state, step, _ready_field(view))
@@ -211,6 +214,7 @@ def _search_box(state: GoalState, step: Step) -> Moves[Control]:
             and (not fields[0].name or fields[0].guessed or fields[0].focused or openers)
         ):
             boxes = fields
+        boxes = [box for box in boxes if box.value] or boxes  # The one that gave the results in view.
         if len(boxes) > 1:
             raise Blocked(f"Not sure which box to search in: {', '.join(map(str, boxes[:3]))}.")
         if boxes:

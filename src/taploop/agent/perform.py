@@ -46,6 +46,9 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
     if step.verb == "free" and not labelled:
         fields = [c for c in view.inputs() if not c.guessed]
         step = next((each for each in step.readings if match(each.target, view, fields)), step)
+    if step.verb == "tap" and step.readings:  # The longer label comes first, wherever the search leads.
+        label, own = step.readings[0].target, step.target
+        step = replace(step, target=replace(own, readings=(*label.readings, label, *own.readings)))
     if step.verb == "turn" and match(step.target, view, view.inputs()):  # A dropdown of On and Off.
         step = replace(step, verb="set", expect=())
     if step.verb == "select":

@@ -81,6 +81,8 @@ class GoalState:
     """Of the present view, with any secret blacked out. It costs a round trip, so words go first."""
     then: tuple[Step, ...] = ()
     """The user's next step and any checks before it."""
+    last_used: Callable[[], Control | None] = lambda: None
+    """The control of the run's last action, which an earlier goal may have sent."""
     leads: Callable[[], bool] = bool
     """Whether the chooser can work through a free goal, and not only say which control is meant."""
     verdict: Judgement = UNSURE

@@ -122,6 +122,8 @@ class Step:
     """The steps that it stands for if its target is a list, as in "Select Oslo and Lima"."""
     readings: tuple["Step", ...] = ()
     """Other places where unquoted text may end. The one whose target is on the screen is meant."""
+    rest_of: Target | None = None
+    """The label that these words may only be the end of, as in "Tap Save and add another"."""
 
 
 def map_text(value: T, change: Callable[[str], str]) -> T:

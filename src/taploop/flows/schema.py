@@ -118,7 +118,7 @@ def _said(kind: str, words: str, fill: Fill) -> tuple[Step, ...]:
     steps: list[Step] = []
     for step in read_steps(words):
         # Where the variable is the verb, as in "Turn ${TO} Wi-Fi", only the filled words can be read.
-        reread = step.verb == "free" and fill(step.said).strip()
+        reread = step.verb == "free" and not step.rest_of and fill(step.said).strip()
         steps += read_steps(reread) if reread else [map_text(step, fill)]
     return tuple(steps)
 

@@ -119,6 +119,8 @@ def _names_control(request: Request, risk: Risk, context: ActionContext, objects
     kind, said = context.action.kind, listed("guard.widgets").strip(request.words)
     if kind in GESTURES:  # Only words that ask for this gesture on this control cover it.
         return request.act == kind and any(set(said) <= set(fold(label)) for label in context.labels if said)
+    if request.act == "set":  # It names a dropdown's option, and never a button.
+        return kind == "set" and request.words == fold(context.action.text or "")
     if request.act not in ("tap", "on", "off") or context.toggle or kind == "type":
         return False
     if context.presses_enter:  # It is how one sends or dials, but says nothing of a deletion.

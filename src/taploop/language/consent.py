@@ -27,7 +27,7 @@ _VERBS = ("first", "either", "bare", "priced", "filled", "asked", "loose")
 @dataclass(frozen=True, slots=True)
 class Request:
     act: str
-    """An act of the vocabulary, or "tap", "on", "off" or a gesture for a control named by its label."""
+    """An act of the vocabulary, or "tap", "on", "off", "set" or a gesture for what is named by its label."""
     words: Words = ()
     """The verb and its object, without any text to be typed."""
     names: tuple[Words, ...] = ()
@@ -84,6 +84,8 @@ class Consent:
         elif step.verb in ("swipe", "double_tap", "drag"):
             ends = (label, fold(step.drop.text)) if step.drop else (label,)
             self.asked += (Request(step.verb, words, _some(naming(words))) for words in ends)
+        if step.verb in ("set", "select"):
+            self.asked.append(Request("set", fold(step.value or "" if step.verb == "set" else target.text)))
         if step.verb == "press":
             self.asked.append(Request("tap", fold(step.value or "")))
         elif step.verb == "send":

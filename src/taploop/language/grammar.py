@@ -289,6 +289,8 @@ HEDGED = pattern(
     rf"\b(?:if|unless|(?:not|never|without)(?: to)? {PRESS}\w*)\b",
 )
 """A condition, an order of events or a ban, beside which a control's name is no order to tap it."""
+EMPTIED = pattern(r"(?:clear|empty) (?P<field>.+)")
+"""It empties a field, but only on a screen that has one of that name."""
 PARTICLE = pattern(r"^get (?=rid)|(?<=rid) of|(?<=^throw) (?:away|out)")
 PARTICULAR = re.compile(
     rf"{QUOTE}|(?<= )[A-Z]\w+|(?<![\w.:])\d[\d.:]*(?<![.:])(?!st|nd|rd|th)"

@@ -39,10 +39,19 @@ def read_steps(text: str) -> tuple[Step, ...]:
         step = read_step(clause)
         if steps and steps[-1].verb == "search" and step.value == "enter":
             continue  # A search presses Enter by itself.
+        if steps and steps[-1].verb == "tap" and (label := _one_label(steps[-1], step, text)):
+            steps[-1] = replace(steps[-1], readings=(replace(steps[-1], target=label),))
+            step = replace(step, rest_of=label)
         if steps and step.verb != "check":
             step = _referring(step, clause, steps)
         steps += [step] * times
     return tuple(steps)
+
+
+def _one_label(tap: Step, then: Step, text: str) -> Target | None:
+    """Only the screen tells whether "Tap Save and add another" is two steps or one button."""
+    joined = re.search(rf"{re.escape(tap.target.text)},? (?:and|&) {re.escape(then.said)}", text)
+    return read_target(grammar.SIGN_OFF.sub("", joined[0])) if joined and tap.target.text else None
 
 
 def read_goal(text: str, texts: Sequence[str] = ()) -> tuple[Step, ...]:
@@ -99,6 +108,9 @@ def read_step(clause: str) -> Step:
                 return reader.with_text(step) if _is_loose(step, parts.get("rest", "")) else step
     if grammar.CLAIM.search(bare):
         return Step("check", said, expect=read_statement(said))
+    if emptied := grammar.EMPTIED.fullmatch(bare):
+        typing = Step("type", said, read_target(quoted.show(emptied["field"])), "")
+        return replace(_free(said, bare, quoted), readings=(typing,))
     return reader.with_typing(_free(said, bare, quoted))
 
 

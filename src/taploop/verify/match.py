@@ -155,7 +155,7 @@ def _also_named(target: Target, control: Control, view: View) -> bool:
         lines.append(lead)  # The rest is a badge.
     lines += [control.markup.column] * (control.checked is not None and bool(target.within))
     lines += entry("screen.crosses").split(", ") * (control.name in _CROSSES)
-    in_full = (f"{target.text} {row}" for row in target.within)
+    in_full = (f"{target.text}{link} {row}" for row in target.within for link in ("", " for"))
     return bool(target.text) and (
         names.also_called(target.text, control.name)
         or any(line and same(target.text, line) for line in lines)
@@ -274,6 +274,8 @@ def within(row: str, twins: list[Control], view: View) -> list[Control]:
     if set(words(row)) & {"dialog", "popup", "modal"} and not anchors(row, view):
         box = survey(view.screen).dialog
         return [c for c in twins if box and box.holds(c.bounds.centre)]
+    if row == "table" and not anchors(row, view):
+        return [c for c in twins if c.markup.column]
     inside = {c for anchor in anchors(row, view) for c in rows.owned(anchor, twins, view)}
     inside |= {c for c in twins if c.markup.column and same(c.markup.column, _bare(row, view))}
     hidden = [
@@ -283,6 +285,7 @@ def within(row: str, twins: list[Control], view: View) -> list[Control]:
         if same(cell, _bare(row, view))
     ]
     inside |= {c for c, at in hidden if at == min(at for _, at in hidden)}
+    inside |= {c for c in twins if " for " in c.name and same(row, c.name.partition(" for ")[2])}
     return [
         c for c in twins if c in inside or (names.is_command(c.name) and same(row, c.name.partition(" ")[2]))
     ]

@@ -90,6 +90,7 @@ function markupOfControl(el, outer) {
   const invalid = attribute("aria-invalid") === "true" || el.matches(":user-invalid");
   const notes = `${attribute("aria-describedby")} ${invalid ? attribute("aria-errormessage") : ""}`.split(/\s+/);
   const shown = notes.map((id) => el.getRootNode().getElementById(id)).filter((note) => note?.checkVisibility());
+  const errors = invalid ? errorsBeside(el) : [];
   return {
     ...outer,
     ids,
@@ -97,9 +98,17 @@ function markupOfControl(el, outer) {
     several: el.type === "select-multiple",
     counts: attribute("role") === "spinbutton",
     placeholder: tidy(placeholderOf(el)),
-    message: tidy(shown.map(wordsOf).join(" ") || (invalid ? el.validationMessage : "")),
+    message: tidy([...new Set([...errors, ...shown])].map(wordsOf).join(" ") || (invalid ? el.validationMessage : "")),
     submits: el.localName === "input" && el.form ? defaultButtonOf(el.form) : "",
   };
+}
+
+/** The error in a field's own wrapper, which pages often do not tie to the field. */
+function errorsBeside(el) {
+  const isOwn = (box) => box && !box.matches("form, body") && box.querySelectorAll("input, select, textarea").length < 2;
+  const boxes = [el.parentElement, el.parentElement?.parentElement].filter(isOwn);
+  const errors = boxes.flatMap((box) => [...box.querySelectorAll(`${ALERTS}, .error-message`)]);
+  return errors.filter((error) => error.checkVisibility() && !error.contains(el)).slice(0, 1);
 }
 
 /** The label of the button that Enter presses, wherever it lies. */

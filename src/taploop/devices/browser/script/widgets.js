@@ -113,7 +113,8 @@ function looseLabel(el) {
 
 function nameOf(el) {
   const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  const spoken = (sources) => tidy(sources.filter(Boolean).map(wordsOf).join(" "));
+  const said = (source) => tidy(wordsOf(source)) || (source.querySelector("img[alt]")?.alt ?? "");
+  const spoken = (sources) => tidy(sources.filter(Boolean).map(said).join(" "));
   return (
     spoken(ids.map((id) => el.getRootNode().getElementById(id))) ||
     tidy(el.getAttribute("aria-label")) ||

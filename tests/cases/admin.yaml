@@ -1,0 +1,81 @@
+# As pages.yaml, for the forms and tables of an admin site.
+
+- name: a label that reads as two steps is one button
+  page: &saves |
+    <label>Name <input></label><div style="height: 1500px"></div>
+    <button onclick="did('save')">Save</button> <button onclick="did('another')">Save and add another</button>
+    <button onclick="did('edit')">Save &amp; continue editing</button> <button onclick="did('note')">Add note</button>
+    <p id=out></p><script>function did(t){log(t);out.textContent=t}</script>
+  do: [Type Ann into Name and click Save and add another, Click the Save & continue editing button., Tap Save and add note]
+  log: [another, edit, save, note]
+
+- name: a label that reads as two steps is replayed as one button
+  page: *saves
+  then: *saves
+  flags: [--frozen]
+  flow: |
+    - Click Save and add another
+  log: [another]
+
+- name: a label that is a picture names its field
+  page: |
+    <h1>Books</h1><input placeholder="Filter the menu">
+    <form onsubmit="log(q.value);out.textContent='Found';return false">
+    <label for=q><img alt=Search width=16 height=16></label> <input id=q> <input type=submit value=Search></form><p id=out></p>
+  do: [Search for austen]
+  log: [austen]
+
+- name: of two search boxes the one in use is meant, though its results take the focus
+  page: |
+    <nav><input aria-label=Search></nav>
+    <form onsubmit="log(q.value);out.textContent='Found';return false">
+    <input id=q aria-label="Search term" value=cats oninput="setTimeout(() => this.blur(), 20)"></form><p id=out></p>
+  do: [Search for dogs]
+  log: [dogs]
+
+- name: clear with a field's bare name empties it, and a button of that name comes first
+  page: |
+    <label>Released <input value=2020 oninput="log('[' + value + ']')"></label> <label>Notes <input value=x></label>
+    <button onclick="log('button');this.remove()">Clear notes</button>
+  do: [Clear Released, Clear notes]
+  log: ["[]", button]
+
+- name: naming a dropdown's risky option approves it
+  page: &actions |
+    <label>Action <select onchange="log(value)"><option>-<option>Delete selected authors<option>Delete selected books</select></label>
+  flow: |
+    - Choose "Delete selected authors" from the Action dropdown
+    - {set: Action, to: Delete selected books}
+    - Select Delete selected authors in Action
+  log: [Delete selected authors, Delete selected books, Delete selected authors]
+
+- name: a risky option that was read from the page is not approved
+  page: |
+    <p>Next: Delete selected books</p>
+    <label>Action <select onchange="log(value)"><option>-<option>Delete selected books</select></label>
+  flow: |
+    - {read: Next, as: NEXT}
+    - {set: Action, to: "${NEXT}"}
+  ok: false
+
+- name: a table tells its link from a message's, and a label may name its row after "for"
+  page: |
+    <p>Added <a href=# onclick="did('message')">Emma</a></p>
+    <table><tr><th>Title<th>Menu
+    <tr><td><a href=# onclick="did('row')">Emma</a><td><button aria-label="More options for 'Emma'" onclick="did('Emma')">…</button>
+    <tr><td><ul style="display: flex"><li><a href=#>Kim</a> (draft)</ul><td><ul><li><button aria-label="More options for 'Kim'" onclick="did('Kim')">…</button></table>
+    <p id=out></p><script>function did(t){log(t);out.textContent='Done ' + events.length}</script>
+  do: [Click Emma in the table, Click More options next to Kim]
+  log: [row, Kim]
+
+- name: an error in a field's wrapper is that field's message
+  page: &errors |
+    <form><label for=u>Username</label><div><p class=error-message>That name is taken.</p><p id=help>Letters only.</p>
+    <div><input id=u value=ann aria-invalid=true aria-describedby=help></div></div>
+    <label for=e>Email</label><div><input id=e aria-invalid=true></div></form>
+  do: ['Check that Username shows "That name is taken."']
+
+- name: an error in a field's wrapper is no other field's message
+  page: *errors
+  do: ['Check that Email shows "That name is taken."']
+  ok: false
