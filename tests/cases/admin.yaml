@@ -5,7 +5,7 @@
     <label>Name <input></label><div style="height: 1500px"></div>
     <button onclick="did('save')">Save</button> <button onclick="did('another')">Save and add another</button>
     <button onclick="did('edit')">Save &amp; continue editing</button> <button onclick="did('note')">Add note</button>
-    <p id=out></p><script>function did(t){log(t);out.textContent=t}</script>
+    <p id=out>-</p><script>function did(t){log(t);out.textContent=t}</script>
   do: [Type Ann into Name and click Save and add another, Click the Save & continue editing button., Tap Save and add note]
   log: [another, edit, save, note]
 
@@ -79,3 +79,19 @@
   page: *errors
   do: ['Check that Email shows "That name is taken."']
   ok: false
+
+- name: a link's own words are tapped without waiting out the timeout
+  page: |
+    <h1>Pages</h1><a href=# title="Edit this page" onclick="log('edit');this.remove()">Winter cycling</a>
+    <script>setTimeout(() => document.links[0].remove(), 20000)</script>
+  flow: |
+    - {tap: Winter cycling, timeout: 30}
+  log: [edit]
+
+- name: a heading is not tapped while its button is yet to come
+  page: |
+    <h1>Sign in</h1><a href=#>Help</a><button hidden onclick="log('button');this.remove()">Sign in</button>
+    <script>setTimeout(() => document.querySelector('button').hidden = false, 1200)</script>
+  flow: |
+    - {tap: Sign in, timeout: 30}
+  log: [button]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from taploop.agent.pixels import is_other_icon, name_icons, with_pixels
 from taploop.agent.search import (
+    GLANCE,
     Blocked,
     GoalState,
     Moves,
@@ -29,6 +30,8 @@ from taploop.screen.tree import Direction
 from taploop.screen.view import Control, Kind, View
 from taploop.verify import sections
 from taploop.verify.match import anchors, match, match_partly, nearest
+from taploop.verify.presence import working
+from taploop.verify.rows import titles
 from taploop.verify.veto import veto
 
 Pool = Callable[[View], Sequence[Control]]
@@ -136,7 +139,12 @@ def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -
         # Words further along come before an icon, but the search must know to come back for it.
         if looks and state.view.offered("scroll") and not partly(state.view):
             lesser_seen += map(bool, exact(with_pixels(state.view, name_icons, state.screenshot)))
-        found = yield from find(state, exact_first, first, sought._replace(by_name=True))
+        # Plain words of the very name are meant, unless they head a screen whose button is yet to come.
+        there = any(
+            very(c) and c.spare and (c.whole or c not in titles(state.view)) for c in partly(state.view)
+        )
+        patience = min(GLANCE, state.timeout) if there and not working(state.view) else None
+        found = yield from find(state, exact_first, first, sought._replace(by_name=True), patience)
         if not found and not state.interrupted(state.view):
             found = (
                 lesser(state.view)

@@ -126,10 +126,14 @@ def send(state: GoalState, action: Candidate) -> Moves[bool]:
 
 
 def find(
-    state: GoalState, found: Callable[[View], T], first: Direction | None, sought: Sought
+    state: GoalState,
+    found: Callable[[View], T],
+    first: Direction | None,
+    sought: Sought,
+    seconds: float | None = None,
 ) -> Moves[T | None]:
-    """What `found` first gives: in view, after a moment, by scrolling, or before the timeout."""
-    deadline = after(state.timeout)
+    """What `found` first gives: in view, after a moment, by scrolling, or before `seconds` or the timeout."""
+    deadline = after(state.timeout if seconds is None else seconds)
     hit: T | None = wait(state, found, min(deadline, after(GLANCE)) if first is None else 0)
     while not hit and not state.interrupted(state.view):
         if (hit := (yield from search(state, found, first, sought))) or not state.poll(deadline):
