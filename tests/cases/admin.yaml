@@ -95,3 +95,11 @@
   flow: |
     - {tap: Sign in, timeout: 30}
   log: [button]
+
+- name: a replay finds a button whose classes come in another order
+  page: <button class="serious bulk action" onclick="log('one');this.remove()">Retire</button>
+  then: <button class="action bulk serious" onclick="log('two');this.remove()">Retire</button>
+  flags: [--frozen]
+  flow: |
+    - Click Retire
+  log: [two]

@@ -1,5 +1,6 @@
 """Recording an action so that its control, and no look-alike, is found again in a later run."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -137,7 +138,9 @@ def controls(action: RecordedAction, view: View) -> list[Control]:
         # Pages number their ids anew, and write a variable's value in their own case.
         ids = {without_digits(each).casefold() for each in (_id(control), action.id) if each}
         in_place = action.position in ("", control.position) and action.nth == _nth(control, view, action.nth)
-        return len(ids) <= 1 and in_place
+        # An id that was made of classes holds in whatever order the page lists them.
+        reordered = set(action.id.split("_")) <= set(re.split(r"[\s_]", control.markup.classes))
+        return (len(ids) <= 1 or reordered) and in_place
 
     twins = _named(action.role, action.name, view)
     if not twins and action.id:  # A field's placeholder goes once it holds a text.

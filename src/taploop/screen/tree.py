@@ -95,6 +95,8 @@ class Markup:
     """Its id, test id and name, with spaces between them."""
     marks: tuple[tuple[str, str, str], ...] = ()
     """For each id of an element that it lies in: that element's key, the id, and its words if not all."""
+    classes: str = field(default="", compare=False)
+    """A button's or link's, of which the first few stand in for a missing id."""
     lead: str = ""
     """The first element's words, in a text that several make up."""
     column: str = ""

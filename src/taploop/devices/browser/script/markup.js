@@ -85,7 +85,7 @@ function markupOfControl(el, outer) {
   outer = { ...outer, popup: el.matches(DROPDOWNS), label: isCaption(el), look: lookOf(el) };
   if (!el.matches("input, select, textarea, [aria-invalid], [contenteditable]")) {
     const expanded = el.localName === "summary" ? el.parentElement.open : { true: true, false: false }[el.ariaExpanded];
-    return { ...outer, ids, expanded, link: el.matches("a:not([role]), [role=link]") };
+    return { ...outer, ids, expanded, classes: classOf(el), link: el.matches("a:not([role]), [role=link]") };
   }
   const invalid = attribute("aria-invalid") === "true" || el.matches(":user-invalid");
   const notes = `${attribute("aria-describedby")} ${invalid ? attribute("aria-errormessage") : ""}`.split(/\s+/);
