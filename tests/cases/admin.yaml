@@ -97,8 +97,8 @@
   log: [button]
 
 - name: a replay finds a button whose classes come in another order
-  page: <button class="serious bulk action" onclick="log('one');this.remove()">Retire</button>
-  then: <button class="action bulk serious" onclick="log('two');this.remove()">Retire</button>
+  page: <h1>Books</h1><button class="serious bulk action" onclick="log('one');this.remove()">Retire</button>
+  then: <h1>Books</h1><button class="action bulk serious" onclick="log('two');this.remove()">Retire</button>
   flags: [--frozen]
   flow: |
     - Click Retire
