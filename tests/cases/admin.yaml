@@ -103,3 +103,14 @@
   flow: |
     - Click Retire
   log: [two]
+
+- name: a replayed search gets back the focus that its results took
+  page: |
+    <form onsubmit="log(q.value);out.textContent='Found';return false"><input id=q aria-label=Search></form><p id=out></p>
+  then: |
+    <form onsubmit="log(q.value);out.textContent='Found';return false">
+    <input id=q aria-label=Search oninput="setTimeout(() => this.blur(), 20)"></form><p id=out></p>
+  flags: [--frozen]
+  flow: |
+    - Search for dogs
+  log: [dogs]

@@ -6,7 +6,7 @@ from functools import partial
 
 from taploop.agent.driver import carry_out, witnessed
 from taploop.agent.entering import enter
-from taploop.agent.locate import scroll_to
+from taploop.agent.locate import act_on, scroll_to
 from taploop.agent.run import Verdict
 from taploop.agent.search import Blocked, GoalState, Moves, Sought, find, search_sections, send, uncover
 from taploop.core.goals import Choice, Goal
@@ -34,6 +34,10 @@ def replay(state: GoalState, step: Step, left: list[RecordedAction]) -> Moves[Ve
         if untouched and step.author == "user" and (proof := evidence(step, (), state.view)):
             left.clear()
             return "done", proof
+        boxes = [c for c in state.view.inputs() if step.verb == "search" and c.value == step.value]
+        if action.action == "enter" and boxes and not (found or moved):  # The results took the focus.
+            moved = yield from act_on(state, boxes[0], "tap")
+            continue
         needed = not action.optional and action.action not in ON_THE_WAY
         if not found and (needed or state.interrupted(state.view)):
             state.scrolls = (scrolls or bool(action.direction)) and not action.placed
