@@ -72,7 +72,7 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
             return (yield from _switch(state, step))
         case "type" | "set" | "search" | "send":
             return (yield from entering.enter(state, step))
-        case "scroll" if not step.expect:
+        case "scroll" if not (step.expect and step.target.exact):  # A typed one may name a container.
             return (yield from _scroll(state, step))
         case "wait" | "scroll":
             return (yield from _wait(state, step))
