@@ -25,8 +25,8 @@ class LocalChooser:
     ranks_only = True
     endpoint = f"{MODEL} on this computer"
 
-    def __init__(self, ranker: Ranker | None = None) -> None:
-        self._ranker = ranker or Ranker()
+    def __init__(self) -> None:
+        self._ranker = Ranker()
 
     def warm(self) -> None:
         encoder.encode("")
