@@ -1,4 +1,4 @@
-"""uiautomator XML, in any of its dialects, to a `Screen`."""
+"""uiautomator XML, in any of its dialects, or an XCUITest page source, to a `Screen`."""
 
 import codecs
 import re
@@ -8,7 +8,8 @@ from typing import NoReturn
 from lxml import etree
 
 from taploop.errors import InputError
-from taploop.screen.text import one_line, shortened
+from taploop.screen.ios import read_source
+from taploop.screen.text import PASSWORD_HINT, one_line, shortened
 from taploop.screen.tree import Node, Rect, Screen, Window
 from taploop.screen.widgets import widget_of
 from taploop.screen.windows import apps_of, is_bar, is_navigation, is_side_handle, keys_of, stack_of
@@ -26,23 +27,26 @@ _KEYBOARDS = re.compile(
 _BOUNDS = re.compile(r"\[(-?\d{1,10}), ?(-?\d{1,10})\] ?\[(-?\d{1,10}), ?(-?\d{1,10})\]")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _REFERENCES = re.compile(rb"(?:&#(?:x[0-9a-fA-F]{1,5}|\d{1,6});)+")
-_PASSWORD_HINT = re.compile(
-    r"Password|PIN|(Enter|Confirm|New|Current)( \w+)? [Pp]assword|(请输入)?密码|パスワード"
-)
-_ADVICE = "Save the screen again with `adb exec-out uiautomator dump /dev/tty`."
+_ROOT = re.compile(rb"<(hierarchy|XCUIElementTypeApplication)")
+_ADVICE = "Save the screen again with `adb exec-out uiautomator dump /dev/tty`, or as Appium's page source."
+_NO_WINDOW = "has no window: the screen was off or changing"
 
 
 def parse_xml(data: bytes | str, *, keyboard: str = "", size: tuple[int, int] | None = None) -> Screen:
     """Read a dump. `keyboard` is the input method's package and `size` the display's, if known."""
     hierarchy = _hierarchy(data)
+    if hierarchy.xpath("*/" * MAX_DEPTH + "*"):
+        _refuse(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+    if hierarchy.tag != "hierarchy":
+        return read_source(hierarchy) or _refuse(_NO_WINDOW)
     # A dump holds every display, but taps go to the default one.
     elements = [each for each in hierarchy if _shown(each) and each.get("display-id", "0") == "0"]
     if len(elements) > MAX_WINDOWS:
         _refuse(f"has more than {MAX_WINDOWS} windows")
-    windows = [Window(_node(element, 1), one_line(_package(element))) for element in elements]
+    windows = [Window(_node(element), one_line(_package(element))) for element in elements]
     windows = [window for window in windows if window.root.bounds.area]
     if not windows:
-        _refuse("has no window: the screen was off or changing")
+        _refuse(_NO_WINDOW)
     size = _size(hierarchy, [window.root.bounds for window in windows], size)
     if len(windows) > 1:
         windows = [_classified(window, keyboard, size) for window in windows]
@@ -67,13 +71,15 @@ def _hierarchy(data: bytes | str) -> etree._Element:
         data = data.decode("utf-16" if utf16 else "utf-8", errors="replace")
     xml = data.encode(errors="replace").translate(None, _CONTROLS)
     # Cutting at the root drops adb's chatter, and with it any DTD: no entity is ever defined.
-    start = xml.find(b"<hierarchy")
-    if start < 0:
+    if not (root := _ROOT.search(xml)):
         said = shortened(one_line(data[:400]), 120)
         only = f", only {said!r}" if said and "<" not in said else ""
-        _refuse(f"holds no <hierarchy>{only}")
-    end = xml.find(b"</hierarchy>", start)
-    xml = xml[start : end + len(b"</hierarchy>") if end > 0 else xml.rfind(b">") + 1]
+        _refuse(f"holds no <hierarchy> or <XCUIElementTypeApplication>{only}")
+    closing = b"</%b>" % root[1]
+    end = (
+        xml.find(closing, root.end()) if root[1] == b"hierarchy" else xml.rfind(closing)
+    )  # Applications nest.
+    xml = xml[root.start() : end + len(closing) if end > 0 else xml.rfind(b">") + 1]
     if xml.count(b"<") - xml.count(b"</") > MAX_NODES + 1:
         _refuse(f"has more than the limit of {MAX_NODES:,} nodes")
     xml = _REFERENCES.sub(_legal, xml) if b"&#" in xml else xml
@@ -107,16 +113,14 @@ def _package(element: etree._Element) -> str:
     return element.get("package") or next((app for app, found, _ in ids if found and app != "android"), "")
 
 
-def _node(element: etree._Element, depth: int) -> Node:
-    if depth > MAX_DEPTH:
-        _refuse(f"is nested deeper than the limit of {MAX_DEPTH} levels")
+def _node(element: etree._Element) -> Node:
     get = dict(element.items()).get
     class_name = get("class") or str(element.tag)
     text, description, hint = get("text", ""), get("content-desc", ""), get("hint", "")
     editable = widget_of(class_name) == "field" or get("editable") == "true"
     password = get("password") == "true"
     # An empty field reports its hint as its text.
-    if get("showing-hint") == "true" or (password and not hint and _PASSWORD_HINT.fullmatch(text)):
+    if get("showing-hint") == "true" or (password and not hint and PASSWORD_HINT.fullmatch(text)):
         text, hint = "", hint or text
     elif editable and text == hint:
         text = ""
@@ -141,7 +145,7 @@ def _node(element: etree._Element, depth: int) -> Node:
         focused=get("focused") == "true",
         password=password,
         drawing_order=int(order[:9]) if order.isdecimal() else 0,
-        children=tuple([_node(child, depth + 1) for child in element if _shown(child)]),
+        children=tuple([_node(child) for child in element if _shown(child)]),
     ).masked()
 
 

@@ -4,6 +4,9 @@ import json
 import re
 from functools import lru_cache
 
+PASSWORD_HINT = re.compile(
+    r"Password|PIN|(Enter|Confirm|New|Current)( \w+)? [Pp]assword|(请输入)?密码|パスワード"
+)
 _ESCAPE_CODES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)")
 _LINE_BREAKS = re.compile(r"\r\n|[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Controls, direction marks, lone surrogates, icon fonts and tag characters. Joiners stay: scripts need them.

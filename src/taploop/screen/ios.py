@@ -1,0 +1,281 @@
+"""An XCUITest page source to the `Screen` that Android would give for the same app. Bounds are in points."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lxml.etree import _Element as Source
+
+from taploop.screen.text import PASSWORD_HINT, one_line
+from taploop.screen.tree import OPPOSITE, Direction, Node, Rect, Screen, Window
+
+BACK_BUTTON = "BackButton"
+"""The id of a navigation bar's back button. iOS 26 gives it, and older versions get it here."""
+SWITCH_WIDTH = 70
+"""A switch and its margin, at the end of a row that reports itself as the switch."""
+
+_FIELDS = ("TextField", "SecureTextField", "SearchField", "TextView")
+_BUTTONS = ("Button", "Link", "Icon", "Key", "MenuItem", "MenuButton", "PopUpButton", "ColorWell", "Tab")
+_TOGGLES = {"Switch": "Switch", "Toggle": "Switch", "CheckBox": "CheckBox", "RadioButton": "RadioButton"}
+_SCROLLERS = {
+    "Table": "ListView",
+    "CollectionView": "GridView",
+    "ScrollView": "ScrollView",
+    "WebView": "WebView",
+}
+_MODALS = ("Alert", "Sheet", "Dialog", "Popover", "Menu")
+_BARS = ("NavigationBar", "TabBar", "Toolbar")
+_PLAIN = {
+    "StaticText": "TextView", "TextView": "TextView", "PageIndicator": "TextView", "Image": "ImageView",
+    "Slider": "SeekBar", "ProgressIndicator": "ProgressBar", "ActivityIndicator": "ProgressBar",
+    "Map": "MapView",
+}  # fmt: skip
+_GROUP = "android.view.View"  # Like a view of iOS, it does not clip its children.
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    shown: set[Source]
+    bars: list[Source]
+    keyboard: Rect | None
+
+
+def read_source(app: Source) -> Screen | None:
+    """None if the application has no size."""
+    whole, name = _rect(app), one_line(app.get("bundleId") or app.get("name", ""))
+    if not whole.area:
+        return None
+    shown = set(_shown(app, whole))
+    found = [each for each in app.iter() if each in shown and _rect(each).clip(whole).area]
+    keyboard = _keyboard(found, whole)
+    modal = next((each for each in reversed(found) if _type(each) in _MODALS), None)
+    if modal is not None and not any(
+        each in shown for each in modal
+    ):  # Some sheets call all they hold hidden.
+        shown.update(modal.iter())
+    top = app if modal is None else modal
+    page = _Page(shown, [each for each in top.iter() if each in shown and _is_bar(each, whole)], keyboard)
+    children = _children(top, page, frozenset())
+    if modal is not None:
+        dialog = Node(_rect(modal), "android.app.Dialog", children=children)
+        children = (*_outside(found, dialog.bounds, whole), dialog)
+    windows = [Window(Node(whole, _GROUP, children=children), name)]
+    windows += [Window(Node(keyboard), name, "keyboard")] if keyboard else []
+    windows += [Window(Node(_rect(each)), name, "system") for each in found if _type(each) == "StatusBar"]
+    return Screen((whole.right, whole.bottom), tuple(windows), name)
+
+
+def _type(source: Source) -> str:
+    return str(source.tag).removeprefix("XCUIElementType")
+
+
+def _rect(source: Source) -> Rect:
+    numbers = (re.match(r"-?\d{1,10}", source.get(key, "")) for key in ("x", "y", "width", "height"))
+    x, y, width, height = (int(number[0]) if number else 0 for number in numbers)
+    return Rect(x, y, x + width, y + height)
+
+
+def _labelled(source: Source) -> bool:
+    return any(each.get("label") for each in source.iterdescendants())
+
+
+def _shown(source: Source, whole: Rect) -> list[Source]:
+    """What is visible, and its ancestors: iOS judges an element by its centre alone."""
+    if _type(source) == "Cell" and not _rect(source).clip(whole).area:
+        return []  # Its children report places on the screen.
+    children = list(source)
+    if _type(source) == "Window" and "visible" not in source.attrib:  # Each presented page covers the last.
+        pages = [n for n, child in enumerate(children) if _rect(child).contains(whole) and _labelled(child)]
+        children = children[max(pages, default=0) :]
+    inner = [each for child in children for each in _shown(child, whole)]
+    return [source, *inner] if inner or source.get("visible") != "false" else []
+
+
+def _keyboard(found: list[Source], whole: Rect) -> Rect | None:
+    """With the suggestions above its keys, and the strip below them."""
+    if not (keys := next((_rect(each) for each in found if _type(each) == "Keyboard"), None)):
+        return None
+    tops = [_rect(each).top for each in found if each.get("name") == "SystemInputAssistantView"]
+    return whole._replace(top=min([keys.top, *tops])) if keys.width > whole.width * 0.7 else keys
+
+
+def _outside(found: list[Source], dialog: Rect, whole: Rect) -> Iterator[Node]:
+    """A popover has no Cancel button. A tap beside it closes it."""
+    free = max(whole._replace(bottom=dialog.top), whole._replace(top=dialog.bottom), key=lambda r: r.area)
+    if labels := [each.get("label", "") for each in found if each.get("name") == "PopoverDismissRegion"]:
+        yield Node(free, "android.widget.Button", description=labels[-1] or "dismiss popup", clickable=True)
+
+
+def _is_bar(source: Source, whole: Rect) -> bool:
+    """iOS 26 also reports toolbars that are empty, or as large as the screen."""
+    kind = _type(source)
+    return (
+        kind in _BARS and _rect(source).height < whole.height / 2 and (kind != "Toolbar" or _labelled(source))
+    )
+
+
+def _children(source: Source, page: _Page, around: frozenset[str]) -> tuple[Node, ...]:
+    around |= {_type(source)}
+    shown = (each for each in source if each in page.shown and not _is_trim(each, page, around))
+    nodes = [_node(each, page, around) for each in shown]
+    switches = {part.text for node in nodes if "Cell" in around for part in node.walk() if part.checkable}
+    return tuple(node for node in nodes if node.clickable or not node.text or node.text not in switches)
+
+
+def _is_trim(source: Source, page: _Page, around: frozenset[str]) -> bool:
+    """What the system draws: its bars and keys, scroll bars, and the arrow at the end of a row."""
+    kind, name = _type(source), source.get("name", "")
+    arrow = name.startswith("chevron") and (kind != "Button" or source.get("enabled") == "false")
+    keys = page.keyboard and _rect(source).area and page.keyboard.contains(_rect(source))
+    return bool(kind == "StatusBar" or keys or _scroll_bar(source) or (arrow and around & {"Cell", "Button"}))
+
+
+def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
+    kind, get, children = _type(source), source.get, _children(source, page, around)
+    label, value, traits = get("label", ""), get("value", ""), get("traits", "").split(", ")
+    # `name` is the identifier, or else the label. A bar's is its title.
+    named = get("name", "") != label and kind not in _BARS
+    node = Node(
+        _rect(source),
+        _GROUP,
+        resource_id=BACK_BUTTON if _goes_back(source) else get("name", "") * named,
+        selected="Selected" in traits or get("selected") == "true",
+        enabled=get("enabled") != "false" and "NotEnabled" not in traits,
+        focused="true" in (get("focused"), get("hasFocus")),
+        children=children,
+    )
+    prose = kind == "TextView" and ("StaticText" in traits or "Link" in around or any(map(_is_link, source)))
+    if kind in _FIELDS and not prose:
+        return _field(node, source)
+    if kind in _TOGGLES or "ToggleButton" in traits:
+        return _toggle(node, _TOGGLES.get(kind, "Switch"), label, value)
+    if kind == "PickerWheel":
+        return _wheel(node, label, value, "DatePicker" in around)
+    if kind in _SCROLLERS:
+        bounds = _viewport(source, page)
+        more = _more(source, bounds)
+        return replace(node, bounds=bounds, class_name=f"android.widget.{_SCROLLERS[kind]}", more=more)
+    if kind in (*_BUTTONS, "Cell") or {"Button", "Link"} & {*traits} or _is_touchable(source, around):
+        if kind == "Button" and value == "1" and "traits" not in source.attrib:  # Older servers' "selected".
+            node = replace(node, selected=True)
+        tab = around & {"TabBar", "SegmentedControl"}
+        return _button(replace(node, class_name=f"android.widget.{'TabView' if tab else 'Button'}"), source)
+    if kind in _PLAIN:
+        text = "" if kind in ("Image", "ActivityIndicator") else value or label * (_PLAIN[kind] == "TextView")
+        described = label * (label != text and not (kind == "Image" and around & {"Button"}))
+        return replace(node, class_name=f"android.widget.{_PLAIN[kind]}", text=text, description=described)
+    # A group's label strings together its children's, also those that are out of view.
+    return node if _labelled(source) else replace(node, text=label, children=_with_value(node, label, value))
+
+
+def _is_link(source: Source) -> bool:
+    return _type(source) == "Link"
+
+
+def _is_touchable(source: Source, around: frozenset[str]) -> bool:
+    """React Native's and many custom controls have no type, and are one stop for VoiceOver."""
+    parent = source.getparent()
+    heading = "Header" in source.get("traits", "") or (parent is not None and _type(parent) == "Table")
+    alone = _type(source) == "Other" and source.get("accessible") == "true" and bool(source.get("label"))
+    return alone and not heading and "WebView" not in around
+
+
+def _goes_back(source: Source) -> bool:
+    """Only the system's own button starts at the very edge of its bar."""
+    bar = source.getparent()
+    if bar is None or (_type(bar), _type(source)) != ("NavigationBar", "Button"):
+        return False
+    return _rect(source).left == _rect(bar).left or source.get("label") == "Back"
+
+
+def _field(node: Node, source: Source) -> Node:
+    """An empty field reports its placeholder as its value. Older servers do not say which it is."""
+    label, text, hint = (source.get(key, "") for key in ("label", "value", "placeholderValue"))
+    password = _type(source) == "SecureTextField"
+    if password and not hint and "•" not in text:
+        text, hint = "", text * bool(PASSWORD_HINT.fullmatch(text))
+    buttons = tuple(part for child in node.children for part in child.walk() if part.clickable)
+    node = replace(
+        node, class_name="android.widget.EditText", clickable=True, editable=True, children=buttons
+    )
+    text = "" if text == hint or (text == label and not (hint or password)) else text
+    return replace(node, text=text, description=label, hint=hint, password=password).masked()
+
+
+def _toggle(node: Node, widget: str, label: str, value: str) -> Node:
+    """A whole row may report itself as the switch, though only the switch at its end takes the tap."""
+    parts, row = [part for child in node.children for part in child.walk()], node.bounds
+    end = row._replace(left=row.right - SWITCH_WIDTH) if widget == "Switch" and row.width > 200 else row
+    bounds = next((part.bounds for part in parts if part.checkable), end)
+    toggle = replace(node, bounds=bounds, class_name=f"android.widget.{widget}", text=label, children=())
+    toggle = replace(toggle, clickable=True, checkable=True, checked=value == "1", selected=False)
+    rest = [part for part in parts if part.words not in ("", label) and not part.checkable]
+    return Node(row, _GROUP, children=(*rest, toggle)) if rest else toggle
+
+
+def _wheel(node: Node, label: str, value: str, dated: bool) -> Node:
+    """A NumberPicker that tells of one row. VoiceOver adds the row's place, and a clock's units."""
+    value = re.sub(r", \d+ of \d+$", "", value)
+    if dated and (spoken := re.fullmatch(r"(\d+) (?:o.clock|(minutes))", value)):
+        value, label = spoken[1], spoken[2] or "hours"
+    row = Node(node.bounds, "android.widget.EditText", text=value, editable=True)
+    return replace(node, class_name="android.widget.NumberPicker", description=label, children=(row,))
+
+
+def _button(node: Node, source: Source) -> Node:
+    label, value, bounds = source.get("label", ""), source.get("value", ""), node.bounds
+    parts = [part for child in node.children for part in child.walk()]
+    twins = [part for part in parts if part.clickable and part.words == label != ""]
+    if any(twin.checkable or _type(source) != "Cell" or twin.bounds.area * 2 > bounds.area for twin in twins):
+        return replace(node, class_name=_GROUP)  # The inner one is where the tap counts.
+    flag = value in ("0", "1") and (node.selected or any(part.checkable for part in parts))
+    children = _with_value(node, label, "" if flag else value)
+    # A label does not say whether it is drawn. An icon is about square, and a row's words are its children's.
+    drawn = bounds.width > bounds.height * 1.2 and "\n" not in label and not any(part.text for part in parts)
+    return replace(
+        node, text=label * drawn, description=label * (not drawn), clickable=True, children=children
+    )
+
+
+def _with_value(node: Node, label: str, value: str) -> tuple[Node, ...]:
+    said = not label or value in label or any(value in part.words for part in node.walk())
+    return node.children if said else (*node.children, Node(node.bounds, _GROUP, description=value))
+
+
+def _viewport(source: Source, page: _Page) -> Rect:
+    """The part that no bar or keyboard lies over. Lists run on beneath them."""
+    view = _rect(source)
+    bars = [_rect(bar) for bar in page.bars if source not in bar.iterancestors()]
+    for bar in (bar for bar in bars if bar.clip(view).area and not bar.contains(view)):
+        above = bar.centre[1] < _rect(source).centre[1]
+        view = view._replace(top=bar.bottom) if above else view._replace(bottom=bar.top)
+    keys = page.keyboard
+    return view._replace(bottom=min(view.bottom, keys.top)) if keys and keys.width >= view.width else view
+
+
+def _scroll_bar(source: Source) -> tuple[int, int] | None:
+    """Its pages and percentage. Its words, "Vertical scroll bar, 2 pages", are in the phone's language."""
+    share = re.fullmatch(r"(\d{1,3})\s?%", source.get("value", ""))
+    pages = re.search(r"[,、，]\s?(\d{1,9})\s?[^\d%]+$", source.get("label", ""))
+    return (int(pages[1]), int(share[1])) if share and pages and _type(source) == "Other" else None
+
+
+def _more(source: Source, view: Rect) -> frozenset[Direction] | None:
+    """By its scroll bars, and by content that lies past an edge. A collection lists only what shows."""
+    sides, barred, pending = dict[Direction, bool](), False, list(source)
+    for each in pending:
+        rect, past = _rect(each), dict[Direction, bool]()
+        if bar := _scroll_bar(each):
+            first: Direction = "up" if rect.height > rect.width else "left"
+            barred, past = (
+                True,
+                {first: bar[0] > 1 and bar[1] > 0, OPPOSITE[first]: bar[0] > 1 and bar[1] < 100},
+            )
+        elif _type(each) == "Other" and len(each):
+            pending += each
+        elif rect.area and (each.get("label") or _type(each) not in ("Other", "Image")):
+            past = {"up": rect.top < view.top - 1, "down": rect.bottom > view.bottom + 1}
+            if _type(source) != "Table":
+                past |= {"left": rect.left < view.left - 1, "right": rect.right > view.right + 1}
+        sides |= {side: True for side, holds in past.items() if holds}
+    return frozenset(sides) if sides or barred or _type(source) != "CollectionView" else None
