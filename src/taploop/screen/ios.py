@@ -45,6 +45,7 @@ def read_source(app: Source) -> Screen | None:
     whole, name = _rect(app), one_line(app.get("bundleId") or app.get("name", ""))
     if not whole.area:
         return None
+    _move_remote_views(app, whole)
     shown = set(_shown(app, whole))
     found = [each for each in app.iter() if each in shown and _rect(each).clip(whole).area]
     keyboard = _keyboard(found, whole)
@@ -79,16 +80,27 @@ def _labelled(source: Source) -> bool:
     return any(each.get("label") for each in source.iterdescendants())
 
 
+def _move_remote_views(app: Source, whole: Rect) -> None:
+    """A sheet that another process draws, such as the photo picker, counts from its own corner."""
+    for host in (each for each in app.iter() if len(each) == 1):
+        rect = _rect(host)
+        if rect.top > 0 and rect.area * 4 > whole.area and _rect(host[0]) == (0, 0, rect.width, rect.height):
+            for each in host.iterdescendants():
+                each.attrib.update(
+                    {"x": str(_rect(each).left + rect.left), "y": str(_rect(each).top + rect.top)}
+                )
+
+
 def _shown(source: Source, whole: Rect) -> list[Source]:
     """What is visible, and its ancestors: iOS judges an element by its centre alone."""
-    if _type(source) == "Cell" and not _rect(source).clip(whole).area:
-        return []  # Its children report places on the screen.
-    children = list(source)
-    if _type(source) == "Window" and "visible" not in source.attrib:  # Each presented page covers the last.
+    children, rect, visible = list(source), _rect(source), source.get("visible")
+    if visible is None and rect.area and not rect.clip(whole).area:
+        return []  # The children of a row that is out of view report places on the screen.
+    if visible is None and _type(source) == "Window":  # Each presented page covers the last.
         pages = [n for n, child in enumerate(children) if _rect(child).contains(whole) and _labelled(child)]
         children = children[max(pages, default=0) :]
     inner = [each for child in children for each in _shown(child, whole)]
-    return [source, *inner] if inner or source.get("visible") != "false" else []
+    return [source, *inner] if inner or visible != "false" else []
 
 
 def _keyboard(found: list[Source], whole: Rect) -> Rect | None:
@@ -131,8 +143,10 @@ def _is_trim(source: Source, page: _Page, around: frozenset[str]) -> bool:
 
 
 def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
-    kind, get, children = _type(source), source.get, _children(source, page, around)
+    kind, get = _type(source), source.get
     label, value, traits = get("label", ""), get("value", ""), get("traits", "").split(", ")
+    tapped = kind in _BUTTONS or bool({"Button", "Link"} & {*traits}) or _is_touchable(source, around)
+    children = _children(source, page, around | {"Button"} if tapped else around)
     # `name` is the identifier, or else the label. A bar's is its title.
     named = get("name", "") != label and kind not in _BARS
     node = Node(
@@ -144,7 +158,9 @@ def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
         focused="true" in (get("focused"), get("hasFocus")),
         children=children,
     )
-    prose = kind == "TextView" and ("StaticText" in traits or "Link" in around or any(map(_is_link, source)))
+    prose = kind == "TextView" and (
+        "StaticText" in traits or source.find(".//XCUIElementTypeLink") is not None
+    )
     if kind in _FIELDS and not prose:
         return _field(node, source)
     if kind in _TOGGLES or "ToggleButton" in traits:
@@ -154,30 +170,33 @@ def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
     if kind in _SCROLLERS:
         bounds = _viewport(source, page)
         more = _more(source, bounds)
-        return replace(node, bounds=bounds, class_name=f"android.widget.{_SCROLLERS[kind]}", more=more)
-    if kind in (*_BUTTONS, "Cell") or {"Button", "Link"} & {*traits} or _is_touchable(source, around):
+        widget = f"android.widget.{_SCROLLERS[kind]}"
+        return replace(node, bounds=bounds, class_name=widget, more=more, scrollable=bool(more))
+    if tapped or kind == "Cell":
         if kind == "Button" and value == "1" and "traits" not in source.attrib:  # Older servers' "selected".
             node = replace(node, selected=True)
         tab = around & {"TabBar", "SegmentedControl"}
         return _button(replace(node, class_name=f"android.widget.{'TabView' if tab else 'Button'}"), source)
-    if kind in _PLAIN:
+    if kind in _PLAIN and not any(child.words == (value or label) for child in children):
         text = "" if kind in ("Image", "ActivityIndicator") else value or label * (_PLAIN[kind] == "TextView")
         described = label * (label != text and not (kind == "Image" and around & {"Button"}))
         return replace(node, class_name=f"android.widget.{_PLAIN[kind]}", text=text, description=described)
-    # A group's label strings together its children's, also those that are out of view.
-    return node if _labelled(source) else replace(node, text=label, children=_with_value(node, label, value))
-
-
-def _is_link(source: Source) -> bool:
-    return _type(source) == "Link"
+    if kind != "Other" or _labelled(source):
+        return node  # A group's label strings together its children's, also those that are out of view.
+    words = replace(node, description=label) if "Button" in around else replace(node, text=label)
+    return replace(words, children=_with_value(words, label, value))
 
 
 def _is_touchable(source: Source, around: frozenset[str]) -> bool:
     """React Native's and many custom controls have no type, and are one stop for VoiceOver."""
-    parent = source.getparent()
-    heading = "Header" in source.get("traits", "") or (parent is not None and _type(parent) == "Table")
-    alone = _type(source) == "Other" and source.get("accessible") == "true" and bool(source.get("label"))
-    return alone and not heading and "WebView" not in around
+    if _type(source) != "Other" or not source.get("label") or around & {"Button", "WebView"}:
+        return False
+    if "Header" in source.get("traits", "") or around & {"Table", "Cell"} == {"Table"}:
+        return False
+    if "accessible" in source.attrib:
+        return source.get("accessible") == "true"
+    inner = [each for each in source.iterdescendants() if each.get("label")]
+    return len(inner) <= 4 and all(_type(each) in ("Other", "StaticText", "Image") for each in inner)
 
 
 def _goes_back(source: Source) -> bool:

@@ -24,7 +24,7 @@ from taploop.screen.scrolls import EDGE
 from taploop.screen.survey import survey
 from taploop.screen.tree import Rect
 from taploop.screen.view import Control, View
-from taploop.verify.moments import DATE, TIME, Moment, agree, half_of, moments, month_of
+from taploop.verify.moments import DATE, MONTHS, TIME, Moment, agree, half_of, moments, month_of
 from taploop.verify.quantities import quantities
 
 Want = int | str | Moment
@@ -233,6 +233,18 @@ def _in_turn(value: str, wheels: list[Wheel]) -> dict[int, Want]:
     return {} if _TOKEN.search(value) else wants
 
 
+def _row_for(want: int | str, wheel: Wheel) -> str:
+    """Spelt like the row that the wheel stands on."""
+    if isinstance(want, str):
+        return want
+    if wheel.value.upper() in ("AM", "PM"):
+        return "PM" if want else "AM"
+    if wheel.value.lower() in MONTHS and 0 < want <= len(MONTHS):
+        return MONTHS[want - 1].title()
+    padded = re.match(r"0\d", wheel.value) or wheel.control.name == "minutes"
+    return re.sub(r"-?\d+", str(want).zfill(2 if padded else 1), wheel.value, count=1)
+
+
 def _turn(state: GoalState, start: Wheel, want: Want) -> Moves[bool]:
     """Words that are not among the known rows are looked for to one end, and then to the other."""
     gain, best, misses, way, seen = 1.0, None, 0, 1, set[str]()
@@ -240,6 +252,10 @@ def _turn(state: GoalState, start: Wheel, want: Want) -> Moves[bool]:
     def read() -> Wheel:
         return replace(_read(start.control.bounds, state.view), whole=start.whole)
 
+    if len(start.rows) == 1 and not (start.whole or isinstance(want, dict)):  # iOS's is set by value.
+        if not _is(read().value, want):
+            yield from move(state, read().control, "set", _row_for(want, read()))
+        return _is(read().value, want)
     for _ in range(MAX_MOVES):
         wheel = read()
         if (rows := wheel.distance(want)) == 0:
