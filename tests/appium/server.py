@@ -66,7 +66,7 @@ class Appium(Listener):
         self.masks, self.log, self.capabilities, self.settings = masks, "", {}, {}
         self.ignored = []
         """The `mobile:` parameters that Appium dropped without an error."""
-        self._sensitive, self._last_command = False, 0
+        self._sensitive, self._queued, self._last_command, self._replies = False, False, 0, {}
 
     def idle(self, seconds):
         """Act as if no command had come for that much longer."""
@@ -84,10 +84,24 @@ class Appium(Listener):
     def stop(self):
         pass
 
+    def serve(self, request):
+        if queued := not self.lock.acquire(blocking=False):
+            self.lock.acquire()
+        try:
+            self._queued = queued
+            return super().serve(request)
+        finally:
+            self.lock.release()
+
     def answer(self, request, parts, query):
         flag = request.headers.get("x-appium-is-sensitive", "").lower()
-        self._sensitive = self.masks and flag in ("true", "1", "yes")
+        before, self._sensitive = self._sensitive, self.masks and flag in ("true", "1", "yes")
         self.write(f"[HTTP] --> {request.method} {request.path}", request.body or {}, maskable=True)
+        if self._queued:  # A command that waits for another is logged under that one's header.
+            self._sensitive = before
+        once = request.method == "POST" and request.headers.get("x-idempotency-key")
+        if (once, request.path) in self._replies:
+            return self._replies[once, request.path]
         if 0 < float(self.capabilities.get("newCommandTimeout", 60)) < time.monotonic() - self._last_command:
             self.end_session()
         logged = not re.fullmatch(self.passed_on, f"{request.method} {'/'.join(parts[2:])}")
@@ -102,6 +116,8 @@ class Appium(Listener):
                 self._last_command = time.monotonic()
         if logged:
             self.write("Responding to client with result:", result, maskable=False)
+        if once:
+            self._replies[once, request.path] = result
         return result
 
     def _route(self, method, parts, body):
@@ -114,7 +130,7 @@ class Appium(Listener):
             case _, ["session", session, *rest]:
                 if session != self.session:
                     raise Refusal("invalid session id", "A session is either terminated or not started")
-                if method == "POST" and rest:
+                if method == "POST" and rest and rest[0] != "wda":
                     require(REQUIRED.get(rest[-1], []), body)
                 return self._command(method, rest, body)
         raise Refusal("unknown command", "The requested resource could not be found")

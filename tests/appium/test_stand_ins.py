@@ -10,10 +10,12 @@ from tests.appium.apps import ACCOUNT, GROCERIES
 from tests.appium.client import Client, finger
 from tests.appium.iphone import IPhone
 from tests.appium.real import RealAppium
+from tests.appium.uiautomator2 import UiAutomator2
 from tests.appium.wire import Unmodelled
 from tests.appium.xcuitest import XCUITest
 
 IOS = {"platformName": "iOS", "appium:automationName": "XCUITest"}
+ANDROID = {"platformName": "Android", "appium:automationName": "UiAutomator2"}
 SENSITIVE = {"X-Appium-Is-Sensitive": "true"}
 
 
@@ -34,18 +36,11 @@ def offer_bad_capabilities(call):
 
 
 def read_and_misuse(call):
-    for path in [
-        "source",
-        "screenshot",
-        "window/rect",
-        "window/size",
-        "orientation",
-        "appium/settings",
-        "element/active",
-    ]:
+    for path in "source", "screenshot", "window/rect", "window/size", "orientation", "appium/settings":
         call("GET", path)
     for path in "timeouts", "alert/text", "wda/screen", "element/gone/rect", "element/gone/attribute/value":
         call("GET", path)
+    call("GET", "element/active")
     for path in "actions", "execute/sync", "element", "url", "appium/settings", "keys", "wda/keys":
         call("POST", path, {})
     call("POST", "orientation", {"orientation": "LANDSCAPE"})
@@ -68,6 +63,10 @@ def read_and_misuse(call):
         call.mobile("resetPermission", service=service)
     for name in "home", "volumeUp", "back":
         call.mobile("pressButton", name=name)
+    call.headers = {"X-Idempotency-Key": "once"}
+    for _ in range(2):
+        call.touch((200, 500))
+    call.headers = {}
 
 
 def shop(call):
@@ -102,6 +101,7 @@ def type_secrets(call):
     call("POST", f"element/{field}/value", {"value": ["a"]})
     call("POST", f"element/{field}/value", {"text": "plain"})
     call.headers = SENSITIVE
+    call("POST", "keys", {"value": ["unread\ue003"]})
     for text, reading in ("unread", "rect"), ("bytext", "text"), ("byvalue", "attribute/value"):
         call("POST", f"element/{field}/clear", {})
         call("POST", f"element/{field}/value", {"text": text})
@@ -228,3 +228,50 @@ def test_faults_logins_and_the_idle_limit():
 def test_an_unmodelled_request_fails_the_test_although_the_driver_hides_it():
     with pytest.raises(Unmodelled, match="LIKE"), XCUITest() as server:
         started(server)("POST", "elements", {"using": "-ios predicate string", "value": "name LIKE 'A*'"})
+
+
+def test_the_practice_phone_takes_text_through_uiautomator2():
+    with UiAutomator2() as server:
+        call, phone = started(server, ANDROID), server.phone
+        call.mobile("activateApp", appId="com.google.android.contacts")
+        call("POST", f"element/{call.find('android.widget.EditText', 'class name')}/click", {})
+        assert "inputmethod" not in call("GET", "source")
+        call("POST", "appium/settings", {"settings": {"enableMultiWindows": True}})
+        assert "inputmethod" in call("GET", "source")
+        field = call.active()
+        call.headers = SENSITIVE
+        for text in "first", "second":
+            call("POST", f"element/{field}/value", {"text": text})
+        assert call("GET", f"element/{field}/text") == "second", "a field with a hint loses its old text"
+        assert "second" in server.logcat and "second" not in server.log
+        call.mobile("replaceElementValue", elementId=field, text="é🙂")
+        assert 'text="é🙂"' in call("GET", "source")
+        assert call.mobile("hideKeyboard") is True and not phone.keyboard_shown
+        assert [call.mobile("terminateApp", appId="com.google.android.contacts") for _ in "12"] == [
+            True,
+            False,
+        ]
+        assert call("GET", f"element/{field}/text") == "stale element reference"
+
+
+def test_the_practice_phone_takes_gestures_and_set_up_through_uiautomator2():
+    with UiAutomator2() as server:
+        call, phone = started(server, ANDROID), server.phone
+        call.mobile("startActivity", component="com.android.settings/.Settings", wait=True)
+        call.touch((500, 1800), (500, 600))
+        call.touch((500, 1200), hold=800)
+        call.touch((500, 1200))
+        call.mobile("pressKey", keycode=3)
+        [one], [other] = finger((400, 900), (200, 900))["actions"], finger((600, 900), (800, 900))["actions"]
+        call("POST", "actions", {"actions": [one, other | {"id": "thumb"}]})
+        kinds = ["open_app", "swipe", "long_press", "tap", "key", "pinch"]
+        assert [gesture.kind for gesture in phone.gestures] == kinds
+        del one["actions"][0]["duration"]
+        assert call("POST", "actions", {"actions": [one]}) == "invalid argument"
+        call("POST", "orientation", {"orientation": "LANDSCAPE"})
+        assert call("GET", "window/rect") == {"x": 0, "y": 0, "width": 2400, "height": 1080}
+        call.mobile("clearApp", appId="com.example.notes")
+        call.mobile("pushFile", remotePath="/sdcard/a.txt", payload="aGk=")
+        assert (phone.notes, phone.files["/sdcard/a.txt"]) == ([], b"hi")
+        assert re.fullmatch(r"2026-03-10T09:4.:..\+00:00", call.mobile("getDeviceTime"))
+        assert call.mobile("shell", command="ls") == "unknown error"
