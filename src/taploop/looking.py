@@ -48,7 +48,7 @@ def look(
     chooser: Chooser | str | None = None,
     **settings: Any,
 ) -> View:
-    """Read a uiautomator XML dump, and any picture of it. Given a goal, say what would be done for it."""
+    """Read an Android or iOS XML dump, and any picture of it. Given a goal, say what would be done for it."""
     name, given = (chooser, None) if isinstance(chooser, str) else (None, chooser)
     with closing(Models(Settings.load(chooser=name, **settings), chooser=given)) as models:
         return look_at_file(Path(file), goal, models, Path(screenshot) if screenshot else None)

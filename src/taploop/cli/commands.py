@@ -104,7 +104,9 @@ def do(
 @command("device", "models", "secret")
 def look(
     settings: Settings,
-    file: Annotated[Path | None, Argument(help="A uiautomator dump. Default: the device's screen.")] = None,
+    file: Annotated[
+        Path | None, Argument(help="An XML dump or page source. Default: the device's screen.")
+    ] = None,
     goal: Annotated[str | None, Option(help="Also show what the chooser would pick for this step.")] = None,
     screenshot: Annotated[Path | None, Option(metavar="FILE", help="A picture of the dump's screen.")] = None,
     as_json: AsJson = False,

@@ -1,7 +1,6 @@
 """An XCUITest page source to the `Screen` that Android would give for the same app. Bounds are in points."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lxml.etree import _Element as Source
@@ -16,13 +15,8 @@ SWITCH_WIDTH = 70
 
 _FIELDS = ("TextField", "SecureTextField", "SearchField", "TextView")
 _BUTTONS = ("Button", "Link", "Icon", "Key", "MenuItem", "MenuButton", "PopUpButton", "ColorWell", "Tab")
-_TOGGLES = {"Switch": "Switch", "Toggle": "Switch", "CheckBox": "CheckBox", "RadioButton": "RadioButton"}
-_SCROLLERS = {
-    "Table": "ListView",
-    "CollectionView": "GridView",
-    "ScrollView": "ScrollView",
-    "WebView": "WebView",
-}
+_TOGGLES = ("Switch", "Toggle", "CheckBox", "RadioButton")
+_SCROLLERS = ("Table", "CollectionView", "ScrollView", "WebView")
 _MODALS = ("Alert", "Sheet", "Dialog", "Popover", "Menu")
 _BARS = ("NavigationBar", "TabBar", "Toolbar")
 _PLAIN = {
@@ -50,19 +44,17 @@ def read_source(app: Source) -> Screen | None:
     found = [each for each in app.iter() if each in shown and _rect(each).clip(whole).area]
     keyboard = _keyboard(found, whole)
     modal = next((each for each in reversed(found) if _type(each) in _MODALS), None)
-    if modal is not None and not any(
-        each in shown for each in modal
-    ):  # Some sheets call all they hold hidden.
+    if modal is not None and shown.isdisjoint(modal):  # Some sheets call all that they hold hidden.
         shown.update(modal.iter())
     top = app if modal is None else modal
     page = _Page(shown, [each for each in top.iter() if each in shown and _is_bar(each, whole)], keyboard)
     children = _children(top, page, frozenset())
     if modal is not None:
-        dialog = Node(_rect(modal), "android.app.Dialog", children=children)
-        children = (*_outside(found, dialog.bounds, whole), dialog)
+        children = _dialog(Node(_rect(modal), "android.app.Dialog", children=children), app)
+    status = [_rect(each) for each in found if _type(each) == "StatusBar"][:1]
     windows = [Window(Node(whole, _GROUP, children=children), name)]
     windows += [Window(Node(keyboard), name, "keyboard")] if keyboard else []
-    windows += [Window(Node(_rect(each)), name, "system") for each in found if _type(each) == "StatusBar"]
+    windows += [Window(Node(rect), name, "system") for rect in status]
     return Screen((whole.right, whole.bottom), tuple(windows), name)
 
 
@@ -86,9 +78,8 @@ def _move_remote_views(app: Source, whole: Rect) -> None:
         rect = _rect(host)
         if rect.top > 0 and rect.area * 4 > whole.area and _rect(host[0]) == (0, 0, rect.width, rect.height):
             for each in host.iterdescendants():
-                each.attrib.update(
-                    {"x": str(_rect(each).left + rect.left), "y": str(_rect(each).top + rect.top)}
-                )
+                left, top, _, _ = _rect(each)
+                each.attrib.update({"x": str(left + rect.left), "y": str(top + rect.top)})
 
 
 def _shown(source: Source, whole: Rect) -> list[Source]:
@@ -111,19 +102,18 @@ def _keyboard(found: list[Source], whole: Rect) -> Rect | None:
     return whole._replace(top=min([keys.top, *tops])) if keys.width > whole.width * 0.7 else keys
 
 
-def _outside(found: list[Source], dialog: Rect, whole: Rect) -> Iterator[Node]:
-    """A popover has no Cancel button. A tap beside it closes it."""
-    free = max(whole._replace(bottom=dialog.top), whole._replace(top=dialog.bottom), key=lambda r: r.area)
-    if labels := [each.get("label", "") for each in found if each.get("name") == "PopoverDismissRegion"]:
-        yield Node(free, "android.widget.Button", description=labels[-1] or "dismiss popup", clickable=True)
+def _dialog(dialog: Node, app: Source) -> tuple[Node, ...]:
+    """A popover has no Cancel button. A tap above or below it closes it."""
+    around = _rect(app)._replace(bottom=dialog.bounds.top), _rect(app)._replace(top=dialog.bounds.bottom)
+    free = max(around, key=lambda rect: rect.area)
+    outside = Node(free, "android.widget.Button", description="dismiss popup", clickable=True)
+    return (outside, dialog) if app.xpath(".//*[@name='PopoverDismissRegion']") else (dialog,)
 
 
 def _is_bar(source: Source, whole: Rect) -> bool:
     """iOS 26 also reports toolbars that are empty, or as large as the screen."""
-    kind = _type(source)
-    return (
-        kind in _BARS and _rect(source).height < whole.height / 2 and (kind != "Toolbar" or _labelled(source))
-    )
+    filled = _type(source) in _BARS and (_type(source) != "Toolbar" or _labelled(source))
+    return filled and _rect(source).height < whole.height / 2
 
 
 def _children(source: Source, page: _Page, around: frozenset[str]) -> tuple[Node, ...]:
@@ -135,11 +125,12 @@ def _children(source: Source, page: _Page, around: frozenset[str]) -> tuple[Node
 
 
 def _is_trim(source: Source, page: _Page, around: frozenset[str]) -> bool:
-    """What the system draws: its bars and keys, scroll bars, and the arrow at the end of a row."""
+    """What the system draws: its bars and keys, scroll bars, and the mark at the end of a row."""
     kind, name = _type(source), source.get("name", "")
-    arrow = name.startswith("chevron") and (kind != "Button" or source.get("enabled") == "false")
+    inert = kind != "Button" or source.get("enabled") == "false"
+    mark = inert and (name.startswith("chevron") or name == "checkmark")
     keys = page.keyboard and _rect(source).area and page.keyboard.contains(_rect(source))
-    return bool(kind == "StatusBar" or keys or _scroll_bar(source) or (arrow and around & {"Cell", "Button"}))
+    return bool(kind == "StatusBar" or keys or _scroll_bar(source) or (mark and around & {"Cell", "Button"}))
 
 
 def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
@@ -149,34 +140,31 @@ def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
     children = _children(source, page, around | {"Button"} if tapped else around)
     # `name` is the identifier, or else the label. A bar's is its title.
     named = get("name", "") != label and kind not in _BARS
+    ticked = kind == "Cell" and bool(source.xpath("*[@name='checkmark' and @enabled='false']"))
+    pressed = (kind, value, get("traits")) == ("Button", "1", None)  # How older servers say "selected".
     node = Node(
         _rect(source),
         _GROUP,
         resource_id=BACK_BUTTON if _goes_back(source) else get("name", "") * named,
-        selected="Selected" in traits or get("selected") == "true",
+        selected="Selected" in traits or get("selected") == "true" or ticked or pressed,
         enabled=get("enabled") != "false" and "NotEnabled" not in traits,
         focused="true" in (get("focused"), get("hasFocus")),
         children=children,
     )
-    prose = kind == "TextView" and (
-        "StaticText" in traits or source.find(".//XCUIElementTypeLink") is not None
-    )
-    if kind in _FIELDS and not prose:
+    linked = kind == "TextView" and source.find(".//XCUIElementTypeLink") is not None
+    if kind in _FIELDS and not (linked or (kind == "TextView" and "StaticText" in traits)):
         return _field(node, source)
     if kind in _TOGGLES or "ToggleButton" in traits:
-        return _toggle(node, _TOGGLES.get(kind, "Switch"), label, value)
+        return _toggle(node, kind if kind in ("CheckBox", "RadioButton") else "Switch", label, value)
     if kind == "PickerWheel":
         return _wheel(node, label, value, "DatePicker" in around)
     if kind in _SCROLLERS:
         bounds = _viewport(source, page)
         more = _more(source, bounds)
-        widget = f"android.widget.{_SCROLLERS[kind]}"
+        widget = f"android.widget.{kind if kind in ('ScrollView', 'WebView') else 'ListView'}"
         return replace(node, bounds=bounds, class_name=widget, more=more, scrollable=bool(more))
     if tapped or kind == "Cell":
-        if kind == "Button" and value == "1" and "traits" not in source.attrib:  # Older servers' "selected".
-            node = replace(node, selected=True)
-        tab = around & {"TabBar", "SegmentedControl"}
-        return _button(replace(node, class_name=f"android.widget.{'TabView' if tab else 'Button'}"), source)
+        return _button(node, source, "TabView" if around & {"TabBar", "SegmentedControl"} else "Button")
     if kind in _PLAIN and not any(child.words == (value or label) for child in children):
         text = "" if kind in ("Image", "ActivityIndicator") else value or label * (_PLAIN[kind] == "TextView")
         described = label * (label != text and not (kind == "Image" and around & {"Button"}))
@@ -188,13 +176,15 @@ def _node(source: Source, page: _Page, around: frozenset[str]) -> Node:
 
 
 def _is_touchable(source: Source, around: frozenset[str]) -> bool:
-    """React Native's and many custom controls have no type, and are one stop for VoiceOver."""
-    if _type(source) != "Other" or not source.get("label") or around & {"Button", "WebView"}:
+    """React Native's and custom controls have no type. VoiceOver stops at them, or their id says so."""
+    heading = "Header" in source.get("traits", "") or around & {"Table", "Cell"} == {"Table"}
+    if _type(source) != "Other" or heading or around & {"Button", "WebView"}:
         return False
-    if "Header" in source.get("traits", "") or around & {"Table", "Cell"} == {"Table"}:
+    label, accessible = source.get("label"), source.get("accessible")
+    if label and accessible:
+        return accessible == "true"
+    if not (label or source.get("name", "").lower().endswith("button")):
         return False
-    if "accessible" in source.attrib:
-        return source.get("accessible") == "true"
     inner = [each for each in source.iterdescendants() if each.get("label")]
     return len(inner) <= 4 and all(_type(each) in ("Other", "StaticText", "Image") for each in inner)
 
@@ -213,12 +203,12 @@ def _field(node: Node, source: Source) -> Node:
     password = _type(source) == "SecureTextField"
     if password and not hint and "•" not in text:
         text, hint = "", text * bool(PASSWORD_HINT.fullmatch(text))
+    elif text == hint or (text == label and not hint and _type(source) == "SearchField"):
+        text = ""
     buttons = tuple(part for child in node.children for part in child.walk() if part.clickable)
-    node = replace(
-        node, class_name="android.widget.EditText", clickable=True, editable=True, children=buttons
-    )
-    text = "" if text == hint or (text == label and not (hint or password)) else text
-    return replace(node, text=text, description=label, hint=hint, password=password).masked()
+    node = replace(node, class_name="android.widget.EditText", text=text, hint=hint, children=buttons)
+    label = label * (label != text)
+    return replace(node, description=label, clickable=True, editable=True, password=password).masked()
 
 
 def _toggle(node: Node, widget: str, label: str, value: str) -> Node:
@@ -241,19 +231,22 @@ def _wheel(node: Node, label: str, value: str, dated: bool) -> Node:
     return replace(node, class_name="android.widget.NumberPicker", description=label, children=(row,))
 
 
-def _button(node: Node, source: Source) -> Node:
+def _button(node: Node, source: Source, widget: str) -> Node:
     label, value, bounds = source.get("label", ""), source.get("value", ""), node.bounds
     parts = [part for child in node.children for part in child.walk()]
     twins = [part for part in parts if part.clickable and part.words == label != ""]
     if any(twin.checkable or _type(source) != "Cell" or twin.bounds.area * 2 > bounds.area for twin in twins):
-        return replace(node, class_name=_GROUP)  # The inner one is where the tap counts.
+        return node  # The inner one is where the tap counts.
     flag = value in ("0", "1") and (node.selected or any(part.checkable for part in parts))
     children = _with_value(node, label, "" if flag else value)
+    if ", " in label and {part.words for part in parts} >= {*label.split(", ")}:
+        label = ""  # It only strings its children's words together.
+    elif not (label or _type(source) == "Cell" or any(part.words for part in parts)):
+        label = next(filter(None, (each.get("label") for each in source.iterdescendants())), "")
     # A label does not say whether it is drawn. An icon is about square, and a row's words are its children's.
     drawn = bounds.width > bounds.height * 1.2 and "\n" not in label and not any(part.text for part in parts)
-    return replace(
-        node, text=label * drawn, description=label * (not drawn), clickable=True, children=children
-    )
+    node = replace(node, class_name=f"android.widget.{widget}", clickable=True, children=children)
+    return replace(node, text=label) if drawn else replace(node, description=label)
 
 
 def _with_value(node: Node, label: str, value: str) -> tuple[Node, ...]:
@@ -281,20 +274,18 @@ def _scroll_bar(source: Source) -> tuple[int, int] | None:
 
 def _more(source: Source, view: Rect) -> frozenset[Direction] | None:
     """By its scroll bars, and by content that lies past an edge. A collection lists only what shows."""
-    sides, barred, pending = dict[Direction, bool](), False, list(source)
+    sides: list[tuple[Direction, bool]] = []
+    pending = list(source)
     for each in pending:
-        rect, past = _rect(each), dict[Direction, bool]()
+        rect = _rect(each)
         if bar := _scroll_bar(each):
             first: Direction = "up" if rect.height > rect.width else "left"
-            barred, past = (
-                True,
-                {first: bar[0] > 1 and bar[1] > 0, OPPOSITE[first]: bar[0] > 1 and bar[1] < 100},
-            )
+            sides += (first, bar[0] > 1 and bar[1] > 0), (OPPOSITE[first], bar[0] > 1 and bar[1] < 100)
         elif _type(each) == "Other" and len(each):
             pending += each
         elif rect.area and (each.get("label") or _type(each) not in ("Other", "Image")):
-            past = {"up": rect.top < view.top - 1, "down": rect.bottom > view.bottom + 1}
+            sides += ("up", rect.top < view.top - 1), ("down", rect.bottom > view.bottom + 1)
             if _type(source) != "Table":
-                past |= {"left": rect.left < view.left - 1, "right": rect.right > view.right + 1}
-        sides |= {side: True for side, holds in past.items() if holds}
-    return frozenset(sides) if sides or barred or _type(source) != "CollectionView" else None
+                sides += ("left", rect.left < view.left - 1), ("right", rect.right > view.right + 1)
+    known = _type(source) != "CollectionView" or any(map(_scroll_bar, source))
+    return frozenset(side for side, holds in sides if holds) or (frozenset() if known else None)
