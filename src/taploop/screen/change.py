@@ -72,20 +72,9 @@ class Change:
         notes += _listed("downloaded ", [_brief(name) for name in self.downloaded])
         notes += _listed("", [_difference(a, b) for a, b in self.altered])
         was = {(c.bounds, c.context): c for c in self.gone}
-        redrawn = {
-            c: old
-            for c in self.appeared
-            if (old := was.get((c.bounds, c.context))) and len(was) <= 2 and c.role != "text"
-        }
-        notes += _listed(
-            "",
-            [
-                f"{_mention(old)} became {_mention(new)}"
-                if _mention(old) != _mention(new)
-                else f"{_mention(new)} looks different"
-                for new, old in redrawn.items()
-            ],
-        )
+        usable = (c for c in self.appeared if c.role != "text" and len(was) <= 2)
+        redrawn = {c: old for c in usable if (old := was.get((c.bounds, c.context)))}
+        notes += _listed("", [_became(_mention(old), _mention(new)) for new, old in redrawn.items()])
         appeared = [_mention(c) for c in self.appeared if c not in redrawn]
         notes += _listed("appeared: ", appeared)
         gone = [_mention(c) for c in self.gone if c not in redrawn.values()]
@@ -276,10 +265,13 @@ def _mention(control: Control) -> str:
     return " ".join([_brief(control.name) if control.name else control.role, *value, *states(control)])
 
 
+def _became(old: str, new: str) -> str:
+    return f"{old} became {new}" if old != new else f"{new} looks different"
+
+
 def _difference(a: Control, b: Control) -> str:
-    name = (_brief(a.name) if a.name else a.role) + f" by {_brief(a.context)}" * bool(
-        a.position and a.context
-    )
+    row = f" by {_brief(a.context)}" if a.position and a.context else ""
+    name = (_brief(a.name) if a.name else a.role) + row
     if a.value != b.value:
         return f"{name} is now {_brief(b.value) if b.value else 'empty'}"
     was, now = states(a), states(b)

@@ -158,9 +158,8 @@ def _describe(element: Element) -> None:
         if not node.hint and _echoes_id(element.value, node.resource_id):
             element.value, words = "", [one_line(node.text), *words]
     elif box.widget == "wheel":
-        element.value = next(
-            (one_line(c.node.text) for c in box.children if c.node.editable), node.text or None
-        )
+        rows = (one_line(child.node.text) for child in box.children if child.node.editable)
+        element.value = next(rows, node.text or None)
     elif element.role in ("slider", "picker", "progress"):
         shown = (one_line(part.node.text) for part in (box, *worded))
         element.value = next(filter(None, shown), None)

@@ -56,18 +56,14 @@ def drag(view: View, control: Control, drop: Control, side: Direction | None = N
     if len(handles) == 1:
         action = replace(action, point=handles[0].centre)
         x, box = (handles[0].centre[0], below) if below[::2] == row[::2] else (x, box)
-    return replace(
-        action, end=(x + across * box.width * 2 // 5, y + down * box.height * 2 // 5), direction=side
-    )
+    end = x + across * box.width * 2 // 5, y + down * box.height * 2 // 5
+    return replace(action, end=end, direction=side)
 
 
 def swipe(view: View, control: Control | None, way: Direction) -> Candidate:
     """The finger moves that `way`: along the control's row, or up or down from the control."""
-    action, seen, room = (
-        _on(view, control, "swipe", f"Swipe {way} on {{}}", way),
-        survey(view.screen),
-        _clear_of_edges(view),
-    )
+    action = _on(view, control, "swipe", f"Swipe {way} on {{}}", way)
+    seen, room = survey(view.screen), _clear_of_edges(view)
     (x, y), (across, down) = action.point or room.centre, TOWARDS[way]
     element = _element(seen, control)
     span = _row(element.box) if element and across else element.box.rect if element else room
@@ -77,14 +73,10 @@ def swipe(view: View, control: Control | None, way: Direction) -> Candidate:
         x, y = next((start for start in starts if _is_free(seen, span, start)), (x, y))
     elif span.height > room.height // 2:
         y = span.centre[1] - down * span.height * 2 // 5
-    length = max(
-        STROKE * (span.width if across else span.height), SHORTEST_STROKE * view.screen.size[not across]
-    )
     width, height = view.screen.size
-    end = (
-        min(max(x + round(across * length), 1), width - 2),
-        min(max(y + round(down * length), 1), height - 2),
-    )
+    along, side = (span.width, width) if across else (span.height, height)
+    length = round(max(STROKE * along, SHORTEST_STROKE * side))
+    end = min(max(x + across * length, 1), width - 2), min(max(y + down * length, 1), height - 2)
     return replace(action, point=(x, y), end=end)
 
 
@@ -96,8 +88,8 @@ def row_of(screen: Screen, control: Control) -> Rect:
 def _on(view: View, control: Control | None, kind: Kind, label: str, text: str | None = None) -> Candidate:
     seen = survey(view.screen)
     if not (element := _element(seen, control)):
-        label, point, own = label.replace("{}", "the screen", 1), seen.layout.rect.centre, "screen"
-        return Candidate(kind, kind, label, point, text, key=f"{kind}|{own}|{text}")
+        label = label.replace("{}", "the screen", 1)
+        return Candidate(kind, kind, label, seen.layout.rect.centre, text, key=f"{kind}|screen|{text}")
     point = element.point or element.box.node.touch or element.box.rect.centre
     label = label.replace("{}", title(element, view.screen.size, brief=True), 1)
     return Candidate(kind, kind, label, point, text, control=control, key=f"{kind}|{element.key}|{text}")

@@ -28,9 +28,8 @@ def named_taps(seen: Survey, offer: Offer) -> Iterator[Element]:
         if plain and letters(element.name) in wanted and not any(_heads(element, e) for e in seen.elements):
             # A browser finds nearly all of a page's handlers.
             spare = not box.node.pixels and (bool(box.node.touch) or odds_of(element, layout) <= 0)
-            yield replace(
-                element, point=layout.reach_plain(box), control=replace(element.control, spare=spare)
-            )
+            control = replace(element.control, spare=spare)
+            yield replace(element, point=layout.reach_plain(box), control=control)
     for element in seen.elements:
         if element.point and element.control.enabled and element.role in ("button", "tab"):
             yield from _parts(element, wanted, seen)

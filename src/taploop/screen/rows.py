@@ -39,26 +39,18 @@ def outline_text(outline: Outline | None, view: View, limit: int = sys.maxsize) 
     pieces, screen = outline.pieces if outline else [], Rect(0, 0, *view.screen.size)
     shown = {word for control in view.controls for word in control.own_words.replace(",", "").split()}
     known = {element.box.node.options for element in survey(view.screen).elements}
-    menus = {
-        p.options[1:]: p.options[0] for p in reversed(pieces) if p.options and p.options[1:] not in known
-    }
-    parts: dict[str, list[str]] = {
-        "Closed lists": [f"{_brief(menus[items])}{listed(items)}" for items in reversed(menus)]
-    }
+    closed = (piece.options for piece in reversed(pieces) if piece.options)
+    menus = {options[1:]: options[0] for options in closed if options[1:] not in known}
+    parts = {"Closed lists": [f"{_brief(menus[items])}{listed(items)}" for items in reversed(menus)]}
     last = None
     for piece, after in zip_longest(pieces, pieces[1:]):
         words = piece.texts[0] if piece.named and piece.texts else ""
         in_view = screen.holds(piece.bounds.centre) and shown.issuperset(words.replace(",", "").split())
-        in_view &= not piece.folded
         repeated = after and after.texts and after.bounds.contains(piece.bounds) and words in after.texts[0]
-        if (
-            (piece.side or piece.folded)
-            and (words or piece.about)
-            and not (in_view or (repeated and not piece.about))
-        ):
-            lines = parts.setdefault(
-                "In collapsed sections" if piece.folded else SIDES[piece.side or "down"].capitalize(), []
-            )
+        away = piece.folded or (piece.side and not in_view)
+        if away and (piece.about or (words and not repeated)):
+            where = "In collapsed sections" if piece.folded else SIDES[piece.side or "down"].capitalize()
+            lines = parts.setdefault(where, [])
             text = f"{piece.about} {_brief(words) * bool(words)}".strip()
             if lines and last and last.bounds.level_with(piece.bounds) and not piece.folded:
                 lines[-1] += f" | {text}"

@@ -54,10 +54,8 @@ def _has_time(element: Element) -> bool:
 
 def page_is_hidden(view: View) -> bool:
     """Whether a dialog is all that can be read."""
-    box = survey(view.screen).dialog
-    return box is not None and all(
-        box.holds(c.bounds.centre) for c in view.controls if c.name and not c.guessed
-    )
+    box, named = survey(view.screen).dialog, (c for c in view.controls if c.name and not c.guessed)
+    return box is not None and all(box.holds(control.bounds.centre) for control in named)
 
 
 def control_of(element: Element) -> Control:
