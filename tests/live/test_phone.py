@@ -12,7 +12,7 @@ import pytest
 
 from taploop.devices.android import list_devices, logs, open_android
 from taploop.devices.android.adb import choose
-from taploop.devices.android.link import attempts
+from taploop.devices.calls import attempts
 from taploop.errors import DeviceError, ReadFailed
 from taploop.screen.see import see
 from tests.rig.android import SETTINGS, action, nodes

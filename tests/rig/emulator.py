@@ -19,7 +19,7 @@ import pytest
 from PIL import Image
 
 from taploop.bench.androidworld import AndroidWorld
-from taploop.devices.android.link import attempts
+from taploop.devices.calls import attempts
 from taploop.errors import InputError
 from taploop.practice import INSTANT, PracticePhone
 from taploop.practice.adb import PrivateAdb

@@ -12,8 +12,8 @@ from typing import Any
 
 from taploop.bench.suite import Connect, Episode, Play, Score
 from taploop.devices.android.adb import AdbLink, find_adb
-from taploop.devices.android.link import LinkError
 from taploop.devices.androidworld.device import WorldDevice
+from taploop.devices.calls import LinkError
 from taploop.errors import DeviceError, InputError
 from taploop.ledger.diagnosis import Suspicion
 

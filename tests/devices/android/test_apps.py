@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taploop.devices.android import AndroidDevice, open_practice
-from taploop.devices.android.apps import name_apps, packages_named
 from taploop.devices.androidworld.device import WorldDevice
+from taploop.devices.apps import name_apps, packages_named
 from taploop.errors import NotSent
 from taploop.screen.view import App
 from tests.rig.android import CONTACTS, NOTES, SETTINGS, action, go
@@ -12,7 +12,7 @@ from tests.rig.android import CONTACTS, NOTES, SETTINGS, action, go
 
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
-    monkeypatch.setattr("taploop.devices.android.apps.PAGE_SECONDS", 0.1)
+    monkeypatch.setattr("taploop.devices.apps.PAGE_SECONDS", 0.1)
 
 
 def install(phone, package, like=NOTES):

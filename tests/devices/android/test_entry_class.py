@@ -17,8 +17,8 @@ from pathlib import Path
 
 import pytest
 
-from taploop.devices.android.link import attempts
 from taploop.devices.android.server import FILES
+from taploop.devices.calls import attempts
 from taploop.errors import DeviceError
 from taploop.practice import services
 from taploop.screen.tree import Node, Rect

@@ -96,7 +96,7 @@ def test_back_is_not_pressed_on_a_keyboard_that_is_sliding_away(phone):
 
 
 def test_the_tap_after_hiding_the_keyboard_lands(connect, phone, monkeypatch):
-    monkeypatch.setattr("taploop.devices.android.device.KEYBOARD_SECONDS", 60)
+    monkeypatch.setattr("taploop.devices.mobile.KEYBOARD_SECONDS", 60)
     device = connect(phone)
     go(device, NOTES, "Shopping")
     device.send(typing(device, "List"))

@@ -111,7 +111,7 @@ def test_a_tablet_turns_the_other_way_and_is_put_back(attach, monkeypatch):
     assert phone.rotate("landscape") and android.system.rotation == 0
     assert phone.rotate("portrait") and android.system.rotation == 1
     android.ignores = {"put"}  # As an app that is locked to one orientation does.
-    monkeypatch.setattr("taploop.devices.android.device.ROTATION_SECONDS", 0)
+    monkeypatch.setattr("taploop.devices.mobile.ROTATION_SECONDS", 0)
     assert "did not turn" in phone.rotate("landscape").reason
     android.ignores = ()
     phone.close()

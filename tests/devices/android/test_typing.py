@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from taploop.devices.android import open_practice
-from taploop.devices.android.fields import Field
+from taploop.devices.fields import Field
 from taploop.errors import NotSent
 from taploop.practice import Latency, Note
 from taploop.screen.tree import Node, Rect, Screen, Window
@@ -123,7 +123,7 @@ def test_focus_that_moved_since_the_last_read_is_taken_back(editor, phone):
 
 
 def test_nothing_is_typed_when_the_tap_brings_up_a_dialog(editor, phone, monkeypatch):
-    monkeypatch.setattr("taploop.devices.android.device.FOCUS_SECONDS", 0.1)
+    monkeypatch.setattr("taploop.devices.mobile.FOCUS_SECONDS", 0.1)
     phone.interrupt("popup", after_actions=1)
     outcome = editor.send(typing(editor, "words"))
     assert (outcome.status, phone.sent("text")) == ("mismatch", [])
@@ -143,7 +143,7 @@ def test_a_like_field_of_another_app_that_came_to_the_front_gets_nothing(phone):
 
 
 def test_typing_waits_for_a_slow_field_to_take_the_focus(monkeypatch):
-    monkeypatch.setattr("taploop.devices.android.device.FOCUS_SECONDS", 60)
+    monkeypatch.setattr("taploop.devices.mobile.FOCUS_SECONDS", 60)
     phone = Phone()
     device = open_practice(phone)
     go(device, NOTES, "Shopping")

@@ -3,9 +3,9 @@ from datetime import date
 
 import pytest
 
-from taploop.devices.android.apps import name_apps, packages_named
 from taploop.devices.androidworld import device as device_module
 from taploop.devices.androidworld.device import WorldDevice
+from taploop.devices.apps import name_apps, packages_named
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.view import Candidate
 from tests.rig.android import CONTACTS, NOTES, find, nodes

@@ -17,18 +17,9 @@ from adbutils import AdbClient, AdbError, AdbTimeout
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from taploop.devices.android.link import (
-    Attached,
-    Link,
-    LinkError,
-    NoReply,
-    SlotTaken,
-    Unreached,
-    Unsupported,
-    rpc_error,
-    start_error,
-)
+from taploop.devices.android.link import Attached, Link, SlotTaken, rpc_error, start_error
 from taploop.devices.android.server import FILES, SERVICE, Server
+from taploop.devices.calls import LinkError, NoReply, Unreached, Unsupported
 from taploop.errors import DeviceError, InputError
 
 REPLY_SECONDS = 20.0  # `uiautomator dump` and `am start -W` each wait up to 10 s by themselves.

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from taploop.core.actions import Screenshot
-from taploop.devices.android.link import Link, LinkError, ServerError, Unreached
+from taploop.devices.android.link import Link, ServerError
+from taploop.devices.calls import LinkError, Unreached
 from taploop.errors import ReadFailed
 from taploop.screen.tree import Rect, Screen
 from taploop.screen.windows import keys_of

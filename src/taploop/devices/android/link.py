@@ -1,11 +1,10 @@
 """The connection to a phone: its shell, and uiautomator2's server. No call is ever repeated."""
 
 import re
-import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from taploop.devices.calls import LinkError, NoReply, Unsupported
 from taploop.errors import DeviceError
 
 METHOD_NOT_FOUND, INVALID_PARAMS = -32601, -32602
@@ -44,23 +43,7 @@ class SlotTaken(DeviceError):
         super().__init__(SLOT_TAKEN)
 
 
-class LinkError(DeviceError):
-    """One call failed. The message is a clause, and never quotes what was sent."""
-
-
-class Unreached(LinkError):
-    """The call never got to the phone."""
-
-
-class Unsupported(Unreached):
-    """The phone has no such method or command, so it did nothing."""
-
-
-class NoReply(LinkError):
-    """The call left, and may have been carried out."""
-
-
-class ServerError(LinkError):
+class ServerError(NoReply):
     """The server answered with a Java exception."""
 
     def __init__(self, report: str) -> None:
@@ -105,13 +88,3 @@ class Link(Protocol):
 
     def close(self) -> None:
         self.stop_server()
-
-
-def attempts(seconds: float, *, at_least: int = 2, every: float = 0.03) -> Iterator[None]:
-    """Paces a loop that leaves when its condition holds, and ends it at a deadline."""
-    deadline = time.monotonic() + seconds
-    while at_least > 0 or time.monotonic() < deadline:
-        began = time.monotonic()
-        yield
-        at_least -= 1
-        time.sleep(max(0.0, began + every - time.monotonic()))

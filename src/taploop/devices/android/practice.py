@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from taploop.devices.android.link import Link, NoReply, Unreached, rpc_error, start_error
+from taploop.devices.android.link import Link, rpc_error, start_error
+from taploop.devices.calls import NoReply, Unreached
 from taploop.practice import PracticePhone, RpcError
 
 

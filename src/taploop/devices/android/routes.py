@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from taploop.devices.android.keys import CODES, META_STATES
-from taploop.devices.android.link import SLOT_TAKEN, Link, NoReply, ServerError, Unreached, Unsupported
+from taploop.devices.android.link import SLOT_TAKEN, Link, ServerError
+from taploop.devices.calls import NoReply, Unreached, Unsupported
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Point
 

@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from taploop.devices.android.link import NoReply, Unreached
+from taploop.devices.calls import NoReply, Unreached
 
 FILES = {
     "/data/local/tmp/taploop.dex": Path(__file__).parent / "entry" / "Serve.dex",

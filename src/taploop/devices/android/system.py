@@ -4,8 +4,9 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from taploop.devices.android.link import Link, attempts
+from taploop.devices.android.link import Link
 from taploop.devices.android.routes import Route
+from taploop.devices.calls import attempts
 from taploop.errors import DeviceError
 from taploop.screen.tree import Rect
 

@@ -11,12 +11,14 @@ from PIL import Image
 from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.android import system
 from taploop.devices.android.adb import AdbLink
-from taploop.devices.android.apps import load_names, packages_named
-from taploop.devices.android.device import AndroidDevice, has_keyboard
+from taploop.devices.android.device import AndroidDevice
 from taploop.devices.android.keys import CODES
-from taploop.devices.android.link import Link, LinkError, attempts
+from taploop.devices.android.link import Link
 from taploop.devices.android.routes import MOST_KEYS, Input, Route, has_keys
 from taploop.devices.androidworld.forest import Forest, to_screen
+from taploop.devices.apps import load_names, packages_named
+from taploop.devices.calls import LinkError, attempts
+from taploop.devices.mobile import has_keyboard
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Screen
 
@@ -84,7 +86,7 @@ class WorldDevice(AndroidDevice):
         port = simulator.create_adb_controller()._config.adb_server_port
         super().__init__(AdbLink(simulator.adb_device_name(), port), server=False)
         self._controller, self._forwarder = controller, Forwarder(controller)
-        self._route = KeyRoute(self._link)
+        self._finger = self._route = KeyRoute(self._link)
         self._upright: tuple[int, int] | None = None
         self._last: tuple[Forest, Screen] | None = None
         self._timeouts = 0

@@ -1,4 +1,4 @@
-"""Finding apps by name. adb knows no labels, so they come from a table, the package's id or the launcher."""
+"""Finding apps by name. A phone may list no labels, so they come from a table, the id or the launcher."""
 
 import re
 import tomllib
@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
 
 from taploop.core.actions import Outcome
-from taploop.devices.android.routes import Route
 from taploop.errors import ReadFailed
 from taploop.screen.tree import Node, Point, Screen
 from taploop.screen.view import App
@@ -59,7 +58,13 @@ def _guesses(package: str) -> list[str]:
     return list(dict.fromkeys([words[-1], " ".join(words)])) if words else []
 
 
-def open_by_label(name: str, route: Route, watch: Watch, before: Screen) -> Outcome:
+def open_by_label(
+    name: str,
+    tap: Callable[[Point], None],
+    swipe: Callable[[Point, Point], None],
+    watch: Watch,
+    before: Screen,
+) -> Outcome:
     """Home has just been pressed. Look there, then down the app drawer, then through sideways pages."""
     screen = _settled(watch, before)
     launcher = screen.app
@@ -74,9 +79,9 @@ def open_by_label(name: str, route: Route, watch: Watch, before: Screen) -> Outc
         if len(icons) > 1:
             return Outcome("mismatch", "nothing was opened: the launcher shows several apps of that name")
         if icons:
-            route.tap(icons[0])
+            tap(icons[0])
             return Outcome("sent", "opened from the launcher")
-        route.swipe(*moves[0])
+        swipe(*moves[0])
         before, screen = screen, _settled(watch, screen)
         if _front(screen) == _front(before):
             del moves[0]
