@@ -59,8 +59,9 @@ def connect(
     on_event: Callable[[Event], object] | None = None,
     **settings: Any,
 ) -> "Phone":
-    """Open an adb serial, a URL, "practice" or a Playwright page; by default the one phone attached.
+    """Open an adb serial, a URL, appium+URL or "practice", or borrow a Playwright page or an Appium driver.
 
+    By default it is the one phone attached.
     `approve` is asked before a risky action that nothing else has allowed, and `on_event` hears every
     event of every run. Other keywords are the fields of `Settings`.
     """

@@ -133,7 +133,9 @@ def _own_device(config: pytest.Config, devices: list[Any]) -> Any:
         from taploop.devices.android import list_devices
 
         devices = sorted(phone.serial for phone in list_devices() if not phone.problem) or devices
-    if index >= len(devices := list(dict.fromkeys(devices))) and not all(map(_can_be_shared, devices)):
+    # A cloud has a phone for each time that it is named.
+    devices = [each for at, each in enumerate(devices) if "//" in str(each) or each not in devices[:at]]
+    if index >= len(devices) and not all(map(_can_be_shared, devices)):
         raise InputError(
             f"Worker {worker['workerid']} has no phone of its own; "
             f"use -n {len(devices)}, or give --taploop-device once for each worker."
@@ -168,4 +170,6 @@ def _devices(config: pytest.Config) -> list[Any]:
 
 def _can_be_shared(target: object) -> bool:
     """Each use of such a name opens a device of its own."""
-    return target is not None and (not isinstance(target, str) or target == "practice" or "://" in target)
+    from taploop.wiring import is_url
+
+    return target is not None and (not isinstance(target, str) or target == "practice" or is_url(target))

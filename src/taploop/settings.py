@@ -19,17 +19,32 @@ _LIMITS = Limits()
 _PRICE = "dollars for a million tokens, as INPUT,OUTPUT; 0 for your own server."
 
 
-def _setting(topic: Topic, help: str, default: Any = None, variable: str = "", *, key: bool = False) -> Any:
-    """`variable` is TAPLOOP_ and the name unless given. A `key` is never shown or stored."""
+def _setting(
+    topic: Topic,
+    help: str,
+    default: Any = None,
+    variable: str = "",
+    *,
+    key: bool = False,
+    private: bool = False,
+) -> Any:
+    """`variable` is TAPLOOP_ and the name unless given. A `key` is never shown or stored.
+
+    A `private` setting may hold one, and is not shown either.
+    """
     metadata = {"topic": topic, "help": help, "variable": variable, "key": key}
-    return field(default=default, repr=not key, metadata=metadata)
+    return field(default=default, repr=not (key or private), metadata=metadata)
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     device: str | None = _setting(
-        "device", "An adb serial, a URL or `practice`. Default: ANDROID_SERIAL, else the one phone attached."
+        "device",
+        "An adb serial, a URL, appium+URL or `practice`. Default: ANDROID_SERIAL, else the one phone.",
+        private=True,
     )
+    capabilities: Path | None = _setting("device", "A JSON file of Appium capabilities.")
+    capability: tuple[str, ...] = _setting("device", "An Appium capability, as NAME=VALUE.", (), private=True)
     desktop: bool = _setting("device", "Open a URL at desktop size, not as a phone.", False)
     headed: bool = _setting("device", "Show the browser's window.", False)
     browser: str | None = _setting("device", "The path of the Chromium or Chrome to use.")

@@ -28,8 +28,13 @@ def is_url(target: object) -> bool:
     return isinstance(target, str) and re.match(r"(https?|file)://", target, re.IGNORECASE) is not None
 
 
+def is_appium(target: object) -> bool:
+    """Also of a misspelt address, which must not be echoed as a serial: it may hold a key."""
+    return isinstance(target, str) and re.match(r"appium(\+|\b.*//)", target, re.IGNORECASE) is not None
+
+
 def open_device(target: Any, settings: Settings) -> Device:
-    """`target` is what `connect` takes: a name, a Playwright page, a practice phone or a `Device`."""
+    """`target` is what `connect` takes: a name, a Playwright page, an Appium driver or a phone."""
     if is_url(target):
         from taploop.devices.browser import open_url
 
@@ -38,6 +43,13 @@ def open_device(target: Any, settings: Settings) -> Device:
         from taploop.devices.browser import borrow
 
         return borrow(target)
+    if is_appium(target) or hasattr(target, "command_executor"):
+        from taploop.devices.webdriver import borrow_session, open_appium
+
+        own = isinstance(target, str)
+        return (
+            open_appium(target, settings.capabilities, settings.capability) if own else borrow_session(target)
+        )
     if hasattr(target, "send"):
         device: Device = target
         return device
@@ -48,7 +60,8 @@ def open_device(target: Any, settings: Settings) -> Device:
     if target is None or isinstance(target, str):
         return open_android(target)
     raise InputError(
-        f"A device is a serial, a URL, 'practice' or a Playwright page, not a {type(target).__name__}."
+        f"A device is a serial, a URL, 'practice', a Playwright page or an Appium driver, "
+        f"not a {type(target).__name__}."
     )
 
 

@@ -121,9 +121,7 @@ def look(
 def test(
     settings: Settings,
     flows: Annotated[list[Path], Argument(metavar="FLOW...", help="YAML files, or folders of them.")],
-    devices: Annotated[
-        Many, Option("--device", "-d", help="An adb serial, a URL or `practice`. Several share the flows.")
-    ] = None,
+    devices: Annotated[Many, Option("--device", "-d", help="As for `do`. Several share the flows.")] = None,
     on_each: Annotated[bool, Option("--on-each", help="Run every flow on every device.")] = False,
     var: Annotated[Many, Option(metavar="NAME=VALUE", help="Set a variable. [repeatable]")] = None,
     frozen: Annotated[bool, Option("--frozen", help="Only replay: ask no model, write no replay.")] = False,
@@ -170,7 +168,7 @@ def report(
 
 @command("device", "models", "runs", "max_seconds")
 def doctor(settings: Settings) -> None:
-    """Check adb, devices, keys and models, and say how to fix each. Asks each model one small question."""
+    """Check adb, Appium, devices, keys and models, and say how to fix each. Asks each model a question."""
     from taploop.cli import doctor
 
     doctor.examine(settings)

@@ -13,6 +13,7 @@ from taploop.cli.output import console, cost, plain
 from taploop.core.budget import Budget
 from taploop.core.usage import ModelRole
 from taploop.devices.android import AndroidDevice, list_devices
+from taploop.devices.webdriver import WebDriverDevice
 from taploop.errors import DeviceError, InputError, TaploopError
 from taploop.ledger.folders import cannot_write, default_runs_dir
 from taploop.models.probe import PROBES
@@ -67,6 +68,14 @@ def _device(settings: Settings) -> str:
         if isinstance(device, AndroidDevice):
             device.check_input()
             finding = f"{finding} {device.why_shell}".strip()
+        if isinstance(device, WebDriverDevice):
+            device.screenshot()
+            secrets = (
+                "stay out of its log" if device.session.masks_its_log else "are refused: they need Appium 3"
+            )
+            finding += (
+                f" The server's version is {device.session.version or 'unknown'}, so secrets {secrets}."
+            )
         return finding
 
 

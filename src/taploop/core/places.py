@@ -13,7 +13,7 @@ def among(app: str, named: Iterable[str]) -> bool:
 
 
 def is_launcher(app: str) -> bool:
-    return "://" not in app and bool(re.search(r"launcher|trebuchet|\.home$", app))
+    return "://" not in app and bool(re.search(r"launcher|trebuchet|springboard|\.home$", app))
 
 
 def _same_site(origin: str, name: str) -> bool:

@@ -9,6 +9,7 @@ from taploop.core.actions import Outcome
 from taploop.devices.apps import open_by_label, packages_named
 from taploop.devices.calls import NoReply, Unreached, attempts, failing_to, unknown
 from taploop.devices.fields import Field
+from taploop.devices.setup import Setup
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Point, Screen
 from taploop.screen.view import App, Candidate
@@ -41,6 +42,9 @@ class Mobile(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    @abstractmethod
+    def set_up(self, setup: Setup) -> Outcome: ...
 
     def __enter__(self) -> Self:
         return self

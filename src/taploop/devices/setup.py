@@ -39,6 +39,14 @@ class Setup:
         keys["app"] = "".join(texts) * (kind in ON_APPS) or keys.get("app") or usual_app * ("app" in takes)
         return cls(kind, texts * (kind not in ON_APPS), **keys)
 
+    @property
+    def is_remote(self) -> bool:
+        return self.kind == "install" and is_remote("".join(self.values))
+
+    @property
+    def pushed_to(self) -> str:
+        return f"{self.to}{Path(self.values[0]).name * str(self.to).endswith('/')}"
+
     def __str__(self) -> str:
         values = [Path(v).name for v in self.values] if self.kind in WITH_FILES else [*self.values]
         more = self.app, self.arguments, self.to and f"to {self.to}", self.into and f"into {self.into.target}"
@@ -48,7 +56,8 @@ class Setup:
         """`page` is None if the device is not known yet. Phones and servers log addresses and arguments."""
         kind, value, phone = self.kind, "".join(self.values), page is False
         words = " ".join(map(str, (self, self.contains, *self.arguments, *self.arguments.values())))
-        lost = [v for v in self.values if not (os.path.isfile(v) and os.access(v, os.R_OK))]  # noqa: PTH113
+        exists = os.path.isdir if kind == "install" and value.rstrip("/").endswith(".app") else os.path.isfile
+        lost = [v for v in self.values if not (self.is_remote or (exists(v) and os.access(v, os.R_OK)))]
         for wrong, why in (
             (page and (self.app or kind in ("install", "stop", "launch", "push")), "is not for a web page"),
             (phone and kind in ("reload", "upload", "download", "sign_in"), "is not for a phone"),
@@ -59,8 +68,16 @@ class Setup:
             (not value and kind in ("grant", "deny", *WITH_FILES), "is empty"),
             (files and lost and kind in WITH_FILES, f"cannot read {secrets.mask(' or '.join(lost))}"),
             (kind == "rotate" and value not in ("landscape", "portrait"), "is landscape or portrait"),
-            (kind == "push" and str(self.to)[:1] != "/", "needs `to`, a path such as /sdcard/Download/"),
+            (
+                kind == "push" and str(self.to)[:1] not in ("/", "@"),
+                "needs `to`, a path such as /sdcard/Download/",
+            ),
             (kind == "upload" and not self.into, "needs `into`, the control that opens the file chooser"),
         ):
             if wrong:
                 raise InputError(f"`{kind}`{' with an app' * bool(page and self.app)} {why}.")
+
+
+def is_remote(app: str) -> bool:
+    """Whether an app to install is a URL or a cloud's name for an upload. `C:` is a drive."""
+    return re.match(r"[a-z][a-z-]+:", app) is not None

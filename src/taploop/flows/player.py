@@ -17,7 +17,7 @@ from taploop.core.budget import Limits
 from taploop.core.goals import Goal
 from taploop.core.places import among
 from taploop.core.steps import Free, Shown, Step, map_text
-from taploop.devices.android import AndroidDevice
+from taploop.devices.mobile import Mobile
 from taploop.devices.setup import SETUPS, Setup
 from taploop.errors import DeviceError, TaploopError
 from taploop.flows.acting import Context, StepPlayer
@@ -104,9 +104,11 @@ class Player:
         run.secrets.bind_default(run.policy.apps or [package, *named_ids(run.policy.steps, apps)])
         if run.policy.apps and not among(package, run.policy.apps):
             raise StepFailed(f"{name} is outside the apps that --app allows.")
-        if package not in (app.id for app in apps):
+        if package not in (app.id for app in apps) and not hasattr(
+            run.device, "session"
+        ):  # Appium lists few.
             raise DeviceError(f"{package} is not installed on {run.device.name}, or has no launcher icon.")
-        if self.flow.restart and isinstance(run.device, AndroidDevice):
+        if self.flow.restart and isinstance(run.device, Mobile):
             if (stop := run.device.set_up(Setup("stop", app=package))).status == "unknown":
                 raise DeviceError(f"{name} could not be restarted: {stop.detail}.")
             run.watch.forget()
@@ -157,7 +159,11 @@ class Player:
                 written, steps=filled(written.steps, values, self.run.secrets), variables=variables
             )
             if step.kind == "platform":
-                here = "web" if hasattr(self.run.device, "page") else "android"
+                here = (
+                    "web"
+                    if hasattr(self.run.device, "page")
+                    else getattr(self.run.device, "platform", "android")
+                )
                 return StepOutcome(step, "checked", holds=step.words.lower() == here)
             if step.kind in SETUPS:
                 if (ending := (yield from set_up(self.run, read_setup(self.flow, step)))).status != "done":

@@ -3,7 +3,7 @@
 import json
 import re
 
-from taploop.devices.setup import ON_APPS, WITH_FILES, Setup
+from taploop.devices.setup import ON_APPS, WITH_FILES, Setup, is_remote
 from taploop.flows.flow import Flow, FlowStep
 from taploop.flows.source import Node
 
@@ -19,7 +19,8 @@ def read_setup(flow: Flow, step: FlowStep) -> Setup:
         if key == "into":
             return node.plain(step.fill)
         text = Node(step.fill(node.text(f"`{key}`")), node.place).text(f"With its variables, `{key}`")
-        return folder / text if key in WITH_FILES or (kind, key) == ("download", "to") else text
+        local = key in WITH_FILES and not (key == "install" and is_remote(text))
+        return folder / text if local or (kind, key) == ("download", "to") else text
 
     kind, folder = step.kind, step.place.file.parent
     given = (own := {**(step.arguments or Node("", step.place)).pairs(kind)}).pop(kind)

@@ -62,7 +62,7 @@ class Suite:
 
     def run(self, devices: Sequence[Any] = (None,), *, on_each: bool = False) -> list[Outcome]:
         """Each flow runs once, or `on_each` device. Ctrl-C leaves only their clean-up to do."""
-        serials = [d for d in devices if isinstance(d, str) and d != "practice" and not is_url(d)]
+        serials = [d for d in devices if isinstance(d, str) and d != "practice" and "//" not in d]
         if twice := [serial for serial in serials if serials.count(serial) > 1]:
             raise InputError(f"The phone {twice[0]} is named twice, and can run only one flow at a time.")
         if all(map(is_url, devices)) and (flow := next((f for f in self.flows if f.app), None)):

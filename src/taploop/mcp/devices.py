@@ -13,9 +13,9 @@ from taploop.errors import DeviceError, InputError, NeedsApproval, ReadFailed
 from taploop.guard import Policy
 from taploop.phone import Phone
 from taploop.settings import Settings
-from taploop.wiring import Models
+from taploop.wiring import Models, is_appium
 
-_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://|file:", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?!appium\b)[a-z][a-z0-9+.-]*://|file:", re.IGNORECASE)
 # No user name, backslash or escape in the host: Python and a browser must agree on which site this is.
 _WEB = re.compile(
     r"(https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?)(?:[/?#]\S*)?", re.IGNORECASE | re.ASCII
@@ -45,7 +45,8 @@ class DevicePool:
     def listing(self) -> str:
         """One line for each device. Any thread may call this."""
         if fixed := self.settings.device:
-            return f"{'web page' if _ADDRESS.match(fixed) else fixed}: the only device; leave `device` out"
+            kind = "web page" if _ADDRESS.match(fixed) else "phone" if is_appium(fixed) else fixed
+            return f"{kind}: the only device; leave `device` out"
         try:
             attached = {each.serial: each.problem or each.model or "phone" for each in list_devices()}
             trouble = [] if attached else ["No phone is attached."]
@@ -93,7 +94,7 @@ class DevicePool:
     def _admit(self, name: str, ask: Callable[[str], bool]) -> None:
         if self.settings.device:
             raise InputError("This server was started for one device; leave `device` out.")
-        if not _ADDRESS.match(name):
+        if not (_ADDRESS.match(name) or is_appium(name)):
             return
         if not (address := _WEB.fullmatch(name)):
             raise InputError(

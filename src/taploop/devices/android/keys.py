@@ -2,6 +2,8 @@
 
 from string import ascii_uppercase, digits
 
+from taploop.devices.calls import Unsupported
+
 CODES = {
     "Unknown": 0, "Back": 4, "HomeScreen": 3, "Recents": 187, "Wake": 224,
     "Enter": 66, "Escape": 111, "Tab": 61, "Space": 62, "Backspace": 67, "Delete": 112,
@@ -14,3 +16,11 @@ CODES = {
     **{f"F{number}": 130 + number for number in range(1, 13)},
 }  # fmt: skip
 META_STATES = {"Shift": 0x1, "Alt": 0x2, "Control": 0x1000, "Meta": 0x10000}
+
+
+def key_code(keys: str) -> tuple[int, int]:
+    """The code and the meta state of a key after any modifiers, as in `Control+A`."""
+    *held, key = keys.split("+")
+    if key not in CODES:
+        raise Unsupported(f"it has no {keys} key")
+    return CODES[key], sum(META_STATES[each] for each in held)

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from taploop.devices.android.keys import CODES, META_STATES
+from taploop.devices.android.keys import CODES, key_code
 from taploop.devices.android.link import SLOT_TAKEN, Link, ServerError
 from taploop.devices.calls import NoReply, Unreached, Unsupported
 from taploop.errors import DeviceError, NotSent, ReadFailed
@@ -94,13 +94,10 @@ class Route:
             if self._link.output("cmd statusbar expand-notifications").strip():
                 raise Unsupported("it cannot open its notification shade")
             return
-        *held, key = keys.split("+")
-        if key not in CODES:
-            raise Unsupported(f"it has no {keys} key")
-        state = [sum(META_STATES[each] for each in held)] * bool(held)
-        codes = [CODES[each] for each in (*held, key)]
+        code, state = key_code(keys)
+        command = "keycombination" if state else "keyevent", *(CODES[each] for each in keys.split("+"))
         # `pressKey` would wait up to 1 s for a reaction.
-        self._send(("pressKeyCode", CODES[key], *state), ("keycombination" if held else "keyevent", *codes))
+        self._send(("pressKeyCode", code, state) if state else ("pressKeyCode", code), command)
 
     def check_typable(self, text: str) -> None:
         if not (self.server or has_keys(text)):

@@ -2,8 +2,10 @@
 
 import re
 import shlex
+from collections.abc import Iterator
 from hashlib import md5
 from pathlib import Path
+from typing import Any
 
 from taploop.core.actions import Outcome
 from taploop.devices.android.link import Link
@@ -27,6 +29,8 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
         raise NotSent(f"{app} is not installed{', or has no launcher icon' * (setup.kind == 'launch')}.")
     match setup.kind:
         case "install":
+            if not Path(value).is_file():
+                raise NotSent("Through adb, `install` takes an APK file on this computer.")
             link.push(Path(value).read_bytes(), APK)
             return _answer(link.output(f"pm install -r -t {APK}; rm -f {APK}", seconds=180), "^Success")
         case "clear":
@@ -34,8 +38,7 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
         case "stop":
             return _answer(link.output(f"am force-stop {app}; {dump} | grep stopped="), r"\A.*(stopped=true)")
         case "push":
-            to = f"{setup.to}{Path(value).name * str(setup.to).endswith('/')}"
-            link.push(data := Path(value).read_bytes(), to)
+            link.push(data := Path(value).read_bytes(), to := setup.pushed_to)
             digest = md5(data, usedforsecurity=False).hexdigest()
             return _answer(link.output(f"toybox md5sum {shlex.quote(to)}"), f"^{digest}")
         case "grant" | "deny":
@@ -43,21 +46,32 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
     # An app that runs already would not get the arguments, so -S stops it.
     icon = ["android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER", "-S", "-n", activity]
     intent = ["android.intent.action.VIEW", "-d", value, *["-p", app] * bool(app)] if value else icon
-    for name, extra in setup.arguments.items():
-        whole = "--el" if isinstance(extra, int) and extra.bit_length() > 31 else "--ei"
-        flag = {bool: "--ez", int: whole, float: "--ef"}.get(type(extra), "--es")
-        intent += flag, str(name), str(extra).lower() if flag == "--ez" else str(extra)
+    for kind, name, extra in extras(setup.arguments):
+        intent += f"--e{kind}", name, extra
     return _answer(link.output(f"am start -W -a {shlex.join(intent)}"), "^Status: (?:ok|timeout)")
 
 
-def _permit(link: Link, setup: Setup, about: str) -> Outcome:
-    """A plain name stands for those of its permissions that the app asks for and this Android has."""
-    groups, verb = [], "grant" if (grants := setup.kind == "grant") else "revoke"
+def extras(arguments: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Each argument as `am` takes it: the letter of its type, its name and its value."""
+    for name, value in arguments.items():
+        whole = "l" if isinstance(value, int) and value.bit_length() > 31 else "i"
+        kind = {bool: "z", int: whole, float: "f"}.get(type(value), "s")
+        yield kind, str(name), str(value).lower() if kind == "z" else str(value)
+
+
+def permissions_meant(setup: Setup, requested: list[str]) -> Iterator[list[str]]:
+    """For each name of the step: a plain one stands for those of its permissions that the app asks for."""
     for name in setup.values:
         pattern = rf"android\.permission\.(?:{PERMISSIONS[name]})" if name in PERMISSIONS else re.escape(name)
-        groups.append(dict.fromkeys(re.findall(rf"(?m)^ +({pattern})(?::|\s*$)", about)))
-        if not groups[-1]:
+        if not (group := [each for each in dict.fromkeys(requested) if re.fullmatch(pattern, each)]):
             raise NotSent(f"{setup.app} asks for no {name}. The plain names are {', '.join(PERMISSIONS)}.")
+        yield group
+
+
+def _permit(link: Link, setup: Setup, about: str) -> Outcome:
+    """A permission that this Android does not have is passed over."""
+    verb = "grant" if (grants := setup.kind == "grant") else "revoke"
+    groups = list(permissions_meant(setup, re.findall(r"(?m)^ +([\w.]+)(?::|\s*$)", about)))
     for name, group in zip(setup.values, groups, strict=True):
         said = {each: link.output(f"pm {verb} {setup.app} {shlex.quote(each)}") for each in group}
         known = [each for each in group if "Unknown permission" not in said[each]]

@@ -1,0 +1,61 @@
+"""Gestures as W3C actions: one request each, and the same for both drivers."""
+
+from typing import Any
+
+from taploop.devices.webdriver.session import Session
+from taploop.screen.tree import Point
+
+Stroke = list[dict[str, Any]]
+
+TAP_MS, TAP_GAP_MS, HOLD_MS, MOVE_MS = 40, 80, 800, 300
+REST_MS = 150
+"""Before the finger lifts, so that a list does not fly on."""
+
+
+class Touches:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def tap(self, point: Point) -> None:
+        self._perform(_stroke(point, _pause(TAP_MS)))
+
+    def double_tap(self, point: Point) -> None:
+        once = _stroke(point, _pause(TAP_MS))
+        self._perform([*once, _pause(TAP_GAP_MS), *once[1:]])
+
+    def long_press(self, point: Point) -> None:
+        self._perform(_stroke(point, _pause(HOLD_MS)))
+
+    def swipe(self, start: Point, end: Point) -> None:
+        self._perform(_stroke(start, _move(end, MOVE_MS), _pause(REST_MS)))
+
+    def drag(self, start: Point, end: Point) -> None:
+        """Holds first, which is how a phone picks a thing up."""
+        self._perform(_stroke(start, _pause(HOLD_MS), _move(end, 2 * MOVE_MS), _pause(REST_MS)))
+
+    def pinch(self, centre: Point, far: Point, *, out: bool) -> None:
+        (x, y), reach = centre, centre[0] - far[0]
+        start, end = (reach // 4, reach) if out else (reach, reach // 4)
+        self._perform(*(_stroke((x + way * start, y), _move((x + way * end, y), MOVE_MS)) for way in (-1, 1)))
+
+    def _perform(self, *strokes: Stroke) -> None:
+        touch = {"type": "pointer", "parameters": {"pointerType": "touch"}}
+        fingers = [{**touch, "id": f"finger{n}", "actions": stroke} for n, stroke in enumerate(strokes, 1)]
+        self._session.post("actions", {"actions": fingers})
+
+
+def _stroke(start: Point, *during: dict[str, Any]) -> Stroke:
+    return [
+        _move(start, 0),
+        {"type": "pointerDown", "button": 0},
+        *during,
+        {"type": "pointerUp", "button": 0},
+    ]
+
+
+def _move(point: Point, ms: int) -> dict[str, Any]:
+    return {"type": "pointerMove", "duration": ms, "origin": "viewport", "x": point[0], "y": point[1]}
+
+
+def _pause(ms: int) -> dict[str, Any]:
+    return {"type": "pause", "duration": ms}
