@@ -34,10 +34,11 @@ def with_chooser_picking(label, command, step, screen):
         ("Tap Save", "Save draft"),
         ("Tap Follow", "Unfollow"),
         ("Tap Room 12", "Room 21"),
+        ("Tap Grandma", "Grandpa"),
     ],
 )
 def test_a_look_alike_is_vetoed(command, step, other):
-    practice, back = with_chooser_picking(other, command, step, buttons(other, "Cancel"))
+    practice, back = with_chooser_picking(other, command, step, buttons(other, "Cancel", "Help"))
     assert (practice.gestures, back.why) == ([], "blocked") and other in back.detail
 
 

@@ -11,6 +11,7 @@ from taploop.verify import names, rows
 from taploop.verify.match import anchors, match, topic, twins_of, within
 
 _KINDS = ("fillers", "widgets", "kinds", "sorts", "nouns")
+LIST_LENGTH = 3
 
 
 def veto(step: Step, control: Control, view: View) -> str:
@@ -62,6 +63,8 @@ def _for_target(target: Target, control: Control, view: View) -> str:
         words(name) and mislabelled
     ):
         return f"{control} has another name"
+    if target.named and _is_other_entry(target, control, view):
+        return f"{control} is another entry of the list"
     for row in target.within:
         inside = control in within(row, twins_of(control, view), view) or (target.side and anchors(row, view))
         own = f"{control.own_words} {identifier}"
@@ -85,6 +88,19 @@ def _for_goal(step: Step, control: Control, view: View) -> str:
     if names.swaps_a_word(step.target.text, name):
         return f"{control} says more than the step"
     return "" if _is_about(step, control, view) else f"{control} is for something else"
+
+
+def _is_other_entry(target: Target, control: Control, view: View) -> bool:
+    """Among a list's entries, a related word is a different thing: Pears for Apples, Grandpa for Grandma.
+
+    Only the everyday words of apps, such as Cart and Basket, stand for each other.
+    """
+    wanted, shown = keywords(target.text), keywords(control.name)
+    around = f"{control.own_words} {control.context} {id_words(control.resource_id)}"
+    if not (wanted and shown) or any(says(around, key, target.text) for key in wanted):
+        return False
+    listed = sum(rows.alike(control, other) for other in view.controls) >= LIST_LENGTH
+    return listed and not (all(map(is_common, wanted)) and any(map(is_common, shown)))
 
 
 def _only_in(text: str, target: Target, name: str) -> bool:
