@@ -313,9 +313,9 @@ class UiAutomator2(Appium):
         left, top, right, bottom = bounds(node)
         return (left + right) // 2, (top + bottom) // 2
 
-    @staticmethod
-    def _refer(nodes, many):
+    def _refer(self, nodes, many):
         if many == "element" and not nodes:
             raise Refusal("no such element", NOT_FOUND)
-        references = [reference(identity(node)) for node in nodes]
+        boxes = [(left, top, right - left, bottom - top) for left, top, right, bottom in map(bounds, nodes)]
+        references = [reference(identity(n), self.settings, box) for n, box in zip(nodes, boxes, strict=True)]
         return references if many == "elements" else references[0]

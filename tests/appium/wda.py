@@ -8,7 +8,7 @@ from tests.appium import actions, queries
 from tests.appium.apps import HOME, NAMES
 from tests.appium.iphone import IPhone
 from tests.appium.views import FIELDS, to_png, to_xml
-from tests.appium.wire import Listener, Refusal, Unmodelled, reference
+from tests.appium.wire import SIDES, Listener, Refusal, Unmodelled, reference
 
 SETTINGS = {
     "shouldUseCompactResponses": True,
@@ -23,7 +23,6 @@ SETTINGS = {
     "defaultActiveApplication": "auto",
 }
 WITHOUT_SESSION = "source screenshot orientation window/size wda/screen wda/activeAppInfo wda/locked"
-SIDES = ("x", "y", "width", "height")
 VERSION = "17.5"
 NO_WAY = (
     "Did not know how to dismiss the keyboard. "
@@ -246,7 +245,10 @@ class WebDriverAgent(Listener):
             wanted = f"using '{body.get('using', '(null)')}', value '{body.get('value', '(null)')}'"
             raise Refusal("no such element", f"unable to find an element {wanted}")
         self._found |= {view.id for view in views}
-        return [reference(view.id) for view in views] if many == "elements" else reference(views[0].id)
+        found = [
+            reference(view.id, self.settings, [view.attributes[side] for side in SIDES]) for view in views
+        ]
+        return found if many == "elements" else found[0]
 
     def _view(self, element):
         view = next((view for view in self.phone.tree().walk() if view.id == element), None)

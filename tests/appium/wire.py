@@ -16,6 +16,7 @@ STATUSES = {
     **dict.fromkeys(["stale element reference", "unknown command"], 404),
     "unknown method": 405,
 }
+SIDES = ("x", "y", "width", "height")
 FAULTS = ("drop", "500", "502", "redirect", "end_session")
 
 
@@ -41,8 +42,12 @@ class Request:
     """The JSON, or None."""
 
 
-def reference(element):
-    return {"ELEMENT": element, ELEMENT: element}
+def reference(element, settings, rect):
+    """Of the attributes that the settings may add, only `rect` is modelled."""
+    compact = settings.get("shouldUseCompactResponses", True)
+    wanted = [] if compact else settings["elementResponseAttributes"].split(",")
+    more = {"rect": dict(zip(SIDES, rect, strict=True))} if "rect" in wanted else {}
+    return {"ELEMENT": element, ELEMENT: element, **more}
 
 
 class Handler(BaseHTTPRequestHandler):

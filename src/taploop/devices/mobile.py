@@ -78,7 +78,8 @@ class Mobile(ABC):
         """Replace the value of a field that has the focus, and read it back."""
 
     @abstractmethod
-    def _dismiss_keyboard(self) -> None: ...
+    def _dismiss_keyboard(self) -> bool:
+        """False if there is no safe way."""
 
     @abstractmethod
     def _list_apps(self) -> None: ...
@@ -106,7 +107,8 @@ class Mobile(ABC):
             case Candidate(kind="key", text=str(keys)):
                 self._press(keys)
             case Candidate(kind="hide_keyboard"):
-                self._dismiss_keyboard()
+                if not self._dismiss_keyboard():
+                    return Outcome("mismatch", "nothing was tapped: there is no safe place that hides it")
                 next((seen for seen in self._poll(KEYBOARD_SECONDS) if not has_keyboard(seen)), None)
             case Candidate(kind="open_app") if action.app or (action.text or "").strip():
                 return self._open(action.app, action.text or "")

@@ -205,12 +205,13 @@ class AndroidDevice(Mobile):
             self._route.type_keys(again, text)
         return self._read_back(field, text)
 
-    def _dismiss_keyboard(self) -> None:
+    def _dismiss_keyboard(self) -> bool:
         with failing_to("be read"):
             # The tree lags as the keyboard leaves, and the input service runs ahead as it comes.
             if not has_keyboard(self.read()) or system.keyboard_shown(self._link) is False:
                 raise NotSent("Back was not pressed, since no keyboard shows.")
         self._route.press("Back")
+        return True
 
     def _list_apps(self) -> None:
         self._activities = system.launch_activities(self._link)

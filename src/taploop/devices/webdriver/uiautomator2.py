@@ -51,12 +51,13 @@ class UiAutomator2Device(WebDriverDevice):
         self._send_text("execute/sync", {"script": "mobile: replaceElementValue", "args": [arguments]})
         return self._read_back(field, text)
 
-    def _dismiss_keyboard(self) -> None:
+    def _dismiss_keyboard(self) -> bool:
         """The driver's own way presses a second key if the first seems slow."""
         with failing_to("be read"):
             if not self.session.mobile("isKeyboardShown"):
                 raise NotSent("Back was not pressed, since no keyboard shows.")
         self._press("Back")
+        return True
 
     def _list_apps(self) -> None:
         """The driver does not say which have an icon, so of the system's only the well-known ones count."""

@@ -1,7 +1,6 @@
 """An iPhone, an iPad or a simulator under Appium's XCUITest driver."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -15,8 +14,9 @@ from taploop.devices.setup import Setup
 from taploop.devices.webdriver.device import INSTALL_SECONDS, Element, WebDriverDevice
 from taploop.devices.webdriver.session import Failed
 from taploop.errors import NotSent
+from taploop.screen.ios import BACK_BUTTON
 from taploop.screen.setters import fraction
-from taploop.screen.tree import Node, Screen
+from taploop.screen.tree import Node, Point, Screen
 from taploop.screen.view import Candidate
 
 BUTTONS = {"HomeScreen": "home", "VolumeUp": "volumeUp", "VolumeDown": "volumeDown"}
@@ -27,6 +27,7 @@ HARDWARE_KEYS = {
     **{name: name for name in ("Tab", "Space", "Escape", "Home", "End", "PageUp", "PageDown")},
 }  # fmt: skip
 MODIFIERS = {"Shift": 1 << 1, "Control": 1 << 2, "Alt": 1 << 3, "Meta": 1 << 4}
+GAP = 8
 BAR_HEIGHT = 0.07
 """How far down the navigation bar lies. An edge swipe there cannot set off a row's own swipe."""
 _KEY_PRESSES = re.compile("[\x00-\x1f\x7f\ue000-\ue05d]")
@@ -76,19 +77,17 @@ class XCUITestDevice(WebDriverDevice):
     def _go_back(self) -> None:
         screen = self._seen or self.read()
         width, height = screen.size
-        if button := _button(screen, lambda node: node.resource_id == "BackButton"):
-            self._finger.tap(button.bounds.centre)
+        if buttons := [node for node in _nodes(screen) if node.resource_id == BACK_BUTTON and node.enabled]:
+            self._finger.tap(buttons[-1].bounds.centre)
         else:
             self._finger.swipe((1, y := round(height * BAR_HEIGHT)), (width * 4 // 5, y))
 
-    def _dismiss_keyboard(self) -> None:
+    def _dismiss_keyboard(self) -> bool:
         """The driver's own way taps a Done key, which may submit the form."""
         screen = self._seen or self.read()
-        if not (
-            key := _button(screen, lambda node: node.words.lower() in ("hide keyboard", "dismiss keyboard"))
-        ):
-            raise NotSent("This keyboard has no key that only hides it: tap Done, press Enter or scroll.")
-        self._finger.tap(key.bounds.centre)
+        if point := _blank_beside_focus(screen):
+            self._finger.tap(point)
+        return point is not None
 
     def _check_typable(self, action: Candidate, text: str) -> None:
         if _KEY_PRESSES.search(text):
@@ -159,6 +158,17 @@ def _marked(node: Node, focused: Element) -> Node:
     return replace(node, children=tuple(_marked(child, focused) for child in node.children))
 
 
-def _button(screen: Screen, fits: Callable[[Node], bool]) -> Node | None:
-    nodes = (node for window in screen.windows for node in window.root.walk())
-    return next((node for node in nodes if node.clickable and node.enabled and fits(node)), None)
+def _nodes(screen: Screen) -> list[Node]:
+    return [node for window in screen.windows for node in window.root.walk()]
+
+
+def _blank_beside_focus(screen: Screen) -> Point | None:
+    """A point on nothing but the background of the focused field. Further off, a tap could close a sheet."""
+    nodes = _nodes(screen)
+    for box in [node.bounds for node in nodes if node.editable and node.focused][:1]:
+        x, y = box.centre
+        for point in (x, box.top - GAP), (x, box.bottom + GAP), (box.left - GAP, y), (box.right + GAP, y):
+            under = [node for node in nodes if node.bounds.holds(point)]
+            if under and all(node.bounds.contains(box) and not node.clickable for node in under):
+                return point
+    return None
