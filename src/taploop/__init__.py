@@ -1,4 +1,4 @@
-"""Do tasks on an Android phone or a web page from a sentence."""
+"""Do tasks on a phone or a web page from a sentence."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -29,6 +29,7 @@ class RealAppium:
             pytest.skip(f"set TAPLOOP_TEST_APPIUM to a folder where npm installed appium and {DRIVER}")
         self.wda, self.base_path = WebDriverAgent(phone), base_path
 
+    platform = "iOS"
     phone = property(lambda self: self.wda.phone)
     log = property(lambda self: self.log_file.read_text(encoding="utf-8"))
 

@@ -61,7 +61,7 @@ class Appium(Listener):
     """Matches the commands that go straight to the device's server, whose results Appium does not log."""
 
     def __init__(self, *, masks=True, **options):
-        """With `masks=False` it ignores X-Appium-Is-Sensitive, as servers before 2.18 do."""
+        """With `masks=False` it ignores X-Appium-Is-Sensitive, as Appium 2 does."""
         super().__init__(**options)
         self.masks, self.log, self.capabilities, self.settings = masks, "", {}, {}
         self.ignored = []
@@ -124,7 +124,11 @@ class Appium(Listener):
         match method, parts:
             case "GET", ["status"]:
                 ready = "The server is ready to accept new connections"
-                return {"ready": True, "message": ready, "build": {"version": "3.9.0"}}
+                return {
+                    "ready": True,
+                    "message": ready,
+                    "build": {"version": "3.9.0" if self.masks else "2.19.0"},
+                }
             case "POST", ["session"]:
                 return self._create(body.get("capabilities"))
             case _, ["session", session, *rest]:

@@ -68,7 +68,7 @@ class UiAutomator2(Appium):
         "uri? mimeType? identifier? component? categories? extras? flags?",
         "installApp": "appPath checkVersion? timeout? allowTestPackages? useSdcard? grantPermissions? "
         "replace? noIncremental?",
-        "deepLink": "url package? waitForLaunch?",
+        "getPermissions": "type? appPackage?",
         "changePermissions": "permissions appPackage? action? target?",
         "pushFile": "remotePath payload",
         "getDeviceTime": "format?",
@@ -81,8 +81,9 @@ class UiAutomator2(Appium):
         self.phone = phone or PracticePhone(latency=INSTANT)
         self.logcat = ""
         """What the server on the phone logs, whatever the header: the start of each text that is read."""
-        self.installed, self.permissions, self.links = [], [], []
+        self.installed, self.permissions, self.intents = [], [], []
         """Kept here, because the practice phone has none of these."""
+        self.requested = [f"android.permission.{name}" for name in ("CAMERA", "ACCESS_FINE_LOCATION")]
 
     def answer(self, request, parts, query):
         try:
@@ -126,8 +127,6 @@ class UiAutomator2(Appium):
                 return "LANDSCAPE" if self.phone.rpc("deviceInfo")["displayRotation"] % 2 else "PORTRAIT"
             case "POST", ["back"]:
                 self.phone.rpc("pressKeyCode", [BACK])
-            case "POST", ["url"]:
-                return self.mobile("deepLink", body)
             case "POST", ["actions"]:
                 self._touch(actions.for_android(body["actions"], lambda each: self._centre(self._node(each))))
             case "GET", ["element", "active"]:
@@ -232,14 +231,11 @@ class UiAutomator2(Appium):
             case "clearApp":
                 if "Success" not in (output := self.adb("pm", "clear", app)):
                     raise unknown(f"Error executing adbExec. Command output: {output}")
-            case "startActivity" if component := given.get("component", given.get("intent")):
-                flags = ["-W"] * bool(given.get("wait")) + ["-S"] * bool(given.get("stop"))
-                if "Error" in (output := self.adb("am", "start", *flags, "-n", component)):
-                    raise unknown(f"Error executing adbExec. Command output: {output}")
-                return output
-            case "deepLink":
-                self.log += f"Running 'adb shell am start -a android.intent.action.VIEW -d {given['url']}'\n"
-                self.links.append((given["url"], given.get("package")))
+            case "startActivity":
+                return self._start_activity(given)
+            case "getPermissions":
+                granted = {name: action == "grant" for _, name, action in self.permissions}
+                return [each for each in self.requested if given["type"] == "requested" or granted.get(each)]
             case "installApp":
                 if not (path := given["appPath"]).startswith("http") and not Path(path).exists():
                     raise unknown(f"The application at '{path}' does not exist or is not accessible")
@@ -257,6 +253,18 @@ class UiAutomator2(Appium):
             case _:
                 raise Unmodelled(f"{name} with {given}")
         return None
+
+    def _start_activity(self, given):
+        """The driver joins its words with spaces, so the phone's shell splits them anew."""
+        flags = {"action": "-a", "uri": "-d", "categories": "-c", "component": "-n", "package": "-p"}
+        words = [word for key in flags if key in given for word in (flags[key], given[key])]
+        words += [word for kind, *pair in given.get("extras", []) for word in (f"--e{kind}", *pair)]
+        self.intents.append(shlex.split(" ".join(words)))
+        if given.get("uri", "").startswith("unknown:"):
+            return "Starting: Intent { }\nError: Activity not started, unable to resolve Intent { }"
+        if app := given.get("package", given.get("component", "").partition("/")[0]):
+            self.adb("monkey", "-p", app, "1")
+        return "Starting: Intent { }\nStatus: ok\nComplete"
 
     def _change_permissions(self, permissions, appPackage=None, action="grant", target="pm"):
         if not (app := appPackage or self.capabilities.get("appPackage")):

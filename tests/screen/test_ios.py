@@ -188,7 +188,7 @@ def test_tabs_segments_and_the_back_button():
         el("SegmentedControl", (0, 100, 390, 32), "", day, week),
         el("TabBar", (0, 761, 390, 83), "Tab Bar", el("Other", (0, 761, 390, 83), "", *old)),
     )
-    assert [tap(seen, name).control.resource_id for name in ("Shelves", "Edit")] == ["BackButton", ""]
+    assert [tap(seen, name).control.resource_id for name in ("Back", "Edit")] == ["BackButton", ""]
     assert seen.text.split("\n")[3:] == [
         'tab "Day" "1"',
         'tab "Week" selected',

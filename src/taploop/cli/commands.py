@@ -13,7 +13,7 @@ from typer import Argument, Option, Typer
 from taploop.settings import LISTS, VARIABLES, Settings, flag
 
 app = Typer(
-    help="Do tasks on an Android phone or a web page from a sentence. Start with `taploop demo`.",
+    help="Do tasks on a phone or a web page from a sentence. Start with `taploop demo`.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -237,6 +237,8 @@ def _button(node: Node, source: Source, widget: str) -> Node:
     twins = [part for part in parts if part.clickable and part.words == label != ""]
     if any(twin.checkable or _type(source) != "Cell" or twin.bounds.area * 2 > bounds.area for twin in twins):
         return node  # The inner one is where the tap counts.
+    if node.resource_id == BACK_BUTTON:  # Its label is the title of another page.
+        return replace(node, description=f"Back\n{label}", clickable=True, children=())
     flag = value in ("0", "1") and (node.selected or any(part.checkable for part in parts))
     children = _with_value(node, label, "" if flag else value)
     if ", " in label and {part.words for part in parts} >= {*label.split(", ")}:

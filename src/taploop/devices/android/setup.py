@@ -13,6 +13,7 @@ from taploop.devices.setup import Setup
 from taploop.errors import NotSent
 
 APK = "/data/local/tmp/taploop.apk"
+STARTED = "^Status: (?:ok|timeout)"
 PERMISSIONS = {
     "camera": "CAMERA", "microphone": "RECORD_AUDIO", "notifications": "POST_NOTIFICATIONS",
     "location": "ACCESS_(?:COARSE|FINE)_LOCATION", "bluetooth": "BLUETOOTH_(?:CONNECT|SCAN|ADVERTISE)",
@@ -32,15 +33,15 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
             if not Path(value).is_file():
                 raise NotSent("Through adb, `install` takes an APK file on this computer.")
             link.push(Path(value).read_bytes(), APK)
-            return _answer(link.output(f"pm install -r -t {APK}; rm -f {APK}", seconds=180), "^Success")
+            return answer(link.output(f"pm install -r -t {APK}; rm -f {APK}", seconds=180), "^Success")
         case "clear":
-            return _answer(link.output(f"pm clear {app}"), "^Success")
+            return answer(link.output(f"pm clear {app}"), "^Success")
         case "stop":
-            return _answer(link.output(f"am force-stop {app}; {dump} | grep stopped="), r"\A.*(stopped=true)")
+            return answer(link.output(f"am force-stop {app}; {dump} | grep stopped="), r"\A.*(stopped=true)")
         case "push":
             link.push(data := Path(value).read_bytes(), to := setup.pushed_to)
             digest = md5(data, usedforsecurity=False).hexdigest()
-            return _answer(link.output(f"toybox md5sum {shlex.quote(to)}"), f"^{digest}")
+            return answer(link.output(f"toybox md5sum {shlex.quote(to)}"), f"^{digest}")
         case "grant" | "deny":
             return _permit(link, setup, about)
     # An app that runs already would not get the arguments, so -S stops it.
@@ -48,7 +49,7 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
     intent = ["android.intent.action.VIEW", "-d", value, *["-p", app] * bool(app)] if value else icon
     for kind, name, extra in extras(setup.arguments):
         intent += f"--e{kind}", name, extra
-    return _answer(link.output(f"am start -W -a {shlex.join(intent)}"), "^Status: (?:ok|timeout)")
+    return answer(link.output(f"am start -W -a {shlex.join(intent)}"), STARTED)
 
 
 def extras(arguments: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
@@ -79,11 +80,11 @@ def _permit(link: Link, setup: Setup, about: str) -> Outcome:
         for each in known or (() if grants and name == "notifications" else group):  # Free before Android 13.
             granted = re.findall(rf" {re.escape(each)}: granted=(\w+)", about)[:1] == ["true"]
             if granted != grants or said[each].strip():
-                return _answer(said[each].strip() or f"{each} stayed as it was", "(?!)")
+                return answer(said[each].strip() or f"{each} stayed as it was", "(?!)")
     return Outcome("verified", ", ".join(each for group in groups for each in group))
 
 
-def _answer(said: str, success: str) -> Outcome:
+def answer(said: str, success: str) -> Outcome:
     if found := re.search(success, said, re.MULTILINE):
         return Outcome("verified", found[found.lastindex or 0])
     lines = (line.strip() for line in said.splitlines() if not re.match(r"\tat |St(art|opp)ing: |$", line))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from taploop.core.actions import Outcome
 from taploop.devices.android.device import AndroidDevice
 from taploop.devices.android.keys import key_code
-from taploop.devices.android.setup import extras, permissions_meant
+from taploop.devices.android.setup import STARTED, answer, extras, permissions_meant
 from taploop.devices.apps import name_apps
 from taploop.devices.calls import Unsupported, failing_to
 from taploop.devices.fields import Field
@@ -73,15 +73,22 @@ class UiAutomator2Device(WebDriverDevice):
         if not arguments:
             self._on_app("activateApp", app)
             return
-        # The driver joins these into a shell command as they are.
         quoted = [[kind, shlex.quote(name), shlex.quote(value)] for kind, name, value in extras(arguments)]
         activity = self.session.capability("appActivity") * (app == self.session.capability("appPackage"))
         where = {"component": shlex.quote(f"{app}/{activity}")} if activity else {"package": app}
-        icon = {"action": "android.intent.action.MAIN", "categories": "android.intent.category.LAUNCHER"}
-        self.session.mobile("startActivity", wait=True, extras=quoted, **icon, **where)
+        self._am("MAIN", categories="android.intent.category.LAUNCHER", extras=quoted, **where)
 
     def _follow(self, link: str, app: str) -> None:
-        self.session.mobile("deepLink", url=link, **{"package": app} if app else {})
+        """The driver's `deepLink` would leave most of what a shell acts on unquoted."""
+        self._am("VIEW", uri=shlex.quote(link), **{"package": app} if app else {})
+
+    def _am(self, action: str, **intent: Any) -> None:
+        """The driver joins the intent's parts into a shell command as they are, and returns its output."""
+        said = self.session.mobile(
+            "startActivity", wait=True, action=f"android.intent.action.{action}", **intent
+        )
+        if (outcome := answer(str(said), STARTED)).status != "verified":
+            raise Failed(outcome.detail)
 
     def _permit(self, setup: Setup) -> Outcome:
         def listed(kind: str) -> list[str]:

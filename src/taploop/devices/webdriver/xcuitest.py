@@ -45,12 +45,14 @@ class XCUITestDevice(WebDriverDevice):
         "pageSourceExcludedAttributes": ("", ""),
     }
 
+    _focus: Element | None = None
+
     def _read(self) -> Screen:
         """The source does not say which field has the focus."""
         screen = super()._read()
-        if not (has_keyboard(screen) and (focused := self._focused())):
+        self._focus = focused = self._focused() if has_keyboard(screen) else None
+        if focused is None:
             return screen
-        self._focus = focused
         return replace(
             screen, windows=tuple(replace(w, root=_marked(w.root, focused)) for w in screen.windows)
         )
@@ -96,6 +98,8 @@ class XCUITestDevice(WebDriverDevice):
 
     def _fill(self, field: Field, node: Node, text: str) -> Outcome:
         """The driver's typing adds to what a field holds."""
+        if not (self._focus and self._focus.lies_at(node.bounds)):
+            return Outcome("mismatch", "nothing was typed: the field lost the focus")
         route = f"element/{self._focus.id}"
         if node.text:
             self.session.post(f"{route}/clear", {})

@@ -1,0 +1,54 @@
+import pytest
+
+from tests.appium.uiautomator2 import UiAutomator2
+from tests.rig.appium import connect, sent
+
+
+@pytest.fixture
+def android():
+    with UiAutomator2() as server:
+        with connect(server) as phone:
+            yield phone, server
+        assert not server.ignored
+
+
+def test_apps_are_opened_switched_and_typed_into(android):
+    phone, server = android
+    assert phone.do("Open the Settings app", "Go to the display settings", "Turn on dark theme", "Go back")
+    note = "Write a new note", "Type Tea as the title", 'Type "Café ☕" as the title', "Hide the keyboard"
+    assert phone.do("Open the Notes app", *note, "Save the note")
+    assert server.phone.settings["dark_theme"] is True
+    assert "Café ☕" in [each.title for each in server.phone.notes]
+
+
+def test_text_for_which_the_driver_would_press_enter_is_refused(android):
+    phone, _ = android
+    result = phone.do("Open the Notes app", "Write a new note", {"type": "C:\\n", "into": "Title"})
+    assert "would press Enter" in result.reason
+
+
+def test_links_and_arguments_stay_text_in_the_phones_shell(android):
+    phone, server = android
+    app = next(app.id for app in phone.device.apps() if app.name == "Notes")
+    link, words = "notes://x?a=1&b=$(id); 'c", "Ann's `id`"
+    assert phone.open(link) and phone.launch(app, arguments={"who": words, "n": 3})
+    assert server.intents[0][-2:] == ["-d", link]
+    assert server.intents[1][-6:] == ["--es", "who", words, "--ei", "n", "3"]
+    before = len(sent(server, "execute/sync"))
+    assert not phone.stop("a.b; id") and len(sent(server, "execute/sync")) == before
+    assert "unable to resolve" in phone.open("unknown://x").reason
+
+
+def test_a_phone_is_set_up(android, tmp_path):
+    phone, server = android
+    app = next(app.id for app in phone.device.apps() if app.name == "Notes")
+    (file := tmp_path / "a.apk").write_bytes(b"PK")
+    assert phone.install(file) and phone.push(file, to="/sdcard/") and phone.clear(app)
+    assert phone.grant("camera", "location", app=app) and phone.deny("camera", app=app)
+    assert "asks for no sms" in phone.grant("sms", app=app).reason
+    assert phone.launch(app) and server.phone.app == app and phone.stop(app) and server.phone.app != app
+    assert "is not installed" in phone.launch("com.example.absent").reason
+    assert (server.installed, server.phone.files["/sdcard/a.apk"]) == ([str(file)], b"PK")
+    assert [(name.rpartition(".")[2], action) for _, name, action in server.permissions] == [
+        ("CAMERA", "grant"), ("ACCESS_FINE_LOCATION", "grant"), ("CAMERA", "revoke"),
+    ]  # fmt: skip
