@@ -8,8 +8,9 @@ from mcp import types
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from taploop.practice import PracticePhone
+from tests.rig.forked import command
 from tests.rig.mcp import ERAS, Person, endings, on_the_wire, serving
-from tests.rig.runs import command, touched
+from tests.rig.runs import touched
 
 DELETE = ["Open the Notes app", "Long press Shopping", "Tap Delete"]
 YES = {"approval": types.ElicitResult(action="accept", content={"approve": True})}

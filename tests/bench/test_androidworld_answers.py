@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from taploop.bench.androidworld import AndroidWorld, ports_of
 from taploop.bench.androidworld_episode import episode_settings, strict
 from taploop.errors import InputError
-from tests.rig.runs import command
+from tests.rig.forked import command
 
 COUNT = "How far did I run? Express your answer as a single number in meters."
 WHEN = "When is it? Use the format <month name> <day> <year> <hour in 24-hour format>:<minutes>."

@@ -19,7 +19,7 @@ from taploop.errors import DeviceError, InputError
 from taploop.ledger.events import Observed, Sent
 from taploop.ledger.store import read_ledger
 from tests.rig import miniwob
-from tests.rig.runs import command
+from tests.rig.forked import command
 from tests.rig.services import OpenRouter, act, blocked, click, delegate
 from tests.rig.suites import experiment, play
 
@@ -166,7 +166,7 @@ def test_tasks_are_found_by_name_list_and_pattern():
 
 def test_the_agents_source_names_no_task():
     source = Path(taploop.__file__).parent
-    names = re.compile("|".join(rf"\b{task}\b" for task in find_tasks(["*-*"])) + "|WOB_")
+    names = re.compile(rf"\b(?:{'|'.join(find_tasks(['*-*']))})\b|WOB_")
     files = [path for path in source.rglob("*") if path.suffix in (".py", ".js", ".j2", ".toml")]
     agents = [path for path in files if path.relative_to(source).parts[0] not in ("bench", "cli")]
     assert {path.name: found for path in agents if (found := names.findall(path.read_text("utf-8")))} == {}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from taploop.bench.results import Results
-from tests.rig.runs import command
+from tests.rig.forked import command
 
 STORED = Path(__file__).with_name("format-1")
 

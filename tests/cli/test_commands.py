@@ -12,7 +12,9 @@ import pytest
 
 import taploop
 from taploop.practice import Latency, PracticePhone
-from tests.rig.runs import BUY, command, command_line, picks, touched
+from tests.rig import runs
+from tests.rig.forked import command, started
+from tests.rig.runs import BUY, picks, touched
 from tests.rig.services import JevServer, OpenRouter, Status, delegate, finish, goal
 
 
@@ -37,7 +39,7 @@ def attached(request, adb):
 
 
 def test_demo_does_its_task_with_the_real_local_chooser():
-    done = command("demo")
+    done = runs.command("demo")
     assert done.returncode == 0, done.stderr
     assert "simulated" in done.stderr and done.stderr.count("✓") == 3
 
@@ -140,34 +142,35 @@ def test_json_is_one_object_even_when_nothing_could_start(arguments, status, nam
 
 
 @pytest.mark.parametrize(("keys", "status"), [(b"y\n", 0), (b"\n", 1), (b"\x04", 1)])
-def test_a_terminal_is_asked_for_approval_and_stdout_stays_clean(keys, status):
+def test_a_terminal_is_asked_for_approval_and_stdout_stays_clean(tmp_path, keys, status):
     person, terminal = pty.openpty()
-    line = command_line("do", *BUY, "-d", "practice", "--json")
-    with JevServer(picks()) as jev:
-        ends = {"stdin": terminal, "stderr": terminal, "stdout": subprocess.PIPE}
-        with subprocess.Popen(line, env=os.environ | jev.env(), **ends) as process:
-            os.close(terminal)
-            shown = b""
-            while b"(pay)? [y/N]" not in shown:
-                shown += os.read(person, 4096)
-            os.write(person, keys)
-            printed = process.communicate(timeout=60)[0]
+    arguments, out = ("do", *BUY, "-d", "practice", "--json"), tmp_path / "stdout"
+    out.touch()
+    with (
+        JevServer(picks()) as jev,
+        started(*arguments, streams=[terminal, out, terminal], env=jev.env()) as process,
+    ):
+        os.close(terminal)
+        shown = b""
+        while b"(pay)? [y/N]" not in shown:
+            shown += os.read(person, 4096)
+        os.write(person, keys)
     os.close(person)
-    assert process.returncode == status and printed.startswith(b"{")
-    assert len(json.loads(printed)["actions"]) == 3 - status
+    assert process.exitcode == status and out.read_bytes().startswith(b"{")
+    assert len(json.loads(out.read_bytes())["actions"]) == 3 - status
 
 
 def test_closed_streams_and_a_narrow_locale_bring_no_traceback(tmp_path):
     (path := tmp_path / "dump.xml").write_bytes(
         dump(button("你好 ☝ BAD", 300)).encode().replace(b"BAD", b"\xff")
     )
-    narrow = command("look", path, env={"PYTHONIOENCODING": "gbk"}, encoding="gbk")
+    narrow = runs.command("look", path, env={"PYTHONIOENCODING": "gbk"}, encoding="gbk")
     assert narrow.returncode == 0 and "你好" in narrow.stdout
-    closed = command("look", path, "--json", preexec_fn=lambda: (os.close(0), os.close(2)))
+    closed = runs.command("look", path, "--json", preexec_fn=lambda: (os.close(0), os.close(2)))
     assert closed.returncode == 0 and json.loads(closed.stdout)["candidates"]
     reader, writer = os.pipe()
     os.close(reader)
-    piped = command("look", path, "--json", capture_output=False, stdout=writer, stderr=subprocess.PIPE)
+    piped = runs.command("look", path, "--json", capture_output=False, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert piped.stderr == ""
 

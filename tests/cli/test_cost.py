@@ -12,7 +12,8 @@ from taploop.bench.suite import Score
 from taploop.bench.table import Table
 from taploop.core.usage import ModelCall
 from taploop.ledger.report import write_report
-from tests.rig.runs import command, events, picks
+from tests.rig.forked import command
+from tests.rig.runs import events, picks
 from tests.rig.services import ChatServer, JevServer, delegate, finish
 
 PLANS = [delegate("Tap Settings"), finish()]

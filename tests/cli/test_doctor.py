@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rig.runs import command
+from tests.rig.forked import command
 from tests.rig.services import (
     Anthropic,
     Gemini,

@@ -15,7 +15,9 @@ import taploop
 from taploop.ledger.report import write_report
 from taploop.practice import PracticePhone
 from tests.flows.rig import play, write
-from tests.rig.runs import PARAPHRASE, command, command_line
+from tests.rig import runs
+from tests.rig.forked import command
+from tests.rig.runs import PARAPHRASE, command_line
 from tests.rig.services import JevServer, Silence
 
 FLOW = "app: Notes\ntimeout: 0\nsteps:\n- see: Shopping"
@@ -90,7 +92,7 @@ def test_junit_is_written_through_a_symlink_or_once_to_a_pipe_and_help_leaves_it
     assert command("test", flow, "-d", "practice", "--junit", link).returncode == 0
     assert link.is_symlink() and "Shopping" in real.read_text() and errors(real) == []
     assert real.stat().st_mode & 0o777 == 0o640
-    assert command("test", flow, "-d", "practice", "--junit", "/dev/stdout").stdout.count("<?xml") == 1
+    assert runs.command("test", flow, "-d", "practice", "--junit", "/dev/stdout").stdout.count("<?xml") == 1
 
 
 def test_junit_on_standard_output_joins_the_rest_where_that_is_sent_to_a_file(tmp_path):
@@ -116,7 +118,9 @@ def test_a_write_that_fails_half_way_leaves_the_old_file_whole(run_dir):
     resource = pytest.importorskip("resource")
     write_report(run_dir)
     before = contents(run_dir)
-    done = command("report", run_dir, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
+    done = runs.command(
+        "report", run_dir, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
+    )
     assert done.returncode == 2 and contents(run_dir) == before
 
 

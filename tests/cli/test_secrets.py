@@ -7,7 +7,9 @@ import pytest
 
 from taploop.ledger.folders import run_dirs
 from taploop.practice import PracticePhone
-from tests.rig.runs import command, driven
+from tests.rig import runs
+from tests.rig.forked import command
+from tests.rig.runs import driven
 from tests.rig.services import OpenRouter, Status, delegate, finish, goal
 
 SECRET = 'Zq7 "marker" $&/é'
@@ -39,7 +41,9 @@ def test_a_secret_that_the_app_echoes_appears_nowhere(adb, tmp_path, agent):
         environment = (
             models.env() | home | {"CODE": SECRET, "TYPESAFE_LOG_LEVEL": "debug", "OPENAI_LOG": "debug"}
         )
-        done = command("run", f"Note down {SECRET}", "--secret", "CODE", "--agent", agent, env=environment)
+        done = runs.command(
+            "run", f"Note down {SECRET}", "--secret", "CODE", "--agent", agent, env=environment
+        )
         report = command("report", env=environment)
     assert (done.returncode, report.returncode) == (0, 0), done.stdout + done.stderr + report.stderr
     assert [note.title for note in practice.notes] == [SECRET]

@@ -3,11 +3,11 @@
 import json
 import os
 import re
-import subprocess
 import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from anyio import to_thread
 from anyio.from_thread import start_blocking_portal
@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters, types
 
 from taploop.ledger.events import Ended
 from taploop.ledger.store import read_ledger
-from tests.rig.runs import command_line, shortened
+from tests.rig.forked import started
 
 ERAS = ("legacy", "auto")
 """The server asks the person itself, or answers that input is required."""
@@ -91,29 +91,39 @@ def until(holds):
 
 
 @contextmanager
-def serving(adb, *flags, env=None, person=None, era="auto", constants=None):
-    """A client passes few variables on, so the private adb server's are named here."""
-    program, *arguments = shortened(constants, "mcp", *flags) if constants else command_line("mcp", *flags)
-    environment = dict(os.environ) | (env or {}) | adb.environment
-    server = StdioServerParameters(command=program, args=arguments, env=environment)
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, mode=era, elicitation_callback=person)) as client,
-    ):
-        yield Agent(portal, client)
+def _server(adb, *flags, env=None, constants=None):
+    """Yields the named pipes that are its stdin and stdout."""
+    with TemporaryDirectory() as folder:
+        pipes = [f"{folder}/stdin", f"{folder}/stdout"]
+        for pipe in pipes:
+            os.mkfifo(pipe)
+        with started(
+            "mcp", *flags, streams=[*pipes, 2], env=(env or {}) | adb.environment, constants=constants
+        ):
+            yield pipes
+
+
+@contextmanager
+def serving(adb, *flags, person=None, era="auto", **options):
+    """The client has to start a program, which here only joins its own stdio to the server's."""
+    with _server(adb, *flags, **options) as pipes, start_blocking_portal() as portal:
+        relay = StdioServerParameters(command="sh", args=["-c", 'cat <"$1" & cat >"$0"; wait', *pipes])
+        with portal.wrap_async_context_manager(
+            Client(relay, mode=era, elicitation_callback=person)
+        ) as client:
+            yield Agent(portal, client)
 
 
 @contextmanager
 def on_the_wire(adb, revision="2025-11-25", **capabilities):
     """Yields `send` and `receive`, for messages that the SDK's client would not send."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command_line("mcp"), env=os.environ | adb.environment, **pipes) as server:
+    with _server(adb) as pipes, Path(pipes[0]).open("w") as stdin, Path(pipes[1]).open() as stdout:
 
         def send(**message):
-            print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
+            print(json.dumps({"jsonrpc": "2.0"} | message), file=stdin, flush=True)
 
         def receive():
-            return json.loads(server.stdout.readline())
+            return json.loads(stdout.readline())
 
         hello = {"protocolVersion": revision, "capabilities": capabilities}
         send(id=1, method="initialize", params=hello | {"clientInfo": {"name": "a", "version": "1"}})
