@@ -144,6 +144,23 @@
   do: [Set Fruit to Plum, Pick Pear from the Drink dropdown, Check that Fruit is Plum]
   log: [aPlum, bPear]
 
+- name: a button that only stands before a field is no part of it
+  page: |
+    <body onchange="log(event.target.value)" onclick="event.target.matches('button') && log(event.target.textContent)">
+    <div><button>Reset</button><input type=number aria-label=Count value=2><button>Save</button></div>
+    <div><span>Room</span><button>?</button><input></div>
+    <div><button role=combobox>+47</button><input placeholder=Phone></div>
+    <div><button>Go</button><br><label for=n>Name</label><input id=n></div>
+    <label>End <input></label>
+  do: [{set: Count, to: 7}, Set Room to 12, Set Phone to 555, Set Name to Go, Tap End]
+  log: [7, 12, 555, Go]
+
+- name: a text that is only typed after chips is no chip
+  page: |
+    <div><span><button>Red</button><button>×</button></span><input aria-label=Tags></div>
+  do: [Check that Tags is Red, Set Tags to Blue]
+  ok: false
+
 - name: two icons around a number are no stepper
   page: |
     <div><span>Drafts</span> <button class=pencil style="width:30px;height:30px" onclick="log('edit')"></button> <span>2</span> <button class=share style="width:30px;height:30px" onclick="log('share')"></button></div>

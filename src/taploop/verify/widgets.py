@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from taploop.core.steps import Target
-from taploop.language.vocabulary import entry, listed
+from taploop.language.vocabulary import entry, fold, listed
 from taploop.language.words import same, words
 from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
@@ -198,7 +198,10 @@ def widget_of(subject: Control, view: View, target: Target | None = None) -> Wid
     called = (line for line in lines for text in said if also_called(text, line) or fits(text, line))
     bare = subject.role == "text" or subject.markup.label
     parts = _captioned(subject, view) if bare else _around(subject, view)
-    return Widget(subject, next(called, subject.name), tuple(parts), view)
+    widget = Widget(subject, next(called, subject.name), tuple(parts), view)
+    if subject.role == "field" and not (subject.markup.popup or widget.stepper):
+        return replace(widget, parts=tuple(c for c in parts if not _only_precedes(c, subject, parts)))
+    return widget
 
 
 def items(value: str) -> list[str]:
@@ -250,6 +253,15 @@ def _around(control: Control, view: View) -> list[Control]:
         if len(line) < len(group):
             break
     return parts
+
+
+def _only_precedes(button: Control, field: Control, parts: Sequence[Control]) -> bool:
+    """A button before a field is a part of it only as its label, its frame, or a chip with a cross."""
+    if button.role != "button" or button.markup.label or holds(button, field) or button.path > field.path:
+        return False
+    group = [c for c in parts if rows.shared(c, button) > rows.shared(button, field)]
+    crosses = [c for c in group[1:] if not _worded(c) or listed("screen.crosses").at(fold(c.name))]
+    return not (crosses or button.own_words.endswith(("×", "✕")))
 
 
 def _captioned(caption: Control, view: View) -> list[Control]:
