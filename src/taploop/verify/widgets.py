@@ -14,7 +14,7 @@ from taploop.verify.match import match, match_partly
 from taploop.verify.names import also_called, fits, is_command
 from taploop.verify.quantities import besides_quantities, quantities
 
-_HOLDERS = ("field", "slider", "picker")
+INPUTS = ("field", "slider", "picker")
 _HELP = 3
 """A line of more words than this, under a caption, is help and no caption itself."""
 
@@ -32,9 +32,13 @@ class Widget:
         return [part for part in self.parts if part.role not in ("text", "image")]
 
     @property
+    def pops_up(self) -> bool:
+        return any(part.markup.popup for part in self.parts)
+
+    @property
     def field(self) -> Control | None:
         """Its one input. One with a label of its own only stands under the caption."""
-        inputs = [c for c in self.parts if c.role in _HOLDERS]
+        inputs = [c for c in self.parts if c.role in INPUTS]
         if self.subject in inputs:
             return self.subject
         if len(inputs) != 1:
@@ -45,7 +49,7 @@ class Widget:
     @property
     def options(self) -> list[Control]:
         """Its radio buttons, checkboxes or segments. Chips in a dropdown are not options."""
-        if any(part.markup.popup or part.role in _HOLDERS for part in self.parts):
+        if self.pops_up or any(part.role in INPUTS for part in self.parts):
             return []
         named = outermost([c for c in self.usable if words(c.name) and not c.guessed and c != self.subject])
         if toggles := [c for c in named if any(k.checked is not None for k in kin(c, self.view))]:
@@ -67,7 +71,7 @@ class Widget:
     @property
     def stars(self) -> list[Control]:
         """A row of like icons, which have no words or only their own number."""
-        row = _row_of_boxes([c for c in self.usable if c.role not in _HOLDERS])
+        row = _row_of_boxes([c for c in self.usable if c.role not in INPUTS])
         if len(row) in (6, 11):  # An icon at one end, unlike all the others, clears the rating.
             looks = [star.markup.look for star in row]
             row = row[1:] if looks.count(looks[0]) == 1 else row[:-1] if looks.count(looks[-1]) == 1 else row
@@ -105,9 +109,7 @@ class Widget:
     def cells(self) -> list[Control]:
         """The same, where they are only drawn."""
         row = _row_of_boxes([c for c in self.usable if c.role == "button"])
-        empty = (
-            len(row) > 3 and not any(c.role == "field" for c in self.parts) and all(c.guessed for c in row)
-        )
+        empty = len(row) > 3 and all(c.guessed for c in row) and all(c.role != "field" for c in self.parts)
         return row if empty and len({c.markup.look for c in row[1:]}) == 1 else []
 
     @property
@@ -137,13 +139,13 @@ class Widget:
         """What it shows while closed, less its caption, its placeholder and its buttons' words."""
         field, texts = self.field, list[str]()
         for part in self.parts:
-            if part.role in _HOLDERS:
+            if part.role in INPUTS:
                 texts += [part.value or ""] * (part == field and not part.password)
             elif not (part.guessed or (field and part.bounds.left >= field.bounds.right)):
                 nested = any(outer != self.subject for outer in self.usable if holds(outer, part))
                 clears = nested and (is_command(part.name) or listed("screen.crosses").names(part.name))
                 repeats = (
-                    part.markup.popup and same(part.name, self.subject.own_words) and self.subject.detail
+                    part.markup.popup and self.subject.detail and same(part.name, self.subject.own_words)
                 )
                 if not (clears or repeats):
                     texts += [part.name, *part.detail.split(", ")]
@@ -162,7 +164,7 @@ class Widget:
         if self.stepper and not self.field:
             return next(face for face in self.faces if _number(face) is not None)
         named_second = self.subject.role == "button" and self.caption != self.subject.name
-        listing = any(part.markup.popup for part in self.parts) or (self.field and not self.field.value)
+        listing = self.pops_up or (self.field and not self.field.value)
         return ", ".join(self.faces) or None if named_second or listing else None
 
     def _goes_by_caption(self, field: Control) -> bool:
@@ -236,10 +238,10 @@ def _around(control: Control, view: View) -> list[Control]:
     frames = [c for c in view.controls if holds(c, control) and c.bounds.height < 6 * control.bounds.height]
     if frames and frames[-1].role == "button" and (control.markup.popup or control.role == "field"):
         inside = [c for c in view.controls if c is frames[-1] or holds(frames[-1], c)]
-        if not any(c != control and (c.role in _HOLDERS or c.checked is not None) for c in inside):
+        if not any(c != control and (c.role in INPUTS or c.checked is not None) for c in inside):
             return inside
     parts = [c for c in view.controls if c is control or holds(control, c)]
-    if control.role == "button" or control.role == "slider":
+    if control.role in ("button", "slider"):
         return parts
     for depth in range(len(control.path) - 1, 0, -1):
         group = [c for c in view.controls if c.path[:depth] == control.path[:depth]]
@@ -247,7 +249,7 @@ def _around(control: Control, view: View) -> list[Control]:
         chips = depth >= len(control.path) - 1 and all(c.role == "button" for c in group if c not in line)
         above = all(control.bounds.top - 4 * c.bounds.height < c.bounds.top for c in group)
         framed = chips and above and all(c.bounds.top < control.bounds.bottom for c in group)
-        if any(c.role in _HOLDERS and not (c in parts or c.guessed or _same_size(c, control)) for c in line):
+        if any(c.role in INPUTS and not (c in parts or c.guessed or _same_size(c, control)) for c in line):
             break
         parts = group if framed else line
         if len(line) < len(group):

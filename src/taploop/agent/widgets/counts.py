@@ -2,7 +2,7 @@
 
 from taploop.agent.search import GLANCE, Blocked, GoalState, Moves, after, send, wait
 from taploop.agent.widgets.fields import write
-from taploop.agent.widgets.opened import again, blur, tap
+from taploop.agent.widgets.opened import again, blur, mismatched, tap
 from taploop.screen import gestures
 from taploop.verify.widgets import Widget
 
@@ -13,7 +13,7 @@ def count(state: GoalState, widget: Widget, wanted: float) -> Moves[str]:
     """By keys where a page has a field for them, else by the buttons."""
     if widget.number != wanted and widget.field and state.view.screen.url:
         yield from _type(state, widget, wanted)
-        if state.actions[-1].outcome.status != "mismatch" or again(state, widget).number != widget.number:
+        if not mismatched(state) or again(state, widget).number != widget.number:
             return (yield from settle(state, widget, wanted))
     if (yield from _step(state, widget, wanted)):
         return f"{widget.subject} shows {wanted:g}"
@@ -39,18 +39,14 @@ def rate(state: GoalState, widget: Widget, wanted: float) -> Moves[str]:
         if wanted == start:
             return f"{widget.subject} shows no stars"
         raise Blocked(f"{widget.subject} takes from 1 to {most} stars.")
-    if (
-        start is None and wanted == most
-    ):  # Stars that all look alike may be all lit, and a tap may clear them.
+    if start is None and wanted == most:  # Stars that look alike may all be lit, and a tap may clear them.
         yield from _tap_star(state, widget, most - 1)
-    lit = again(state, widget).stars[:1]
+    lit = {star.markup.look for star in again(state, widget).stars[:1]} - {""}
     if start != wanted:
         yield from _tap_star(state, widget, wanted)
     now = again(state, widget)
-    full = (
-        wanted == most and now.rating is None and {s.markup.look for s in now.stars} == {lit[0].markup.look}
-    )
-    if now.rating == wanted or (full and state.actions[-1].action.control is not None and lit[0].markup.look):
+    all_lit = now.rating is None and lit and lit == {star.markup.look for star in now.stars}
+    if now.rating == wanted or (wanted == most and all_lit and state.actions[-1].action.control):
         return f"{widget.subject} shows {wanted:g} stars"
     if now.rating not in (start, None):  # A second tap on the same star clears most ratings.
         yield from _tap_star(state, widget, start or now.rating or 0)
@@ -76,11 +72,6 @@ def _type(state: GoalState, widget: Widget, number: float | None) -> Moves[None]
             return
 
 
-def _next_number(state: GoalState, widget: Widget) -> float | None:
-    wait(state, lambda _: again(state, widget).number != widget.number, after(GLANCE))
-    return again(state, widget).number
-
-
 def _step(state: GoalState, widget: Widget, wanted: float | None) -> Moves[bool]:
     """Stops at a limit, and as soon as one step shows that the number lies between two."""
     for _ in range(MAX_TAPS):
@@ -90,11 +81,9 @@ def _step(state: GoalState, widget: Widget, wanted: float | None) -> Moves[bool]
         if not (button := now.stepper[wanted > number]).enabled:
             break
         yield from tap(state, button)
-        reached = _next_number(state, now)
-        if reached is None or abs(reached - wanted) >= abs(number - wanted):
+        wait(state, lambda _: again(state, widget).number != number, after(GLANCE))
+        if (reached := again(state, widget).number) is None or reached == number:
             break
-        if (reached - wanted) * (number - wanted) < 0 or abs(
-            (wanted - reached) / (reached - number)
-        ) > MAX_TAPS:
+        if not 0 <= (wanted - reached) / (reached - number) <= MAX_TAPS:  # The taps that are left.
             break
     return again(state, widget).number == wanted

@@ -7,17 +7,15 @@ from taploop.agent.search import Blocked, GoalState, Moves
 from taploop.agent.widgets.clocks import has_half, set_half
 from taploop.agent.widgets.opened import blur
 from taploop.agent.widgets.parts import Scale, around, box_of, moment_of, move, number_of
+from taploop.language.vocabulary import entry
 from taploop.screen.text import id_words
 from taploop.screen.view import Control, View
-from taploop.verify.moments import DATE, MONTHS, PARTS, TIME, Moment, half_of, moments
+from taploop.verify.moments import MONTHS, PARTS, Moment, half_of, moments
 
-_NAMES = {
-    "year": "years?|yyyy|年", "month": "months?|月", "day": "days?|dd|日", "hour": "hours?|hh|hrs?|[时時]",
-    "minute": "minutes?|mins?|分", "second": "seconds?|secs?|ss|秒",
-}  # fmt: skip
 _FORMAT = re.compile(
     r"\b(?:(?:yyyy|yy|mmm?m?|m|dd?|hh?|ss)(?:[-/.:, ]+|\b)){2,}(?:aa?\b|am/pm)?", re.IGNORECASE
 )
+_LETTERS = {"y": "year", "m": "month", "d": "day", "h": "hour", "a": "hour", "s": "second"}
 _HELD = (
     (r"\d\d?:\d\d", "hh:mm"),
     (r"(?<=mm:)\d\d", "ss"),
@@ -37,19 +35,11 @@ def _groups(view: View) -> list[dict[str, Control]]:
     """Fields that follow one another, each for another part."""
     groups: list[dict[str, Control]] = [{}]
     for field in (c for c in view.inputs() if c.role != "slider" and box_of(c, view).widget != "wheel"):
-        part, last = _part(field, groups[-1]), [*groups[-1].values()][-1:]
-        apart = last and field.bounds.top - last[0].bounds.bottom > 2 * field.bounds.height
-        if (
-            not part
-            or part in groups[-1]
-            or apart
-            or (
-                last
-                and part in DATE[1:] + TIME[:1]
-                and not last[0].bounds.level_with(field.bounds)
-                and len(groups[-1]) > 1
-            )
-        ):
+        group = groups[-1]
+        part, last = _part(field, group), next(reversed(group.values()), field).bounds
+        apart = field.bounds.top - last.bottom > 2 * field.bounds.height
+        new_line = len(group) > 1 and part in ("month", "day", "hour") and not last.level_with(field.bounds)
+        if not part or part in group or apart or new_line:
             groups.append({})
         if part:
             groups[-1][part] = field
@@ -60,7 +50,8 @@ def _part(field: Control, before: dict[str, Control]) -> str:
     if half_of(field.value or "") is not None or re.search("meridiem|am/pm", field.name, re.IGNORECASE):
         return "half"
     for text in field.name, field.detail, field.markup.placeholder, id_words(field.resource_id):
-        parts = [part for part, names in _NAMES.items() if re.search(rf"\b({names})\b", text, re.IGNORECASE)]
+        said = set(re.findall(r"\w+", text.lower()))  # Whole words: 日期 is no day.
+        parts = [part for part in PARTS if said & {*entry("pickers.parts")[part].split(", ")}]
         if len(parts) == 1 and not _FORMAT.search(text):
             return parts[0]
         if text.lower() == "mm":
@@ -73,34 +64,24 @@ def _set(place: int, state: GoalState, value: str) -> Moves[bool]:
         return next(iter(_groups(state.view)[place:]), {})
 
     wants, start = dict(moment_of(value)), group()
-    if "hour" in wants and (
-        "half" in start or (yield from set_half(state, wants["hour"], around(start.values())))
-    ):
+    near = around(start.values())
+    if "hour" in wants and ("half" in start or (yield from set_half(state, wants["hour"], near))):
         wants |= {"hour": wants["hour"] % 12 or 12, "half": wants["hour"] // 12}
-    texts = {
-        part: _text(part, wants[part], start[part], state.view)
-        for part in (*PARTS, "half")
-        if part in wants and part in start
-    }
+    order = [part for part in (*PARTS, "half") if part in wants and part in start]
+    texts = {part: _text(part, wants[part], start[part], state.view) for part in order}
     for part, text in [*texts.items()] * 2:
         if (field := group().get(part)) and number_of(field.value or "") != wants[part]:
             if field.role == "picker" and part == "half" and not box_of(field, state.view).node.options:
-                yield from set_half(state, 12 * wants[part], around(start.values()))
+                yield from set_half(state, 12 * wants[part], near)
             else:
-                yield from move(state, field, "set" if field.role == "picker" else "type", text)
+                yield from move(state, field, text)
     if any(field.focused for field in group().values()):
         yield from blur(state)  # Some take a value, or correct it, only when the focus leaves.
     if all(part in group() and number_of(group()[part].value or "") == wants[part] for part in texts):
-        return "half" not in wants or has_half(12 * wants["half"], state.view, around(start.values()))
-    for part, field in group().items():
-        if (
-            part in start
-            and field.value != start[part].value
-            and (field.role == "field" or start[part].value)
-        ):
-            yield from move(
-                state, group()[part], "set" if field.role == "picker" else "type", start[part].value or ""
-            )
+        return "half" not in wants or has_half(12 * wants["half"], state.view, near)
+    for part, old in start.items():
+        if (field := group().get(part)) and field.value != old.value and (field.role == "field" or old.value):
+            yield from move(state, field, old.value or "")
     raise Blocked(f'The fields do not take "{value}".')
 
 
@@ -130,10 +111,8 @@ def written(moment: Moment, form: str) -> str:
 
     def fill(mark: re.Match[str]) -> str:
         letter, size = mark[0][0], len(mark[0])
-        clock = letter == "m" and form[: mark.start()].endswith(":")
-        part = (
-            "minute" if clock else {"y": "year", "m": "month", "d": "day", "s": "second"}.get(letter, "hour")
-        )
+        is_minute = letter == "m" and form[: mark.start()].endswith(":")
+        part = "minute" if is_minute else _LETTERS[letter]
         if (number := moment.get(part, 0 if part == "second" else None)) is None:
             raise Blocked(f"The field also needs the {part}.")
         used.add(part)
@@ -141,10 +120,9 @@ def written(moment: Moment, form: str) -> str:
             return ("AM", "PM")[number // 12]
         if letter == "m" and size > 2:
             return MONTHS[number - 1].title()[: 3 if size == 3 else None]
-        number = (
-            number % 12 or 12 if halved and part == "hour" else number % 100 if mark[0] == "yy" else number
-        )
-        return f"{number:0{size}}"
+        if halved and part == "hour":
+            number = number % 12 or 12
+        return f"{number % 100 if mark[0] == 'yy' else number:0{size}}"
 
     text = re.sub(r"am/pm|a+|y+|m+|d+|h+|s+", fill, form)
     if unused := moment.keys() - used:

@@ -2,7 +2,7 @@
 
 from taploop.agent.locate import act_on
 from taploop.agent.search import Blocked, GoalState, Moves, send
-from taploop.agent.widgets.opened import again, fresh, tap
+from taploop.agent.widgets.opened import again, fresh, mismatched, tap
 from taploop.core.steps import Step
 from taploop.language.vocabulary import says
 from taploop.language.words import same, stems
@@ -24,22 +24,19 @@ def fill(state: GoalState, step: Step, field: Control) -> Moves[None]:
         offered = [c.text or "" for c in state.view.offered("set") if c.control == field]
         texts = [t for t in offered if same(t, step.value)] or [t for t in offered if fits(step.value, t)]
         text = texts[0] if len(texts) == 1 else step.value
-        unfocused = (
-            field.role == "field" and not field.focused and not state.view.on(field, "type", text=text)
-        )
-        unfocused &= field.enabled or not any(
-            r.action.kind == "tap" and r.action.control == field for r in state.actions
-        )
+        tapped = any(r.action.kind == "tap" and r.action.control == field for r in state.actions)
+        closed = field.role == "field" and not (field.focused or state.view.on(field, "type", text=text))
+        unfocused = closed and (field.enabled or not tapped)
         sent = yield from act_on(state, field, *(("tap",) if unfocused else ("type", "set")), text=text)
         failures = [record for record in state.actions if record.outcome.status == "mismatch"]
         if len(failures) >= (ATTEMPTS if field.role == "field" else 1):
             raise Blocked(f"The value did not read back: {failures[-1]}")
-        if sent and not unfocused and state.actions[-1].outcome.status != "mismatch":
+        if sent and not unfocused and not mismatched(state):
             return
-        again = [c for c in state.view.inputs() if (c.name, c.position) == (field.name, field.position)]
-        if not (again := again or [c for c in state.view.inputs() if c.bounds == field.bounds]):
+        twins = [c for c in state.view.inputs() if (c.name, c.position) == (field.name, field.position)]
+        if not (twins := twins or [c for c in state.view.inputs() if c.bounds == field.bounds]):
             break
-        field = again[0]
+        field = twins[0]
     raise Blocked(f"{field} did not take the value.")
 
 
@@ -58,9 +55,8 @@ def enter_code(state: GoalState, widget: Widget, code: str) -> Moves[str]:
         while len(boxes := again(state, widget).boxes) == count and boxes[at].value != letter:
             if (yield from write(state, boxes[at], letter)):
                 break
-        else:
-            if len(boxes) != count:
-                raise Blocked(f"The boxes of {widget.subject} went before the code was complete.")
+        if len(boxes) != count:
+            raise Blocked(f"The boxes of {widget.subject} went before the code was complete.")
     now = again(state, widget)
     if not now.boxes and state.actions[-1].changed:
         return "the screen answered the last box"
@@ -74,10 +70,8 @@ def key_in(state: GoalState, widget: Widget, code: str) -> Moves[str]:
     before = state.view
     yield from tap(state, widget.usable[0])
     for letter in code:
-        keys = [
-            c for c in fresh(before, state.view) if c.name == letter and c not in again(state, widget).parts
-        ]
         shown = again(state, widget).parts
+        keys = [c for c in fresh(before, state.view) if c.name == letter and c not in shown]
         yield from tap(state, keys[-1]) if keys else send(state, gestures.key(letter))
         if not state.actions[-1].changed and again(state, widget).parts == shown:
             raise Blocked(f"{widget.subject} did not take the text.")

@@ -87,19 +87,16 @@ class Dropdown:
                     wanted = [self.value]  # As "Trinidad and Tobago".
             marked = []
             for item in wanted:
-                marked.append(
-                    any(same(item, had) for had in self.had) or (yield from self._toggle(item, True))
-                )
+                marked.append(self._had(item) or (yield from self._toggle(item, True)))
                 if len(wanted) > 1 and (self._lost() or any(c.role == "radio" for c in self._options())):
                     raise Blocked(f"{self.widget.subject} takes only one value.")
             for item in self._spare(wanted):
                 yield from self._toggle(item, False)
         except Blocked:
-            with suppress(Blocked):
-                for item in (
-                    [] if button("no", self.before, state.view) else self._lost() or list(self.toggled)
-                ):
-                    yield from self._toggle(item, any(same(item, had) for had in self.had))
+            if not button("no", self.before, state.view):
+                with suppress(Blocked):
+                    for item in self._lost() or list(self.toggled):
+                        yield from self._toggle(item, self._had(item))
             yield from self.leave()
             raise
         if self._is_open() and (confirm := button("applies", self.before, state.view)):
@@ -112,10 +109,8 @@ class Dropdown:
             return f'{self.widget.subject} shows "{self.value}"'
         # "2 selected" and "Red +1" do not name what the list showed to be marked.
         faces = again(state, self.widget).faces
-        counted = (
-            faces != self.widget.faces and any(map(str.isdigit, "".join(faces))) and not is_bare(self.value)
-        )
-        return f'"{self.value}" is chosen' if all(marked) and counted else ""
+        counted = faces != self.widget.faces and any(map(str.isdigit, "".join(faces)))
+        return f'"{self.value}" is chosen' if all(marked) and counted and not is_bare(self.value) else ""
 
     def leave(self) -> Moves[None]:
         """Close it, and put back the text that the search replaced."""
@@ -129,6 +124,9 @@ class Dropdown:
                 yield from tap(state, options[0])
             else:
                 yield from blur(state)
+
+    def _had(self, item: str) -> bool:
+        return any(same(item, had) for had in self.had)
 
     def _options(self) -> list[Control]:
         """Options stand in a column. What else comes up inside the widget is a chip or its value."""
@@ -147,9 +145,7 @@ class Dropdown:
 
         options = [control for control in new if not control.guessed and is_option(control)]
         # One handler may serve a whole list, of which the step's value is offered as a part.
-        lines = [
-            c for c in view.touchable() if c.whole in options and (c.role != "text" or len(options) == 1)
-        ]
+        lines = [c for c in view.touchable() if c.whole in options and (c.role != "text" or not options[1:])]
         return [*(c for c in options if not any(line.whole == c for line in lines)), *lines]
 
     def _is_open(self) -> bool:
@@ -162,11 +158,8 @@ class Dropdown:
     def _is_a_page(self) -> bool:
         view = self.state.view
         lasting = set(view.controls) - set(fresh(self.before, view))
-        return (
-            self._is_open()
-            and not survey(view.screen).dialog
-            and len(lasting) * 2 < len(self.before.controls)
-        )
+        replaced = len(lasting) * 2 < len(self.before.controls)
+        return replaced and self._is_open() and not survey(view.screen).dialog
 
     def _filter(self) -> Control | None:
         """The list's search box, or the widget's own field."""
@@ -199,12 +192,9 @@ class Dropdown:
         lesser = False
         for exactly in True, False:
             for way in ways if exactly or lesser else ():
-                pane = self._pane()
-                for action in (
-                    to_end(state, way, pane, MAX_SCROLLS, searching=True)
-                    if pane and not look(exactly)
-                    else ()
-                ):
+                if look(exactly) or not (pane := self._pane()):
+                    continue
+                for action in to_end(state, way, pane, MAX_SCROLLS, searching=True):
                     lesser |= bool(look(False))
                     yield from send(state, action)
                     if look(exactly) or not self._is_open():

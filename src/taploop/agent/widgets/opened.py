@@ -94,6 +94,11 @@ def tap(state: GoalState, control: Control) -> Moves[None]:
         control = twins[0]
 
 
+def mismatched(state: GoalState) -> bool:
+    """Whether the device read back another value than it was last sent."""
+    return state.actions[-1].outcome.status == "mismatch"
+
+
 def button(kind: str, before: View, view: View) -> Control | None:
     """The new button whose words are on the vocabulary's list of that kind."""
     buttons = [c for c in fresh(before, view) if c.role == "button" and c.enabled]
@@ -127,9 +132,8 @@ def _ways_out(state: GoalState, widget: Widget) -> Iterator[Candidate | None]:
         yield from state.view.offered("hide_keyboard")
         yield from state.view.offered("back")
         return
-    yield tap_on(
-        c for c in state.view.controls if c.resource_id == "touch_outside" and c not in before.controls
-    )
+    scrims = (c for c in state.view.controls if c.resource_id == "touch_outside")
+    yield tap_on(c for c in scrims if c not in before.controls)
     in_dialog = survey(before.screen).dialog  # Escape might close the form as well.
     yield None if in_dialog else gestures.key("Escape")
     yield _BLUR

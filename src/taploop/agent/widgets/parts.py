@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from taploop.agent.search import Blocked, GoalState, Moves, after, send
+from taploop.language.vocabulary import fold, listed
 from taploop.screen.layout import Box
 from taploop.screen.survey import survey
 from taploop.screen.tree import Point, Rect
@@ -16,17 +18,21 @@ from taploop.verify.moments import Moment, half_of, moments, month_of
 COMMIT_SECONDS = 0.4
 """A widget may spring back, or pass its value on, this long after it has come to rest."""
 MAX_MOVES = 30
-_BACK = re.compile(
-    r"\bprev|^last [my]|\bleft\b|earlier|^[<‹«←◀❮]+$|上一?个?[月年]|前の?[月年]", re.IGNORECASE
-)
-_ON = re.compile(r"\bnext|\bright\b|later|^[>›»→▶❯]+$|下一?个?[月年]|[次翌]の?[月年]", re.IGNORECASE)
-
-Cells = list[tuple[int, Control]]
-"""Controls in reading order, each with the number that it stands for."""
 
 
 class OutOfReach(Blocked):
     """The widget may have the value, but too many moves away."""
+
+
+class Cell(NamedTuple):
+    """A control with the number that it stands for."""
+
+    number: int
+    control: Control
+
+    @property
+    def bounds(self) -> Rect:
+        return self.control.bounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +50,12 @@ class Scale:
         return around(self.parts)
 
 
-def around(controls: Iterable[Control]) -> Rect:
-    return span([control.bounds for control in controls])
+def around(*groups: Iterable[Control | Cell | Scale]) -> Rect:
+    return span([each.bounds for group in groups for each in group])
+
+
+def controls_of(*groups: Iterable[Cell]) -> list[Control]:
+    return [cell.control for cells in groups for cell in cells]
 
 
 def box_of(control: Control, view: View) -> Box:
@@ -59,6 +69,15 @@ def nearest_to(place: Rect, controls: Iterable[Control]) -> Control | None:
 
 def lines_of(control: Control) -> list[str]:
     return [text for text in (control.value, "" if control.guessed else control.name, control.detail) if text]
+
+
+def face_of(control: Control) -> str:
+    """Its shortest line: a cell shows "7", and may be labelled "7 o'clock"."""
+    return min(lines_of(control), key=len, default="")
+
+
+def is_chosen(control: Control) -> bool:
+    return control.selected or bool(control.checked)
 
 
 def number_in(text: str) -> int | None:
@@ -83,21 +102,19 @@ def moment_of(value: str) -> Moment:
 def move(
     state: GoalState,
     control: Control,
-    kind: Kind = "tap",
-    text: str | None = None,
-    point: Point | None = None,
+    to: str | None = None,
+    at: Point | None = None,
     end: Point | None = None,
 ) -> Moves[bool]:
-    """Also on a part that declares no action. False if the screen changed first."""
+    """Tap a part, set it `to` a value, or swipe it to an `end`. False if the screen changed first."""
     if not control.enabled:
         raise Blocked(f"{control} is disabled.")
+    kind: Kind = "swipe" if end else "tap" if to is None else "type" if control.role == "field" else "set"
     own = state.view.on(control, "tap")
-    point = point or (own and own.point) or box_of(control, state.view).node.touch or control.bounds.centre
-    label = f"Tap {control}" if text is None else f'{"Turn" if end else "Set"} {control} to "{text}"'
-    key = f"adjust|{kind}|{control.name}|{text}|{point}"
-    return (
-        yield from send(state, Candidate(kind, kind, label, point, text, end=end, control=control, key=key))
-    )
+    at = at or (own and own.point) or box_of(control, state.view).node.touch or control.bounds.centre
+    label = f"Tap {control}" if to is None else f'{"Turn" if end else "Set"} {control} to "{to}"'
+    key = f"adjust|{kind}|{control.name}|{to}|{at}"
+    return (yield from send(state, Candidate(kind, kind, label, at, to, end=end, control=control, key=key)))
 
 
 def rest(state: GoalState) -> None:
@@ -106,67 +123,65 @@ def rest(state: GoalState) -> None:
         pass
 
 
-def arrows_of(cells: Cells, view: View) -> list[tuple[int, Control]]:
+def arrows_of(grid: Rect, view: View) -> list[Cell]:
     """The arrows on the nearest line above or beside a grid, from the left, each with -1 or 1 for its way."""
-    grid = around(cell for _, cell in cells)
-    reach = Rect(
-        grid.left - grid.width // 3, grid.top - grid.width * 2 // 3, grid.right + grid.width // 3, grid.bottom
-    )
-    near = (c for c in view.controls if reach.holds(c.bounds.centre) and not grid.holds(c.bounds.centre))
-    ways = {c: bool(_ON.search(c.name)) - bool(_BACK.search(c.name)) for c in near if c.role != "text"}
-    icons = [
-        c
-        for c in ways
-        if (c.guessed or not c.name)
-        and c.bounds.width < 2 * c.bounds.height
-        and c.bounds.centre[1] < grid.top
-    ]
-    for pool in [c for c in ways if ways[c] and not c.guessed], [c for c in icons if ways[c]], icons:
-        lowest = max(pool, key=lambda c: c.bounds.bottom, default=None)
-        line = sorted(
-            (c for c in pool if lowest and c.bounds.level_with(lowest.bounds)), key=lambda c: c.bounds
-        )
-        if len({ways[c] for c in line} - {0}) == 2 or (line and pool is not icons and not line[0].guessed):
-            return [(ways[c], c) for c in line if ways[c]]
-        if pool is icons and len(line) in (2, 4) and line[0].bounds.right <= line[1].bounds.left + 2:
-            return [(1 if 2 * n >= len(line) else -1, c) for n, c in enumerate(line)]
+    third = grid.width // 3
+    reach = Rect(grid.left - third, grid.top - 2 * third, grid.right + third, grid.bottom)
+    near = [c for c in view.controls if reach.holds(c.bounds.centre) and not grid.holds(c.bounds.centre)]
+    near = [c for c in near if c.role != "text"]
+
+    def lowest_line(controls: list[Control]) -> list[Cell]:
+        lowest = max(controls, key=lambda c: c.bounds.bottom, default=None)
+        line = (Cell(_way(c.name), c) for c in controls if lowest and c.bounds.level_with(lowest.bounds))
+        return sorted(line, key=lambda arrow: arrow.bounds)
+
+    if named := lowest_line([c for c in near if _way(c.name) and not c.guessed]):
+        return named
+    icons = [c for c in near if (c.guessed or not c.name) and is_icon(c) and c.bounds.centre[1] < grid.top]
+    if len(dict(line := lowest_line([c for c in icons if _way(c.name)]))) == 2:
+        return line
+    if len(line := lowest_line(icons)) in (2, 4) and line[0].bounds.right <= line[1].bounds.left + 2:
+        return [Cell(1 if 2 * n >= len(line) else -1, arrow.control) for n, arrow in enumerate(line)]
     return []
 
 
-def scroll_on(state: GoalState, cells: Cells, way: int, *, page: bool = False) -> Moves[bool]:
+def is_icon(control: Control) -> bool:
+    return control.bounds.width < 2 * control.bounds.height
+
+
+def _way(name: str) -> int:
+    earlier = not name.strip("<‹«←◀❮") or listed("pickers.earlier").first(fold(name))
+    later = not name.strip(">›»→▶❯") or listed("pickers.later").first(fold(name))
+    return bool(later) - bool(earlier)
+
+
+def scroll_on(state: GoalState, cells: list[Cell], way: int, *, page: bool = False) -> Moves[bool]:
     """Scroll the list that holds `cells`, or even the `page`. False if nothing scrolls that way."""
-    grid, direction = around(cell for _, cell in cells), "down" if way > 0 else "up"
-    own = box_of(cells[len(cells) // 2][1], state.view).scroller
-    fits = own and (
-        page or own.rect.width < 2 * grid.width or own.rect.height < state.view.screen.size[1] / 2
-    )
-    panes = [own, *own.ancestors()] if own and page else [own] if own and fits else []
-    for pane in panes:
-        for action in state.view.offered("scroll"):
+    view, direction = state.view, "down" if way > 0 else "up"
+    if not (own := box_of(cells[len(cells) // 2].control, view).scroller):
+        return False
+    is_list = own.rect.width < 2 * around(cells).width or own.rect.height < view.screen.size[1] / 2
+    for pane in [own, *own.ancestors()] if page else [own] if is_list else []:
+        for action in view.offered("scroll"):
             if action.direction == direction and action.control and action.control.bounds == pane.rect:
                 return not (yield from send(state, action)) or state.actions[-1].changed
     return False
 
 
-def pick(state: GoalState, read: Callable[[View], Cells], wanted: int) -> Moves[bool]:
+def pick(state: GoalState, read: Callable[[View], list[Cell]], wanted: int) -> Moves[bool]:
     """Tap a number in a list that runs in order, scrolling or paging towards it. False if it has none."""
     seen: list[list[int]] = []
     while (cells := read(state.view)) and len(seen) < MAX_MOVES:
-        numbers = [number for number, _ in cells]
+        numbers = [cell.number for cell in cells]
         if wanted in numbers:
-            if (yield from move(state, cells[numbers.index(wanted)][1])):
+            if (yield from move(state, cells[numbers.index(wanted)].control)):
                 return True
         elif numbers in seen or (numbers == sorted(numbers) and numbers[0] < wanted < numbers[-1]):
             break
         else:
-            way, rising = (
-                1 if wanted > numbers[-1] else -1,
-                1 if numbers[-1] >= numbers[len(cells) // 2] else -1,
-            )
-            if not (yield from scroll_on(state, cells, way * rising)):
-                arrows = [
-                    arrow for own, arrow in arrows_of(cells, state.view) if own == way and arrow.enabled
-                ]
+            way, rises = 1 if wanted > numbers[-1] else -1, numbers[-1] >= numbers[len(cells) // 2]
+            if not (yield from scroll_on(state, cells, way if rises else -way)):
+                arrows = [c for own, c in arrows_of(around(cells), state.view) if own == way and c.enabled]
                 if not (arrows and (yield from move(state, arrows[0]))):
                     break
         seen.append(numbers)

@@ -8,27 +8,16 @@ import re
 from collections.abc import Callable
 
 from taploop.agent.search import Blocked, GoalState, Moves, after, wait
-from taploop.agent.widgets import calendars, clocks, date_fields, sliders, wheels
-from taploop.agent.widgets.captions import is_general, named, opener_of, scale_of, scales_for
+from taploop.agent.widgets import calendars, clocks, date_fields, parts, sliders, wheels
+from taploop.agent.widgets.captions import is_general, named, picker_button, scale_of, scales_for
 from taploop.agent.widgets.opened import button, close, fresh, tap
-from taploop.agent.widgets.parts import (
-    COMMIT_SECONDS,
-    OutOfReach,
-    Scale,
-    around,
-    box_of,
-    lines_of,
-    moment_of,
-    move,
-    nearest_to,
-    rest,
-)
+from taploop.agent.widgets.parts import Scale, lines_of, moment_of, move
 from taploop.core.steps import Step
 from taploop.language.words import occurrences
 from taploop.screen.survey import survey
 from taploop.screen.tree import Rect
 from taploop.screen.view import Control, View
-from taploop.verify.moments import DATE, TIME, Moment, agree, is_for, moments
+from taploop.verify.moments import DATE, TIME, agree, is_for, moments
 from taploop.verify.widgets import Widget, widget_of
 
 SHOW_SECONDS = 1.5
@@ -46,7 +35,7 @@ def captions(step: Step, view: View) -> list[Control]:
     if any(c.role in ("field", "picker") and not any(c in s.parts for s in scales) for c in controls):
         return []
     found = {s.parts[0]: c for c in reversed(controls) if (s := scale_of(c, scales, view))}
-    return [*found.values()] or [c for c in controls if opener_of(c, value, view)]
+    return [*found.values()] or [c for c in controls if picker_button(c, value, view)]
 
 
 def adjust(state: GoalState, step: Step, control: Control) -> Moves[str | None]:
@@ -61,7 +50,7 @@ def adjust(state: GoalState, step: Step, control: Control) -> Moves[str | None]:
         if (yield from _set(state, scale, value)) or _shows(value, _line(control.bounds, state.view)):
             return READ_BACK
         raise Blocked(f'Nothing shows that it took "{value}".')
-    if opener := opener_of(control, value, view):
+    if opener := picker_button(control, value, view):
         if proof := (yield from _open(state, step, opener)):
             return proof
         raise Blocked(f"{opener} led to no calendar, clock or wheels.")
@@ -90,21 +79,16 @@ def adjust_opened(state: GoalState, step: Step, opener: Control, widget: Widget)
     left = stood - {(c.name, c.bounds) for c in state.view.controls}
     own = [s for c in named(step.target, state.view) if (s := scale_of(c, scales, state.view))]
     # On a page of settings, the step's control has yet to be found.
-    is_page = len(scales) > 1 or (
-        not dialog and len(left) > 3 and scales and scales[0].parts[0].role == "slider"
-    )
-    if not scales or (is_page and not (own or scales[0].takes)):
+    replaced = not dialog and len(left) > 3 and any(s.parts[0].role == "slider" for s in scales[:1])
+    if not scales or ((len(scales) > 1 or replaced) and not (own or scales[0].takes)):
         return None
-    scale, place = (own or scales)[0], around(part for each in scales for part in each.parts)
+    scale, place = (own or scales)[0], parts.around(scales)
     covers = dialog or (opener.name, opener.bounds) in left
 
     def leave() -> Moves[None]:
         """A tap beside it comes first, since that keeps a value which the picker has passed on."""
-        scrims = (
-            c
-            for c in fresh(before, state.view)
-            if c.guessed and c.bounds.contains(before.screen.windows[0].root.bounds)
-        )
+        page = before.screen.windows[0].root.bounds
+        scrims = (c for c in fresh(before, state.view) if c.guessed and c.bounds.contains(page))
         if not button("no", before, state.view) and (scrim := next(scrims, None)):
             yield from move(state, scrim)
         yield from close(state, widget, is_open)
@@ -115,7 +99,7 @@ def adjust_opened(state: GoalState, step: Step, opener: Control, widget: Widget)
         yield from leave()
         raise
     if is_open() and not button("applies", before, state.view):
-        rest(state)  # It may yet close by itself.
+        parts.rest(state)  # It may yet close by itself.
     if confirm := is_open() and button("applies", before, state.view):
         yield from tap(state, confirm)
     elif is_open() and (covers or left):
@@ -126,10 +110,8 @@ def adjust_opened(state: GoalState, step: Step, opener: Control, widget: Widget)
         return READ_BACK
     line, held = _line(opener.bounds, state.view), " ".join(part.value or "" for part in scale.parts)
     figures = [text for text in line if re.search(r"\d", text)]
-    stale = _shows(held, line) or any(
-        text in lines_of(opener) or moments(text, among_words=True) for text in figures
-    )
-    if read and (confirm or is_open()) and not stale:
+    other = any(text in lines_of(opener) or moments(text, among_words=True) for text in figures)
+    if read and (confirm or is_open()) and not (other or _shows(held, line)):
         return f"the picker showed {value}"
     raise Blocked(f'The page does not show "{value}" afterwards.')
 
@@ -137,7 +119,7 @@ def adjust_opened(state: GoalState, step: Step, opener: Control, widget: Widget)
 def _open(state: GoalState, step: Step, opener: Control) -> Moves[str | None]:
     widget = widget_of(opener, state.view)
     yield from tap(state, opener)
-    wait(state, lambda view: fresh(widget.view, view), after(COMMIT_SECONDS))
+    wait(state, lambda view: fresh(widget.view, view), after(parts.COMMIT_SECONDS))
     return (yield from adjust_opened(state, step, opener, widget))
 
 
@@ -146,12 +128,10 @@ def _set(
 ) -> Moves[bool]:
     """A date with a time takes a calendar and then a clock."""
     moment = moment_of(value) if scale.takes else {}
-    if (
-        all(part in scale.takes or (part, n) == ("second", 0) for part, n in moment.items())
-        or not scale.takes
-    ):
+    if all(part in scale.takes or (part, n) == ("second", 0) for part, n in moment.items()):
         return (yield from scale.set(state, value))
-    if beside and scale.takes == DATE and (yield from scale.set(state, value)) is not None:
+    if beside and scale.takes == DATE:
+        yield from scale.set(state, value)
         for clock in (s for s in beside(state.view) if "day" not in s.takes):
             return (yield from clock.set(state, ":".join(f"{moment[p]:02}" for p in TIME if p in moment)))
     raise Blocked(f'Nothing here takes both the date and the time of "{value}".')
@@ -160,20 +140,20 @@ def _set(
 def _type(state: GoalState, step: Step, field: Control) -> Moves[str | None]:
     """A picker that the field opens is surer than its format, and needs no Enter."""
     value, form = step.value or "", date_fields.format_of(field)
-    is_native = re.search(r"\((YYYY|HH)\S*( HH:MM)?\)$", box_of(field, state.view).node.description)
+    is_native = re.search(r"\((YYYY|HH)\S*( HH:MM)?\)$", parts.box_of(field, state.view).node.description)
     if is_native or not (form or state.view.screen.url):
         return None
     try:
         if proof := (yield from _open(state, step, field)):
             return proof
-    except OutOfReach:
+    except parts.OutOfReach:
         if not form:
             raise
     text = date_fields.written(moment_of(value), form) if form else value
     for _ in range(2):
         fields = [c for c in state.view.inputs() if c.role == "field"]
-        if now := next((c for c in fields if c.focused), None) or nearest_to(field.bounds, fields):
-            sent = yield from move(state, now, "type", text)
+        if now := next((c for c in fields if c.focused), None) or parts.nearest_to(field.bounds, fields):
+            sent = yield from move(state, now, text)
             if sent and state.actions[-1].outcome.status in ("verified", "reformatted"):
                 return READ_BACK
     raise Blocked(f'{field} did not take "{value}".')
@@ -191,7 +171,7 @@ def _line(place: Rect, view: View) -> list[str]:
 
 
 def _shows(value: str, texts: list[str]) -> bool:
-    wanted: Moment = next(iter(moments(value)), {})
+    wanted = next(iter(moments(value)), {})
     if len(wanted) > 1:
         return any(agree(wanted, shown) for text in texts for shown in moments(text, among_words=True))
     return any(occurrences(value, text) for text in texts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from taploop.agent.locate import locate
 from taploop.agent.search import GLANCE, Blocked, GoalState, Moves, after, wait
 from taploop.agent.widgets import counts, fields, lists, scales
-from taploop.agent.widgets.opened import again, blur, button, close, fresh, tap
+from taploop.agent.widgets.opened import again, blur, button, close, fresh, mismatched, tap
 from taploop.agent.widgets.parts import box_of
 from taploop.core.history import Setting
 from taploop.core.steps import Step, Target, Value
@@ -44,16 +44,9 @@ def set_value(state: GoalState, step: Step, subject: Control | None = None) -> M
     subject = subject or (yield from locate(state, replace(step, target=by_caption(step.target)), pool))
     widget, start = widget_of(subject, state.view, step.target), len(state.actions)
     proof = yield from _set(state, step, widget)
-    sent = [record.action for record in state.actions[start:]]
-    native = (
-        widget.field
-        and widget.field.role == "picker"
-        and state.view.screen.url
-        and not widget.field.markup.several
-    )
-    if [action.kind for action in sent] != [
-        "set" if native else "type"
-    ]:  # One that takes any value replays as it is.
+    field, sent = widget.field, [record.action.kind for record in state.actions[start:]]
+    native = field and field.role == "picker" and state.view.screen.url and not field.markup.several
+    if sent != ["set" if native else "type"]:  # One that takes any value replays as it is.
         named = step.target.text and not subject.guessed
         target = replace(step.target, text=widget.caption) if named else step.target
         state.settings.append(Setting(replace(step, target=target), range(start, len(state.actions))))
@@ -79,11 +72,8 @@ def _set(state: GoalState, step: Step, widget: Widget) -> Moves[str | None]:
         return (yield from counts.count(state, widget, number))
     held = Value(Target(widget.caption, within=step.target.within), value, said=step.said)
     alone = len(widgets(held.target, state.view)) == 1
-    if (
-        (not field or field.role != "field" or _lists(widget))
-        and alone
-        and (verdict := judge([held], state.view))
-    ):
+    typed = field if field and field.role == "field" and not _lists(widget) else None
+    if not typed and alone and (verdict := judge([held], state.view)):
         return str(verdict)
     if field and field.role != "field" and not _is_spinner(field, state.view):
         several = field.role == "picker" and field.markup.several
@@ -92,8 +82,8 @@ def _set(state: GoalState, step: Step, widget: Widget) -> Moves[str | None]:
             if not (several and any(same(item, had) for had in items(now.value or ""))):
                 yield from fields.fill(state, replace(step, value=item), now)
         return f'{field} shows "{value}"' if several else None
-    if field and field.role == "field" and not (_lists(widget) or step.verb == "select"):
-        return (yield from _type(state, step, widget, field))
+    if typed and step.verb != "select":
+        return (yield from _type(state, step, widget, typed))
     return (yield from _open(state, step, widget))
 
 
@@ -106,10 +96,9 @@ def _is_spinner(picker: Control, view: View) -> bool:
 def _lists(widget: Widget) -> bool:
     """Whether a field shows itself to be a dropdown's: it says so, lies in a frame, or follows chips."""
     field = widget.field
-    if any(part.markup.popup for part in widget.parts):
-        return True
-    chips = (c for c in widget.usable if c.role == "button" and not c.guessed and c != widget.subject)
-    return field is not None and any(c.bounds.left <= field.bounds.left and not c.markup.label for c in chips)
+    buttons = (c for c in widget.usable if c.role == "button" and not (c.guessed or c.markup.label))
+    chips = (c for c in buttons if field and c.bounds.left <= field.bounds.left and c != widget.subject)
+    return widget.pops_up or any(chips)
 
 
 def _type(state: GoalState, step: Step, widget: Widget, field: Control) -> Moves[str | None]:
@@ -126,11 +115,7 @@ def _type(state: GoalState, step: Step, widget: Widget, field: Control) -> Moves
         return (yield from counts.settle(state, widget, stated.number))
     if not (shown := _below(widget, state.view)):
         return None
-    if (
-        lists.named(value, state.view, shown)
-        or len(items(value)) > 1
-        or state.actions[-1].outcome.status == "mismatch"
-    ):
+    if lists.named(value, state.view, shown) or len(items(value)) > 1 or mismatched(state):
         return (yield from dropdown.pick()) or _unread(state, widget)
     return (yield from _keeps_text(state, dropdown))
 
@@ -152,9 +137,8 @@ def _keeps_text(state: GoalState, dropdown: lists.Dropdown) -> Moves[str]:
         field = again(state, widget).field
         box = field.bounds if field else widget.subject.bounds
         # Help pushes the form down. A list that will not close lies over it, and the text is only a search.
-        under = {
-            c.name for c in widget.view.controls if box.bottom <= c.bounds.top < box.bottom + 2 * box.height
-        }
+        strip = range(box.bottom, box.bottom + 2 * box.height)
+        under = {c.name for c in widget.view.controls if c.bounds.top in strip}
         covered = _below(widget, view) and under - {c.name for c in view.controls}
         return bool(covered) or not (field and same(field.value or "", value))
 
@@ -194,12 +178,8 @@ def _may_open(widget: Widget, opener: Control) -> bool:
     caption, box = widget.subject, opener.bounds
     if opener != caption and box.height > _PANEL * caption.bounds.height and not opener.markup.popup:
         return False  # A tap in its middle would choose something.
-    if (
-        opener == caption
-        or opener.role != "button"
-        or opener.markup.popup
-        or opener.markup.expanded is not None
-    ):
+    says_so = opener.markup.popup or opener.markup.expanded is not None
+    if opener == caption or opener.role != "button" or says_so:
         return True
     if opener.guessed:
         return box.width > 2 * box.height or len(outermost(widget.usable)) == 1
@@ -218,7 +198,7 @@ def _asked_for(state: GoalState, step: Step, widget: Widget) -> Control | None:
     """The input that a row has led to, unless that only searches a list."""
     view, new = state.view, fresh(widget.view, state.view)
     rows = [c for c in new if c.role != "text" and not c.guessed and c not in view.inputs()]
-    if lists.named(step.value or "", view, rows) or any(part.markup.popup for part in widget.parts):
+    if lists.named(step.value or "", view, rows) or widget.pops_up:
         return None
     inputs = [c for c in new if c in view.inputs() and not (c.markup.popup or fields.is_for("search", c))]
     frame = [part.bounds for part in widget.usable if part.role == "button" and len(rows) > 3]
@@ -233,6 +213,6 @@ def _unread(state: GoalState, widget: Widget) -> str:
     """Other evidence may pass the step only for a menu or buttons that never show a value."""
     now = again(state, widget)
     shown = now.value if now.options else ", ".join(now.faces)
-    if shown or any(part.markup.popup or part.checked is not None for part in now.parts):
+    if shown or now.pops_up or any(part.checked is not None for part in now.parts):
         raise Blocked(f'The value did not read back: {widget.subject} shows "{(shown or "")[:80]}".')
     return ""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from taploop.agent.search import Blocked, GoalState, Moves
+from taploop.agent.widgets.opened import mismatched
 from taploop.agent.widgets.parts import Scale, box_of, move, number_in
 from taploop.screen.setters import fraction, point_along
 from taploop.screen.survey import survey
-from taploop.screen.tree import Rect
+from taploop.screen.tree import Node, Rect
 from taploop.screen.view import Control, View
 from taploop.verify.quantities import Quantity, quantities
 from taploop.verify.values import stated_quantity
@@ -20,8 +22,8 @@ MAX_SLIDES = 9
 def find(view: View) -> list[Scale]:
     """Two handles on one track make one widget."""
     groups: list[list[Control]] = []
-    for before, control in zip((None, *view.controls), view.controls, strict=False):
-        if control.role != "slider":
+    for before, control in pairwise((None, *view.controls)):
+        if not control or control.role != "slider":
             continue
         is_handle = control.bounds.width < 2 * control.bounds.height < 4 * control.bounds.width
         if is_handle and before and before.role == "slider" and before.bounds.level_with(control.bounds):
@@ -88,23 +90,17 @@ class Slider:
     """The value that each share of the track gave."""
 
     @property
-    def span(self) -> tuple[float, float] | None:
-        return box_of(self.control, self.state.view).node.span
+    def node(self) -> Node:
+        return box_of(self.control, self.state.view).node
 
     @property
     def raw(self) -> float | None:
-        text = box_of(self.control, self.state.view).node.text
-        return float(text) if re.fullmatch(r"-?\d+(\.\d+)?", text) else None
-
-    @property
-    def share(self) -> float | None:
-        node = box_of(self.control, self.state.view).node
-        return fraction(node.text, node.span)
+        return float(self.node.text) if re.fullmatch(r"-?\d+(\.\d+)?", self.node.text) else None
 
     def send(self, text: str, share: float) -> Moves[None]:
         view, was = self.state.view, self.control
         point = None if view.screen.url else point_along(was.bounds, share, view.screen.size)
-        yield from move(self.state, was, "set", text, point)
+        yield from move(self.state, was, text, point)
         now = _sliders(self.state.view)[self.place :][:1]
         if not now or not (now[0].bounds.level_with(was.bounds) or now[0].bounds.left == was.bounds.left):
             raise Blocked(f"{was} has left its place.")
@@ -132,12 +128,11 @@ def _next_share(tried: dict[float, float], wanted: float) -> float | None:
     if len({value for _, value in points}) < 2:
         shares = (0.5,) if not points else (0.75, 1.0, 0.25) if wanted > points[0][1] else (0.25, 0.0, 0.75)
         return next((share for share in shares if share not in tried), None)
-    for (a, low), (b, high) in zip(points, points[1:], strict=False):  # noqa: RUF007
+    for (a, low), (b, high) in pairwise(points):
         if (low < wanted) != (high < wanted):
             stalled = [*tried.values()].count([*tried.values()][-1]) > 1
-            return (
-                None if b - a < 0.003 else a + (b - a) * (0.5 if stalled else (wanted - low) / (high - low))
-            )
+            part = 0.5 if stalled else (wanted - low) / (high - low)
+            return None if b - a < 0.003 else a + (b - a) * part
     (a, low), (b, high) = points[0], points[-1]
     share = min(1.0, max(0.0, a + (b - a) * (wanted - low) / (high - low))) if high != low else a
     return None if share in tried else share
@@ -150,14 +145,15 @@ def _set(control: Control, state: GoalState, value: str) -> Moves[bool]:
         return state.actions[-1].outcome.status == "verified"
     if not (stated := stated_quantity(value)):
         raise Blocked(f'{control} takes a number, not "{value}".')
-    if box_of(control, state.view).node.class_name.endswith("RatingBar"):
+    if slider.node.class_name.endswith("RatingBar"):
         return (yield from _stars(slider, stated.number or 0))
     kind = min(stated.kinds)
 
     def labels() -> list[float]:
         return [min(amounts) for f in _figures(slider.control, state.view) if (amounts := f.amounts(kind))]
 
-    figures, raw, share, span = _figures(control, state.view), slider.raw, slider.share, slider.span
+    figures, raw, span = _figures(control, state.view), slider.raw, slider.node.span
+    share = fraction(slider.node.text, span)
     if not labels() and any(f.kinds != {"number"} for f in figures) and kind != "number":
         raise Blocked(f'{control} shows {figures[0].text}, which is not in the unit of "{value}".')
     kind = kind if labels() else "number"
@@ -165,13 +161,9 @@ def _set(control: Control, state: GoalState, value: str) -> Moves[bool]:
     marks = [n for n, label in enumerate(before) if not (span and label in span)]  # The others mark its ends.
     if wanted is None or (raw is None and not before):
         raise Blocked(f"{control} shows no scale. Give a percentage.")
-    if (
-        raw is not None
-        and (not marks or raw in before)
-        and span
-        and kind == "number"
-        and not _relabelled(before, raw, span)
-    ):
+    # A lone label that is not its value is in other units, even if it equals an end of its range.
+    is_unscaled = raw in before or (not marks and len(before) != 1)
+    if raw is not None and span and kind == "number" and is_unscaled:
         return (yield from _in_own_units(slider, wanted, raw, span))
     if [before[n] for n in marks] == [wanted] or (not before and raw == wanted):
         return True
@@ -196,11 +188,6 @@ def _set(control: Control, state: GoalState, value: str) -> Moves[bool]:
     raise Blocked(f'{control} does not stop at "{value}". It stands at {read():g}.')
 
 
-def _relabelled(labels: list[float], raw: float, span: tuple[float, float]) -> bool:
-    """A lone label that is not its value is in other units, even if it equals an end of its range."""
-    return len(labels) == 1 and labels[0] != raw
-
-
 def _in_own_units(slider: Slider, wanted: float, start: float, span: tuple[float, float]) -> Moves[bool]:
     low, high = span
     if not low <= wanted <= high:
@@ -211,12 +198,8 @@ def _in_own_units(slider: Slider, wanted: float, start: float, span: tuple[float
         if slider.raw != goal:
             yield from slider.send(f"{goal:.12g}", share)
         # After a mismatch the device has tried each step. Otherwise it could only aim.
-        if (
-            slider.raw != goal
-            and slider.raw is not None
-            and slider.state.actions[-1].outcome.status != "mismatch"
-        ):
-            slider.tried[share] = slider.raw
+        if (now := slider.raw) is not None and now != goal and not mismatched(slider.state):
+            slider.tried[share] = now
             yield from slider.seek(lambda: slider.raw, goal)
         if goal == wanted == slider.raw:
             return True
@@ -231,7 +214,7 @@ def _stars(bar: Slider, wanted: float) -> Moves[bool]:
 
     def tap(count: float) -> Moves[bool]:
         point = bounds.left + round(max(0, count - 0.3) * bounds.width / stars), bounds.centre[1]
-        yield from move(bar.state, bar.control, "set", f"{count:g}", point)
+        yield from move(bar.state, bar.control, f"{count:g}", point)
         bar.control = _sliders(bar.state.view)[bar.place]
         return bar.raw in (count, 2 * count)
 
