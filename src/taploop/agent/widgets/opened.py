@@ -132,6 +132,7 @@ def _ways_out(state: GoalState, widget: Widget) -> Iterator[Candidate | None]:
         yield from state.view.offered("hide_keyboard")
         yield from state.view.offered("back")
         return
+    # A tap beside it comes before Escape, since that keeps a value which a picker has passed on.
     scrims = (c for c in state.view.controls if c.resource_id == "touch_outside")
     yield tap_on(c for c in scrims if c not in before.controls)
     in_dialog = survey(before.screen).dialog  # Escape might close the form as well.

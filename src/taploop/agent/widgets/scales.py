@@ -85,25 +85,17 @@ def adjust_opened(state: GoalState, step: Step, opener: Control, widget: Widget)
     scale, place = (own or scales)[0], parts.around(scales)
     covers = dialog or (opener.name, opener.bounds) in left
 
-    def leave() -> Moves[None]:
-        """A tap beside it comes first, since that keeps a value which the picker has passed on."""
-        page = before.screen.windows[0].root.bounds
-        scrims = (c for c in fresh(before, state.view) if c.guessed and c.bounds.contains(page))
-        if not button("no", before, state.view) and (scrim := next(scrims, None)):
-            yield from move(state, scrim)
-        yield from close(state, widget, is_open)
-
     try:
         read = yield from _set(state, scale, value, opened)
     except Blocked:
-        yield from leave()
+        yield from close(state, widget, is_open)
         raise
     if is_open() and not button("applies", before, state.view):
         parts.rest(state)  # It may yet close by itself.
     if confirm := is_open() and button("applies", before, state.view):
         yield from tap(state, confirm)
     elif is_open() and (covers or left):
-        yield from leave()
+        yield from close(state, widget, is_open)
     if covers and not wait(state, lambda _: not is_open(), after(SHOW_SECONDS)):
         raise Blocked("The picker did not close.")
     if wait(state, lambda view: _shows(value, _line(opener.bounds, view)), after(SHOW_SECONDS)):
