@@ -2,9 +2,9 @@
 
 import itertools
 import socket
+import socketserver
 import struct
 import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -17,60 +17,50 @@ VERSION = 0x01000001
 """From this version on, nobody checks a packet's byte sum."""
 BANNER = b"device::ro.product.name=practice;ro.product.model=Practice;features=shell_v2,cmd"
 AUTH_TOKEN, AUTH_SIGNATURE = 1, 2
+CLOSE_SECONDS = 0.01
 
 State = Literal["device", "unauthorized", "offline"]
 
 
-class Endpoint:
+class Endpoint(socketserver.ThreadingTCPServer):
     """`adb connect SERIAL` attaches it to an adb server, which then lists it in the given state."""
 
+    daemon_threads = True
+
     def __init__(self, phone: PracticePhone, state: State = "device") -> None:
+        super().__init__(("127.0.0.1", 0), Transport)
         self.phone, self.state = phone, state
-        self._listener = socket.create_server(("127.0.0.1", 0))
-        self._address = self._listener.getsockname()
-        self.serial = "{}:{}".format(*self._address)
-        self._transports: list[Transport] = []
-        self._closing = False
-        self._accepting = threading.Thread(target=self._accept, daemon=True)
-        self._accepting.start()
+        self.serial = "{}:{}".format(*self.server_address)
+        self.connections: list[socket.socket] = []
+        threading.Thread(target=self.serve_forever, args=(CLOSE_SECONDS,), daemon=True).start()
 
     def drop(self) -> None:
         """Cut the connection, as a loose cable does."""
-        while self._transports:
-            self._transports.pop().drop()
+        while self.connections:
+            with suppress(OSError):
+                self.connections.pop().shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
-        self._closing = True
-        socket.create_connection(self._address).close()  # Closing a listener does not wake its `accept`.
-        self._accepting.join()
-        self._listener.close()
+        self.shutdown()
+        self.server_close()
         self.drop()
 
-    def _accept(self) -> None:
-        while True:
-            connection, _ = self._listener.accept()
-            if self._closing:
-                connection.close()
-                return
-            transport = Transport(connection, self.phone)
-            self._transports.append(transport)
-            threading.Thread(target=transport.serve, args=(self.state,), daemon=True).start()
 
-
-class Transport:
+class Transport(socketserver.StreamRequestHandler):
     """One connection to an adb server, which carries many streams."""
 
-    def __init__(self, connection: socket.socket, phone: PracticePhone) -> None:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._connection, self._phone = connection, phone
-        self._streams: dict[int, Stream] = {}
-        self._numbers = itertools.count(1)
-        self._sending = threading.Lock()
+    server: Endpoint
+    disable_nagle_algorithm = True
 
-    def serve(self, state: str) -> None:
+    def handle(self) -> None:
         """Until the connection ends. An offline device never answers the greeting."""
-        with self._connection, suppress(OSError):
-            for command, first, second, payload in self._packets():
+        self._streams: dict[int, Stream] = {}
+        self._numbers, self._sending, state = itertools.count(1), threading.Lock(), self.server.state
+        self.server.connections.append(self.connection)
+        with suppress(OSError):
+            while len(header := self.rfile.read(HEADER.size)) == HEADER.size:
+                command, first, second, length, _, _ = HEADER.unpack(header)
+                payload = self.rfile.read(length)
                 if command == b"CNXN" and state == "device":
                     self.send(b"CNXN", VERSION, MAX_PAYLOAD, BANNER)
                 elif state == "unauthorized" and (command == b"CNXN" or first == AUTH_SIGNATURE):
@@ -87,20 +77,10 @@ class Transport:
         magic = int.from_bytes(command, "little") ^ 0xFFFFFFFF
         header = HEADER.pack(command, first, second, len(payload), checksum, magic)
         with self._sending:
-            self._connection.sendall(header + payload)
-
-    def drop(self) -> None:
-        with suppress(OSError):
-            self._connection.shutdown(socket.SHUT_RDWR)
-
-    def _packets(self) -> Iterator[tuple[bytes, int, int, bytes]]:
-        with self._connection.makefile("rb") as wire:
-            while len(header := wire.read(HEADER.size)) == HEADER.size:
-                command, first, second, length, _, _ = HEADER.unpack(header)
-                yield command, first, second, wire.read(length)
+            self.connection.sendall(header + payload)
 
     def _open(self, remote: int, name: str) -> None:
-        if not (service := find_service(self._phone, name)):
+        if not (service := find_service(self.server.phone, name)):
             self.send(b"CLSE", 0, remote)
             return
         local = next(self._numbers)

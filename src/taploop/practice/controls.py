@@ -85,11 +85,9 @@ class Wheel:
 
     def _bounded(self, value: int) -> int:
         values = self.values()
-        return (
-            values[(value - values[0]) % len(values)]
-            if len(values) > 3
-            else max(values[0], min(value, values[-1]))
-        )
+        if len(values) > 3:
+            return values[(value - values[0]) % len(values)]
+        return max(values[0], min(value, values[-1]))
 
     def _meant(self, text: str) -> int | None:
         if self._shown.isdecimal():

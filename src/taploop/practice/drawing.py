@@ -69,10 +69,7 @@ def _shapes(widget: Widget, theme: Theme, unit: int) -> list[Shape]:
     x, y = (box.left + box.right) // 2, (box.top + box.bottom) // 2
     if widget.entry:
         colour = theme.text if widget.entry.text else theme.faint
-        return [
-            Shape(inner, theme.panel, size=unit),
-            Shape(line, colour, widget.entry.shown or " ", 4 * unit),
-        ]
+        return [Shape(inner, theme.panel, size=unit), Shape(line, colour, widget.value or " ", 4 * unit)]
     if widget.slide:
         track = Rect(box.left, y - unit, box.right, y + unit)
         filled = track._replace(right=box.left + round(box.width * float(widget.text) / widget.maximum))
@@ -80,14 +77,10 @@ def _shapes(widget: Widget, theme: Theme, unit: int) -> list[Shape]:
     if kind == "ImageView":
         return [Shape(inner, theme.panel, size=2 * unit)]
     if kind == "ProgressBar":
-        return [
-            Shape(Rect(-5 * unit, -5 * unit, 5 * unit, 5 * unit).shift(x, y), theme.accent, size=5 * unit)
-        ]
+        return [Shape(Rect.around(x, y, 5 * unit, 5 * unit), theme.accent, size=5 * unit)]
     if widget.checked is not None and not widget.text:
-        track = Rect(-6 * unit, -3 * unit, 6 * unit, 3 * unit).shift(x, y)
-        knob = Rect(-2 * unit, -2 * unit, 2 * unit, 2 * unit).shift(
-            x + (3 if widget.checked else -3) * unit, y
-        )
+        track = Rect.around(x, y, 6 * unit, 3 * unit)
+        knob = Rect.around(x + (3 if widget.checked else -3) * unit, y, 2 * unit, 2 * unit)
         colour = theme.accent if widget.checked else theme.faint
         return [Shape(track, colour, size=3 * unit), Shape(knob, theme.background, size=2 * unit)]
     if widget.tap and widget.words and not widget.children:

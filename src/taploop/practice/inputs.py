@@ -68,9 +68,8 @@ class Input:
         held = holds or milliseconds >= LONG_PRESS_MS
         stroke: Stroke = "double_tap" if "double_tap" in control.on and self._second_tap(start) else "tap"
         kind: Kind = "long_press" if held else "tap" if stroke == "tap" else "double_tap"
-        self._record(
-            kind, _name(control) if control.on else control.label, package, start, bounds=control.box
-        )
+        target = _name(control) if control.on else control.label
+        self._record(kind, target, package, start, bounds=control.box)
         if package == KEYBOARD and control.tap:
             self._press(control.label if len(control.label) == 1 else key_name(control.label))
         elif stroke in control.on:
@@ -151,9 +150,8 @@ class Input:
         takers = [(one, way) for one in reversed(under) for way in strokes if strokes[way] and way in one.on]
         control = next((widget for widget in reversed(under) if widget.scrolls or widget.slide), Widget())
         control, stroke = takers[0] if takers else (control, None)
-        self._record(
-            "drag" if holds else "swipe", _name(control), package, start, end=end, bounds=control.box
-        )
+        kind: Kind = "drag" if holds else "swipe"
+        self._record(kind, _name(control), package, start, end=end, bounds=control.box)
         if down and not sideways and start[1] < STATUS_BAR * self.system.scale:
             self.system.show_shade(True)
         elif stroke:
@@ -193,7 +191,7 @@ class Input:
     def _focus(self, entry: Entry, column: int) -> None:
         if entry.focusable:
             self.system.focus(entry)
-            entry.select(column, column)
+            entry.select(column)
 
     def _tab(self, step: int) -> None:
         """To the next field in sight, and from the last to the first."""
@@ -234,18 +232,14 @@ class Input:
 def key_name(key: str | int) -> str:
     """`BACK` for 4, `KEYCODE_BACK` or `back`."""
     name = str(key).upper()
-    return (
-        KEYS.get(int(name), name)
-        if name.isdecimal()
-        else SERVER_KEYS.get(name, name.removeprefix("KEYCODE_"))
-    )
+    name = KEYS.get(int(name), name) if name.isdecimal() else name
+    return SERVER_KEYS.get(name, name.removeprefix("KEYCODE_"))
 
 
 def _name(control: Widget) -> str:
     """What takes a stroke is not named after its content, unless it is a row."""
-    return (
-        control.label if control.tap else control.words or control.id or (control.kind if control.on else "")
-    )
+    own = control.words or control.id or (control.kind if control.on else "")
+    return control.label if control.tap else own
 
 
 def _volume(settings: dict[str, Any], key: str) -> None:
@@ -265,11 +259,10 @@ def _edit(entry: Entry, key: str) -> None:
         case "CTRL_LEFT+A":
             entry.select(0, len(entry.text))
         case "DPAD_LEFT" | "DPAD_RIGHT":
-            entry.select(
-                *[max(0, start - (start == end)) if key == "DPAD_LEFT" else end + (start == end)] * 2
-            )
+            step = start == end  # Or the cursor goes to an end of the selection.
+            entry.select(max(0, start - step) if key == "DPAD_LEFT" else end + step)
         case "DPAD_UP" | "MOVE_HOME" | "DPAD_DOWN" | "MOVE_END":
-            entry.select(*[0 if key in ("DPAD_UP", "MOVE_HOME") else len(entry.text)] * 2)
+            entry.select(0 if key in ("DPAD_UP", "MOVE_HOME") else len(entry.text))
         case "DEL" | "FORWARD_DEL":
             if start == end:
                 entry.select(*((start - 1, end) if key == "DEL" else (start, end + 1)))

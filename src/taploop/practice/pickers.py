@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from taploop.practice.controls import ITEM, WHEEL_ROW, Scroller, Wheel, spinner
-from taploop.practice.kit import column, view
+from taploop.practice.kit import column, two_digits, view
 from taploop.practice.system import Dialog, System
 from taploop.practice.widgets import Entry, Point, Rect, Widget
 
@@ -41,6 +41,9 @@ class Picker:
     def add_months(self, months: int) -> None:
         self.value = _add_months(self.value, months)
 
+    def set_year(self, year: int) -> None:
+        self.add_months(12 * (year - self.value.year))
+
     def _close(self) -> None:
         self.system.focus(None)
         self.system.dialogs.pop()
@@ -51,18 +54,15 @@ class Picker:
         ok = view("Button#button1", text="OK", tap=self.confirm, size=180)
         buttons = view("ScrollView#buttonPanel LinearLayout", cancel, ok, size=150, across=True, offset=-500)
         panel = view("FrameLayout#customPanel FrameLayout#custom", content)
-        return column(
-            view("FrameLayout#content LinearLayout#parentPanel", panel, buttons, size=content.size + 150)
-        )
+        body = view("FrameLayout#content LinearLayout#parentPanel", panel, buttons, size=content.size + 150)
+        return column(body)
 
 
 class TimeDial(Picker):
     on_minutes = typing = refused = False
 
     def start(self) -> Callable[[], Widget]:
-        self._fields = [
-            Entry("", reformat=lambda text: "".join(filter(str.isdecimal, text))[:2]) for _ in "hm"
-        ]
+        self._fields = Entry("", reformat=two_digits), Entry("", reformat=two_digits)
         return self._picker
 
     def confirm(self) -> None:
@@ -85,9 +85,8 @@ class TimeDial(Picker):
     def _picker(self) -> Widget:
         parts = self._text_input() if self.typing else self._dial()
         words = f"Switch to {'clock' if self.typing else 'text input'} mode for the time input."
-        toggle = view(
-            "ImageButton#toggle_mode", description=words, tap=self._toggle, place=Rect(30, 0, 156, ITEM)
-        )
+        toggle = view("ImageButton#toggle_mode", description=words, tap=self._toggle)
+        toggle.place = Rect(30, 0, 156, ITEM)
         parts.append(column(toggle, size=ITEM))
         return view("TimePicker#timePicker LinearLayout", *parts, size=sum(part.size for part in parts))
 
@@ -95,15 +94,13 @@ class TimeDial(Picker):
         value, show = self.value, partial(setattr, self, "on_minutes")
 
         def half(n: int, name: str) -> Widget:
-            tap = partial(self.set_time, half=n)
-            return view(
-                f"RadioButton#{name.lower()}_label", text=name, checked=value.hour // 12 == n, tap=tap
-            )
+            checked, tap = value.hour // 12 == n, partial(self.set_time, half=n)
+            return view(f"RadioButton#{name.lower()}_label", text=name, checked=checked, tap=tap)
 
         def number(n: int) -> Widget:
             angle, radius = math.radians(n * (6 if self.on_minutes else 30)), SELECTOR_RADIUS
             x, y = round(DIAL_RADIUS * math.sin(angle)), round(-DIAL_RADIUS * math.cos(angle))
-            place = Rect(-radius, -radius, radius, radius).shift(x, y).shift(*DIAL_CENTRE)
+            place = Rect.around(x, y, radius, radius).shift(*DIAL_CENTRE)
             selected = n == (value.minute if self.on_minutes else _hour(value))
             return view(DIAL_NUMBER, description=str(n), selected=selected, place=place)
 
@@ -132,21 +129,18 @@ class TimeDial(Picker):
         self.on_minutes = True
 
     def _text_input(self) -> list[Widget]:
-        parts = [view("TextView#input_separator", text=":", place=Rect(200, 0, 260, ITEM))]
-        for name, entry, left in zip(("hour", "minute"), self._fields, (60, 260), strict=True):
-            parts.append(view(f"EditText#input_{name}", entry=entry, place=Rect(left, 0, left + 140, ITEM)))
-            if not self.refused:
-                parts.append(
-                    view(f"TextView#label_{name}", text=name, place=Rect(left, ITEM, left + 190, 190))
-                )
+        def field(name: str, entry: Entry, left: int) -> list[Widget]:
+            box = view(f"EditText#input_{name}", entry=entry, place=Rect(left, 0, left + 140, ITEM))
+            label = view(f"TextView#label_{name}", text=name, place=Rect(left, ITEM, left + 190, 190))
+            return [box] if self.refused else [box, label]
+
+        colon = view("TextView#input_separator", text=":", place=Rect(200, 0, 260, ITEM))
+        parts = [*field("hour", self._fields[0], 60), colon, *field("minute", self._fields[1], 260)]
         if self.refused:
-            parts.append(
-                view("TextView#label_error", text="Enter a valid time", place=Rect(60, ITEM, 600, 190))
-            )
-        parts.insert(2 - self.refused, parts.pop(0))
-        half = spinner(
-            self.system, HALVES, HALVES[self.value.hour // 12], lambda one: self.set_time(half=one == "PM")
-        )
+            error = view("TextView#label_error", text="Enter a valid time", place=Rect(60, ITEM, 600, 190))
+            parts.append(error)
+        now = HALVES[self.value.hour // 12]
+        half = spinner(self.system, HALVES, now, lambda chosen: self.set_time(half=chosen == "PM"))
         half.id, half.place = "android:id/am_pm_spinner", Rect(660, 110, 880, 110 + ITEM)
         prompt = view("TextView#top_label", text="Type in time", size=110)
         block = view("RelativeLayout#input_block", *parts, place=Rect(0, 110, 600, 300))
@@ -162,15 +156,13 @@ class TimeWheels(Picker):
         def set_minute(new: int) -> None:
             self.value += timedelta(minutes=_carried(self.value.minute, new, 0, 59))
 
+        def set_half(new: int) -> None:
+            self.set_time(half=new)
+
         wheel = partial(Wheel, self.system)
         hour = wheel(lambda: range(1, 13), lambda: _hour(self.value), set_hour)
         minute = wheel(lambda: range(60), lambda: self.value.minute, set_minute, "{:02}".format)
-        half = wheel(
-            lambda: range(2),
-            lambda: self.value.hour // 12,
-            lambda n: self.set_time(half=n),
-            HALVES.__getitem__,
-        )
+        half = wheel(lambda: range(2), lambda: self.value.hour // 12, set_half, HALVES.__getitem__)
 
         def build() -> Widget:
             divider = view("TextView#divider", text=":", size=60)
@@ -200,11 +192,7 @@ class DateWheels(Picker):
         wheels = (
             wheel(lambda: range(1, 13), lambda: self.value.month, set_month, calendar.month_abbr.__getitem__),
             wheel(days, lambda: self.value.day, set_day, "{:02}".format),
-            wheel(
-                lambda: YEARS,
-                lambda: self.value.year,
-                lambda new: self.add_months(12 * (new - self.value.year)),
-            ),
+            wheel(lambda: YEARS, lambda: self.value.year, self.set_year),
         )
         path = "DatePicker#datePicker LinearLayout LinearLayout#pickers"
         return lambda: _wheels(path, *(one.build() for one in wheels))
@@ -221,18 +209,16 @@ class DateCalendar(Picker):
         value, show = self.value, partial(setattr, self, "years")
         centred = Scroller(930, ITEM * (value.year - YEARS[0]) - (930 - ITEM) // 2)
         year = view("TextView#date_picker_header_year", text=str(value.year), tap=partial(show, centred))
-        day = view(
-            "TextView#date_picker_header_date", text=f"{value:%a, %b} {value.day}", tap=partial(show, None)
-        )
+        words = f"{value:%a, %b} {value.day}"
+        day = view("TextView#date_picker_header_date", text=words, tap=partial(show, None))
         header = view("LinearLayout#date_picker_header LinearLayout", year, day, size=250)
-        body = view(
-            "ScrollView ViewAnimator#animator", self._years(self.years) if self.years else self._days()
-        )
+        shown = self._years(self.years) if self.years else self._days()
+        body = view("ScrollView ViewAnimator#animator", shown)
         return view("DatePicker#datePicker LinearLayout", header, body, size=1180)
 
     def _years(self, scroller: Scroller) -> Widget:
         def pick(year: int) -> None:
-            self.add_months(12 * (year - self.value.year))
+            self.set_year(year)
             self._month, self.years = self.value, None
 
         items = [view("TextView#text1", text=str(year), size=ITEM, tap=partial(pick, year)) for year in YEARS]

@@ -87,14 +87,12 @@ class Shell:
                 return phone.files[path]
             case ["IFS=", "read", "-r", name]:
                 self._variables[f'"${name}"'] = self._read_line().decode().removesuffix("\n")
-                return b""
             case ["md5sum", *paths]:
                 files = {path: phone.files[path] for path in paths if path in phone.files}
                 return "\n".join(f"{hashlib.md5(file).hexdigest()}  {path}" for path, file in files.items())
             case ["rm", *paths]:
                 for path in paths:
                     phone.files.pop(path, None)
-                return b""
             case ["date", *rest]:
                 form = rest[-1][1:] if rest and rest[-1].startswith("+") else "%a %b %d %H:%M:%S %Z %Y"
                 return system.now().replace(tzinfo=UTC).strftime(form)
@@ -109,7 +107,6 @@ class Shell:
                     raise Failure(f"Failed to set property '{name}' to '{value}'.")
                 with phone.lock:
                     phone.properties[name] = value
-                return b""
             case ["pidof", *packages]:
                 return " ".join(str(4000 + at) for at, app in enumerate(system.apps) if app in packages)
             case ["logcat", "-d", *_]:
@@ -118,13 +115,11 @@ class Shell:
                 return "Physical size: {}x{}".format(*system.natural_size)
             case ["wm", "dismiss-keyguard"]:
                 system.locked &= system.has_pin
-                return b""
             case ["settings", "get", _, name]:
                 return phone.secure_settings.get(name, "null")
             case ["settings", "put" | "delete", _, name, *value]:
                 phone.secure_settings[name] = "".join(value) or "null"
                 system.rotation = int(phone.secure_settings.get("user_rotation") == "1")
-                return b""
             case ["dumpsys", "package", name] if name in system.apps:
                 return f"  Package [{name}]:\n    User 0: stopped={str(name not in system.tasks).lower()}"
             case ["pm", "clear", "com.example.notes" | "com.google.android.contacts" as package]:
@@ -134,11 +129,12 @@ class Shell:
                 with phone.lock:
                     return "\n".join(_dumpsys(service, system))
             case ["input", *rest]:
-                return self._input(rest)
+                self._input(rest)
             case ["uiautomator", "dump", *rest]:
                 return self._dump(next((word for word in rest if word[:1] == "/"), "/sdcard/window_dump.xml"))
             case ["screencap", "-p", *display]:
-                return self._screencap(default_display=display != ["-d", DISPLAYS[1]])
+                image = phone.capture("PNG", default_display=display != ["-d", DISPLAYS[1]])
+                return DISPLAYS_WARNING + image if phone.strikes("text_before_png") else image
             case ["am", "start", *rest] if "-n" in rest[:-1]:
                 system.stop(rest[rest.index("-n") + 1].partition("/")[0] * ("-S" in rest))
                 return self._start(rest[rest.index("-n") + 1]) + "\nStatus: ok\nComplete" * ("-W" in rest)
@@ -147,33 +143,31 @@ class Shell:
             case ["am", "force-stop", package]:
                 with phone.lock:
                     system.stop(package)
-                return b""
             case ["cmd", "package", "query-activities", *_]:
                 return self._activities()
             case ["cmd", "statusbar", "expand-notifications" | "collapse" as command]:
                 with phone.acting(injected=False) as user:
                     user.status_bar(command)
-                return b""
             case ["pm", "list", "packages", *_]:
                 return "\n".join(f"package:{package}" for package in [*system.apps, KEYBOARD, SYSTEM_UI])
-        phone.unknown_commands.append(" ".join(words))
-        raise Failure(f"/system/bin/sh: {words[0]}: inaccessible or not found", 127)
+            case _:
+                phone.unknown_commands.append(" ".join(words))
+                raise Failure(f"/system/bin/sh: {words[0]}: inaccessible or not found", 127)
+        return b""
 
     def _grep(self, pattern: bytes) -> bytes:
         if not (lines := [line for line in self._stdout.splitlines(True) if re.search(pattern, line)]):
             raise Failure("")
         return b"".join(lines)
 
-    def _input(self, words: list[str]) -> bytes:
+    def _input(self, words: list[str]) -> None:
         try:
-            send = _gesture(words)
             with self._phone.acting() as user:
-                send(user)
+                _send(user, words)
         except (PermissionError, ValueError) as error:
             kind = "SecurityException" if isinstance(error, PermissionError) else "IllegalArgumentException"
             heading = f"Exception occurred while executing '{''.join(words[:1])}':"
             raise Failure(f"\n{heading}\njava.lang.{kind}: {error}", 255) from None
-        return b""
 
     def _dump(self, path: str) -> bytes:
         phone = self._phone
@@ -190,10 +184,6 @@ class Shell:
             return xml + done
         phone.files[path] = xml
         return done
-
-    def _screencap(self, *, default_display: bool) -> bytes:
-        image = self._phone.capture("PNG", default_display=default_display)
-        return DISPLAYS_WARNING + image if self._phone.strikes("text_before_png") else image
 
     def _start(self, component: str) -> str:
         package, starting = component.partition("/")[0], f"Starting: Intent {{ cmp={component} }}"
@@ -251,23 +241,24 @@ def _focus(display: int, window: str) -> list[str]:
     return [f"  Display: mDisplayId={display} (organized)", f"  mCurrentFocus=Window{{5c3e1a7 u0 {window}}}"]
 
 
-def _gesture(words: list[str]) -> Callable[[Input], object]:
+def _send(user: Input, words: list[str]) -> None:
     match words:
         case ["tap", x, y]:
-            return lambda user: user.touch(_point(x, y))
+            user.touch(_point(x, y))
         case ["swipe", x, y, to_x, to_y, *ms]:
-            return lambda user: user.touch(_point(x, y), _point(to_x, to_y), int(ms[0]) if ms else 300)
+            user.touch(_point(x, y), _point(to_x, to_y), int(ms[0]) if ms else 300)
         case ["draganddrop", x, y, to_x, to_y, *_]:
-            return lambda user: user.touch(_point(x, y), _point(to_x, to_y), LONG_PRESS_MS, holds=True)
+            user.touch(_point(x, y), _point(to_x, to_y), LONG_PRESS_MS, holds=True)
         case ["text", text, *_] if text.isascii():
-            return lambda user: user.write(text.replace("%s", " "))
+            user.write(text.replace("%s", " "))
         case ["text", _, *_]:
             raise ValueError("Attempt to get length of null array")
         case ["keyevent", *keys] if keys:
-            return lambda user: user.keys(*(key_name(key) for key in keys if not key.startswith("--")))
+            user.keys(*(key_name(key) for key in keys if not key.startswith("--")))
         case ["keycombination", *keys] if len(keys) > 1:
-            return lambda user: user.keys("+".join(map(key_name, keys)))
-    raise ValueError(f"Invalid arguments for command: {' '.join(words[:1])}")
+            user.keys("+".join(map(key_name, keys)))
+        case _:
+            raise ValueError(f"Invalid arguments for command: {' '.join(words[:1])}")
 
 
 def _point(x: str, y: str) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Literal, NamedTuple
 
 from taploop.practice import kit, panels
@@ -176,18 +177,15 @@ class System:
     def ask(self, title: str, message: str, answers: Mapping[str, Action | None], package: str = "") -> None:
         """Show a dialog. Every answer closes it."""
 
-        def answer(words: str) -> Widget:
-            def tap() -> None:
-                self.dialogs.pop()
-                if action := answers[words]:
-                    action()
-
-            return kit.button(words, tap)
+        def answer(action: Action | None) -> None:
+            self.dialogs.pop()
+            if action:
+                action()
 
         def build() -> Widget:
             heading = kit.text(title, 150, "android:id/alertTitle")
-            buttons = kit.strip(*map(answer, answers))
-            return kit.column(heading, kit.text(message, 220, "android:id/message"), buttons)
+            buttons = (kit.button(words, partial(answer, action)) for words, action in answers.items())
+            return kit.column(heading, kit.text(message, 220, "android:id/message"), kit.strip(*buttons))
 
         self.show(Dialog(package or self.package, build, cancelable=False))
 
@@ -255,7 +253,7 @@ class System:
         page, whole = self.tasks[package][-1], self._whole()
         content = self.changes.apply(page.build())
         if time.monotonic() < page.ready_at:
-            spinner = Widget("android.widget.ProgressBar", size=kit.BAR, id="progress")
+            spinner = kit.view("ProgressBar", size=kit.BAR, id="progress")
             content.children[1:] = [kit.column(), spinner, kit.column()]
         bar = NAVIGATION_BARS[self.navigation]
         room = whole.height - STATUS_BAR - bar - sum(part.size for part in content.children)
@@ -280,21 +278,15 @@ class System:
 
     def _navigation_bar(self) -> Window:
         """The launcher draws it, as on Pixels since Android 15."""
-        whole, parts = self._whole(), [Widget("android.view.View", id="stashed_handle")]
+        whole, parts = self._whole(), [kit.view("View", id="stashed_handle")]
         if self.navigation == "buttons":
-            buttons = (
-                ("back", "Back", self.back),
-                ("home", "Home", lambda: self.launch(LAUNCHER)),
-                ("recent_apps", "Overview", self.show_recents),
-            )
             parts = [
-                Widget("android.widget.ImageView", id=id, description=name, tap=tap)
-                for id, name, tap in buttons
+                kit.view("ImageView", id="back", description="Back", tap=self.back),
+                kit.view("ImageView", id="home", description="Home", tap=lambda: self.launch(LAUNCHER)),
+                kit.view("ImageView", id="recent_apps", description="Overview", tap=self.show_recents),
             ]
-        bar = Widget(children=parts, across=True, id="navbuttons_view")
-        return self._window(
-            LAUNCHER, bar, whole._replace(top=whole.height - NAVIGATION_BARS[self.navigation])
-        )
+        place = whole._replace(top=whole.height - NAVIGATION_BARS[self.navigation])
+        return self._window(LAUNCHER, Widget(children=parts, across=True, id="navbuttons_view"), place)
 
     def _dialog(self) -> Window:
         dialog, whole = self.dialogs[-1], self._whole()
@@ -322,7 +314,7 @@ class System:
         return Rect(0, 0, *(round(side / self.scale) for side in self.size))
 
     def _window(self, package: str, content: Widget, place: Rect, scroll: int = 0) -> Window:
-        root = Widget("android.widget.FrameLayout", [content])
+        root = kit.view("FrameLayout", content)
         lay_out(root, place, self._whole(), self.scale, scroll)
         for widget in root.walk():
             widget.focused = widget.entry is not None and widget.entry is self.page.focus
@@ -330,7 +322,7 @@ class System:
 
     def _move(self, part: Moving, distance: int) -> float:
         start = max(time.monotonic(), self._reacts_at)
-        # Movings that one input sets moving come to rest together, as one transition.
+        # Parts that one input sets moving come to rest together, as one transition.
         ends = [motion.end for motion in self._motions.values() if motion.end > start]
         end = max(ends, default=0) or start + self._rng.uniform(*self.latency.transition)
         self._motions[part] = Motion(distance, start, end)
@@ -347,4 +339,4 @@ class System:
 
 
 def _key(name: str) -> Widget:
-    return Widget("android.widget.FrameLayout", description=name, id="key", tap=lambda: None)
+    return kit.view("FrameLayout", description=name, id="key", tap=lambda: None)

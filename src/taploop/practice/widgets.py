@@ -21,6 +21,10 @@ class Rect(NamedTuple):
     right: int = 0
     bottom: int = 0
 
+    @staticmethod
+    def around(x: int, y: int, across: int, down: int) -> "Rect":
+        return Rect(x - across, y - down, x + across, y + down)
+
     @property
     def width(self) -> int:
         return self.right - self.left
@@ -57,14 +61,16 @@ class Entry:
     def shown(self) -> str:
         return ("•" * len(self.text) if self.password else self.text) or self.hint
 
-    def select(self, start: int, end: int) -> None:
-        self.selection = max(0, min(start, len(self.text))), min(end, len(self.text))
+    def select(self, start: int, end: int | None = None) -> None:
+        """With no `end`, put the cursor there."""
+        size = len(self.text)
+        self.selection = max(0, min(start, size)), min(start if end is None else end, size)
 
     def insert(self, text: str) -> None:
         """Replace the selection, and leave the cursor after the new text."""
         head, tail = self.text[: self.selection[0]], self.text[self.selection[1] :]
         self.text = self.reformat(head + (text if self.multiline else text.replace("\n", " ")) + tail)
-        self.select(*[max(0, len(self.text) - len(tail))] * 2)
+        self.select(max(0, len(self.text) - len(tail)))
         self.on_change()
 
 
@@ -144,9 +150,7 @@ def lay_out(widget: Widget, box: Rect, visible: Rect, scale: float, scroll: int 
     children, widget.children = widget.children, []
     for child in children:
         end = start + (child.size or spare)
-        place = (
-            Rect(start, box.top, end, box.bottom) if widget.across else Rect(box.left, start, box.right, end)
-        )
+        place = box._replace(left=start, right=end) if widget.across else box._replace(top=start, bottom=end)
         if child.place:
             place, end = child.place.shift(box.left, box.top), start
         part, start = place.clip(shown), end

@@ -11,7 +11,7 @@ from taploop.practice.widgets import Widget
 def launcher(system: System) -> Build:
     def shortcut(package: str) -> Widget:
         name, tap = APPS[package].name, partial(system.launch, package)
-        return Widget("android.widget.TextView", text=name, description=name, id="icon", tap=tap)
+        return kit.view("TextView", text=name, description=name, id="icon", tap=tap)
 
     def build() -> Widget:
         icons = [shortcut(package) for package in APPS if package != LAUNCHER]

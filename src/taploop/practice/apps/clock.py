@@ -1,7 +1,6 @@
 """Clock: alarms and a timer."""
 
 import math
-import re
 import time
 from functools import partial
 
@@ -12,7 +11,7 @@ from taploop.practice.widgets import Entry, Widget
 
 
 def start(system: System) -> Build:
-    minutes, seconds = Entry("Minutes", reformat=_digits), Entry("Seconds", reformat=_digits)
+    minutes, seconds = Entry("Minutes", reformat=kit.two_digits), Entry("Seconds", reformat=kit.two_digits)
     tabs = {"Alarm": partial(_alarms, system), "Timer": partial(_timer, system, minutes, seconds)}
     current = "Alarm"
 
@@ -23,7 +22,7 @@ def start(system: System) -> Build:
 
     def tab(name: str) -> Widget:
         tap = partial(choose, name)
-        return Widget("android.widget.FrameLayout", description=name, selected=name == current, tap=tap)
+        return kit.view("FrameLayout", description=name, selected=name == current, tap=tap)
 
     return lambda: kit.page("Clock", *tabs[current](), kit.strip(*map(tab, tabs)))
 
@@ -40,8 +39,8 @@ def _alarms(system: System) -> list[Widget]:
 
 
 def _editor(system: System, alarm: Alarm | None) -> Build:
-    hour = Entry("Hour", str(alarm.hour) if alarm else "", reformat=_digits)
-    minute = Entry("Minute", f"{alarm.minute:02}" if alarm else "", reformat=_digits)
+    hour = Entry("Hour", str(alarm.hour) if alarm else "", reformat=kit.two_digits)
+    minute = Entry("Minute", f"{alarm.minute:02}" if alarm else "", reformat=kit.two_digits)
     label = Entry("Label", alarm.label if alarm else "")
     days = set(alarm.days if alarm else ())
 
@@ -57,9 +56,7 @@ def _editor(system: System, alarm: Alarm | None) -> Build:
 
     def day(name: str) -> Widget:
         flip = partial(days.symmetric_difference_update, {name})
-        return Widget(
-            "android.widget.CheckBox", text=name[:3], description=name, checked=name in days, tap=flip
-        )
+        return kit.view("CheckBox", text=name[:3], description=name, checked=name in days, tap=flip)
 
     def build() -> Widget:
         form = [
@@ -97,7 +94,3 @@ def _timer(system: System, minutes: Entry, seconds: Entry) -> list[Widget]:
 
 def _time(alarm: Alarm) -> str:
     return f"{alarm.hour:02}:{alarm.minute:02}"
-
-
-def _digits(text: str) -> str:
-    return re.sub("[^0-9]", "", text)[:2]

@@ -63,7 +63,7 @@ def _form(system: System, existing: Contact | None) -> Build:
             system.open(partial(_card, system, contact))
 
     def build() -> Widget:
-        photo = Widget("android.widget.ImageView", description="Contact photo", size=480)
+        photo = kit.view("ImageView", description="Contact photo", size=480)
         fields = kit.listing([photo, *(kit.text_field(entry, 280) for entry in entries.values())])
         title = "Edit contact" if existing else "Create contact"
         return kit.page(title, fields, up=system.close, actions=[kit.button("Save", save, 240)])

@@ -33,13 +33,13 @@ def _row(system: System, row: dict[str, Any]) -> Widget:
                 title, summary.format(settings[key]), [{"option": one, "key": key} for one in options]
             )
         case {"option": value, "key": key}:
-            radio = Widget("android.widget.RadioButton", checked=settings[key] == value, size=200)
+            radio = kit.view("RadioButton", checked=settings[key] == value, size=200)
             return kit.row(value, "", radio, tap=lambda: settings.update({key: value}))
         case {"switch": title, "key": key}:
             on = bool(settings[key])
             return kit.row(title, summary, kit.switch(on), tap=lambda: settings.update({key: not on}))
         case {"slider": title, "key": key}:
-            bar = Widget("android.widget.SeekBar", text=f"{settings[key]}.0", description=title, id="seekbar")
+            bar = kit.view("SeekBar", text=f"{settings[key]}.0", description=title, id="seekbar")
             bar.slide = lambda share: settings.update({key: round(share * 100)})
             track = kit.strip(kit.column(size=40), bar, kit.column(size=40), size=100)
             return kit.column(kit.row(title, f"{settings[key]}%"), track, size=kit.ROW + track.size)
