@@ -101,6 +101,17 @@
   do: [Set Due to 3/4/2031]
   ok: false
 
+- name: a calendar's title is a list and a field, and Update offers no date
+  page: |
+    <div><span>Since</span> <button onclick="log('update')">Update</button> <button onclick="c.hidden=false;draw()">Pick a date</button></div>
+    <div id=c hidden><select id=m onchange="draw()"><option>January<option>February<option>March</select>
+      <input id=y value=2031 size=4 oninput="draw()">
+      <div id=g style="display:grid;grid-template-columns:repeat(7,44px);grid-auto-rows:40px"></div></div>
+    <script>const draw = () => g.innerHTML = Array.from({length: 28}, (_, n) => `<button onclick="pick(${n + 1})">${n + 1}</button>`).join("")
+    function pick(day) { c.hidden = true; log(document.querySelectorAll("button")[1].textContent = `${day} ${m.value} ${y.value}`) }</script>
+  do: [Set Since to 9 March 1984]
+  log: [9 March 1984]
+
 - name: a date is typed in the field's own format
   page: |
     <label>Born <input placeholder="DD.MM.YYYY" id=a></label><label>Joined <input value="12/31/2030" id=b></label>
