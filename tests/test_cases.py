@@ -16,13 +16,16 @@ from tests.flows.rig import write
 from tests.rig.still import CHOOSER
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.yaml"))
-CASES = [case for file in FILES for case in yaml.safe_load(file.read_text(encoding="utf-8"))]
+CASES = [case | {"file": f.stem} for f in FILES for case in yaml.safe_load(f.read_text(encoding="utf-8"))]
 LOG = "<script>const events = [], log = (event) => events.push(String(event))</script>"
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
+def impatient(case, monkeypatch):
     monkeypatch.setattr("taploop.agent.perform.WAIT_SECONDS", 2)
+    if case["file"] in ("scales", "widgets"):  # These pages have no timers, and often ignore an action.
+        for wait in "run.USUAL_ANSWER_SECONDS", "widgets.lists.ANSWER", "widgets.scales.SHOW_SECONDS":
+            monkeypatch.setattr(f"taploop.agent.{wait}", 0.3)
 
 
 def of_kind(key):

@@ -34,8 +34,8 @@
     <button onclick="log(fruit[at]);this.after(' Saved')">Save</button>
     <script>let at=9;const fruit='Apple Cherry Date Fig Grape Kiwi Lemon Lime Mango Melon Olive Peach Pear Plum'.split(' ')
     function draw(){d.innerHTML=[-2,-1,0,1,2].map(n=>`<div style="height:30px">${fruit[at+n]??''}</div>`).join('')}draw()</script>
-  do: [Set Fruit to Cherry, Tap Save]
-  log: [Cherry]
+  do: [Set Fruit to Kiwi, Tap Save]
+  log: [Kiwi]
 
 - name: a weekday on wheels is not dropped from a time
   page: |
