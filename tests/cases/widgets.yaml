@@ -157,8 +157,9 @@
 
 - name: a text that is only typed after chips is no chip
   page: |
-    <div><span><button>Red</button><button>×</button></span><input aria-label=Tags></div>
+    <div><span><button>Red</button><button>×</button></span><input aria-label=Tags onclick="log('opened')"></div>
   do: [Check that Tags is Red, Set Tags to Blue]
+  log: [opened]
   ok: false
 
 - name: two icons around a number are no stepper
