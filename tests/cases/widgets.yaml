@@ -157,7 +157,7 @@
 
 - name: a text that is only typed after chips is no chip
   page: |
-    <div><span><button>Red</button><button>×</button></span><input aria-label=Tags onclick="log('opened')"></div>
+    <div><span><button>Red</button><button>×</button></span><input aria-label=Tags onclick="log('opened');onclick=null"></div>
   do: [Check that Tags is Red, Set Tags to Blue]
   log: [opened]
   ok: false

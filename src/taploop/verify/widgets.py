@@ -15,6 +15,7 @@ from taploop.verify.names import also_called, fits, is_command
 from taploop.verify.quantities import besides_quantities, quantities
 
 INPUTS = ("field", "slider", "picker")
+_CROSSES = ("×", "✕")
 _HELP = 3
 """A line of more words than this, under a caption, is help and no caption itself."""
 
@@ -202,7 +203,7 @@ def widget_of(subject: Control, view: View, target: Target | None = None) -> Wid
     parts = _captioned(subject, view) if bare else _around(subject, view)
     widget = Widget(subject, next(called, subject.name), tuple(parts), view)
     if subject.role == "field" and not (subject.markup.popup or widget.stepper):
-        return replace(widget, parts=tuple(c for c in parts if not _only_precedes(c, subject, parts)))
+        return replace(widget, parts=_without_neighbours(subject, parts))
     return widget
 
 
@@ -257,13 +258,13 @@ def _around(control: Control, view: View) -> list[Control]:
     return parts
 
 
-def _only_precedes(button: Control, field: Control, parts: Sequence[Control]) -> bool:
-    """A button before a field is a part of it only as its label, its frame, or a chip with a cross."""
-    if button.role != "button" or button.markup.label or holds(button, field) or button.path > field.path:
-        return False
-    group = [c for c in parts if rows.shared(c, button) > rows.shared(button, field)]
-    crosses = [c for c in group[1:] if not _worded(c) or listed("screen.crosses").at(fold(c.name))]
-    return not (crosses or button.own_words.endswith(("×", "✕")))
+def _without_neighbours(field: Control, parts: Sequence[Control]) -> tuple[Control, ...]:
+    """Buttons before a field are parts of it only as its label, its frame, or chips, which have a cross."""
+    before = [c for c in parts if c.path < field.path and not (c.markup.label or holds(c, field))]
+    icons = (c for c in before[1:] if c.bounds.width < 2 * c.bounds.height)
+    crossed = any(c.guessed or c.name in _CROSSES or listed("screen.crosses").at(fold(c.name)) for c in icons)
+    chips = crossed or any(_worded(c) and c.own_words.endswith(_CROSSES) for c in before)
+    return tuple(c for c in parts if chips or c.role != "button" or c not in before)
 
 
 def _captioned(caption: Control, view: View) -> list[Control]:
