@@ -43,6 +43,14 @@ def test_a_described_target_is_located_tapped_and_metered_apart():
     assert result.usage["grounder"].calls == 1 and not models.jev.requests
 
 
+def test_an_answer_that_was_read_before_a_visual_tap_goes_back_to_the_planner():
+    goals = [{"tap": "Notes"}, {"tap": "Trip"}, {"read": "Title", "as": "N"}, visual("the arrow")]
+    plans = [{"decision": "delegate", "goals": goals, "answer": "${N}"}, finish("Trip")]
+    with driven(chat=plans, grounder=points_at(lambda: (70, 170))) as (phone, practice, models):
+        assert phone.run("What is the second note called?").ok
+    assert touched(practice)[-1] == "Navigate up" and "no finish_if" in models.chat.requests[1].text
+
+
 def test_a_visual_target_whose_pixels_changed_is_not_tapped():
     practice = PracticePhone()
     grounder = points_at(lambda: point, before=lambda: practice.settings.update(dark_theme=True))

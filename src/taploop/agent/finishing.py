@@ -67,7 +67,7 @@ def finishes(
         return None, f"goal {unproven.number} has no evidence"
     answer = fill(finish.answer, values) if isinstance(finish.answer, str) else finish.answer
     if not (finish.when or finish.when_changed):
-        if answer != finish.answer and records[-1].goal.steps[0].verb == "read":
+        if answer != finish.answer and any(step.verb == "read" for step in records[-1].goal.steps):
             return Ending("done", "The answer was read.", answer), ""
         return None, "it has no finish_if"
     toggled = _redrawn(run.history.actions[-1]) if finish.when_changed and len(sights) > 1 else ""
