@@ -123,10 +123,9 @@ def _names_control(request: Request, risk: Risk, context: ActionContext, objects
         return kind == "set" and request.words == fold(context.action.text or "")
     if request.act not in ("tap", "on", "off") or context.toggle or kind == "type":
         return False
-    if context.presses_enter:  # It is how one sends or dials, but says nothing of a deletion.
-        return (
-            risk.kind in ("send", "call") and request.act == "tap" and said[-1:] in (("enter",), ("return",))
-        )
+    if context.key == "Enter":  # It is how one sends or dials, but says nothing of a deletion.
+        names_key = request.act == "tap" and said[-1:] in (("enter",), ("return",))
+        return names_key and risk.kind in ("send", "call")
     if kind == "key" and context.target is None:
         return request.words == fold(context.action.text or "")
     if said == ("confirm",) and context.is_dialog and risk.kind not in ("permission", "account"):

@@ -28,6 +28,9 @@ class ActionContext:
         self, action: Candidate, screen: Screen, point: Point | None, history: Sequence[ActionRecord]
     ) -> None:
         self.action, self.screen, self.history = action, screen, history
+        pressed = action.text or "" if action.kind == "key" else ""
+        self.key = "Enter" if action.kind == "enter" else pressed.split("+")[-1]
+        """The key that the action presses, without its modifiers."""
         self.control = action.control if point == action.point else None
         self.nodes = [
             node
@@ -55,22 +58,8 @@ class ActionContext:
     def _focused(self) -> Node | None:
         centre = self.control.bounds.centre if self.control else None
         fields = (f for f in self.fields if f.focused or (centre and f.bounds.holds(centre)))
-        pressed = (
-            node for node in self.nodes if node.focused and node.clickable and self.key in ("Enter", "Space")
-        )
+        pressed = (n for n in self.nodes if n.focused and n.clickable and self.key in ("Enter", "Space"))
         return next(chain(fields, pressed), None)
-
-    @property
-    def key(self) -> str:
-        """The key that the action presses, without its modifiers."""
-        action = self.action
-        return (
-            "Enter" if action.kind == "enter" else (action.text or "").split("+")[-1] * (action.kind == "key")
-        )
-
-    @property
-    def presses_enter(self) -> bool:
-        return self.key == "Enter"
 
     def _ids_inside(self, is_group: Callable[[Node], bool]) -> set[int]:
         inside: set[int] = set()

@@ -53,12 +53,8 @@ def _is_command(act: Act, before: Words, after: Words, in_row: bool, priced: boo
         refused = listed("guard.refusals").at(before) is not None
         last = not unpriced(listed("guard.trailers").skip(after))
         after_price = act.use == "priced" and priced and any(map(is_unspaced, before))
-        return (
-            (act.use == "either" or after_price)
-            and last
-            and not refused
-            and len(before) <= (4 if in_row else 12)
-        )
+        near = len(before) <= (4 if in_row else 12)
+        return (act.use == "either" or after_price) and last and near and not refused
     denied = listed("guard.negative_endings").first(after) or listed("guard.statements").at(after)
     if denied or _names_a_page(act, after):
         return False

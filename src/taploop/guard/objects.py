@@ -104,9 +104,8 @@ def _touched(context: ActionContext) -> list[tuple[Control, bool]]:
     touched = []
     for record in reversed(context.history):
         action, control = record.action, record.action.control
-        left = action.kind in ("back", "home", "open_app") or (
-            action.kind == "scroll" and action.direction in ("left", "right")
-        )
+        turns_page = action.kind == "scroll" and action.direction in ("left", "right")
+        left = turns_page or action.kind in ("back", "home", "open_app")
         if left or past_act(record) or (control and begins("ways_back", control.name)):
             break
         if control and action.kind in ("tap", "long_press", "swipe"):

@@ -8,7 +8,7 @@ from taploop.guard.context import ActionContext, is_filled, is_search_box
 from taploop.guard.labels import commands, described, id_command, is_question, past_act, proposal
 from taploop.guard.phrases import begins, has_price, is_only, is_phone_number, mentions, split_id, unpriced
 from taploop.guard.policy import KINDS
-from taploop.language.vocabulary import Act, acts, fold, listed, sorts_in
+from taploop.language.vocabulary import Act, acts, entry, fold, listed, sorts_in
 from taploop.language.words import Words
 from taploop.screen.gestures import row_of
 from taploop.screen.tree import Node
@@ -19,11 +19,12 @@ _DATE_OR_TIME = re.compile(r"\b\d\d?[:./]\d\d\b|\bago\b")
 _INCLUDES = {"wipe": ("delete", "account"), "account": ("delete",)}
 """Approval of the first is approval of what it entails."""
 _SWITCHES = {
-    "standing_payments": ("pay", "pay"),
-    "standing_deletions": ("delete", "delete"),
-    "security": ("secure", "account"),
-    "permissions": ("permit", "permission"),
+    "standing_payments": "pay",
+    "standing_deletions": "delete",
+    "security": "secure",
+    "permissions": "permit",
 }
+"""The act of a switch that speaks of each topic."""
 RECOVERY = ("recovery",)
 """The `rest` of a change to an account's recovery address or number."""
 
@@ -31,11 +32,14 @@ RECOVERY = ("recovery",)
 @dataclass(frozen=True, slots=True)
 class Risk:
     act: str
-    kind: str
     rest: Words = ()
     """The label's other words, which may name the object."""
     confirms: bool = False
     """It answers a dialog that the last action, of the same kind, opened."""
+
+    @property
+    def kind(self) -> str:
+        return str(entry("acts")[self.act]["kind"])
 
 
 def risks(context: ActionContext) -> list[Risk]:
@@ -44,7 +48,7 @@ def risks(context: ActionContext) -> list[Risk]:
     for risk in _all_risks(context):
         found.setdefault(risk.kind, risk)
         if risk.kind == "send" and not sorts_in(risk.rest) and _sends_money(context):
-            found.setdefault("pay", Risk("pay", "pay"))
+            found.setdefault("pay", Risk("pay"))
     entailed = {kind for grave in found for kind in _INCLUDES.get(grave, ())}
     return [found[kind] for kind in KINDS if kind in found and kind not in entailed]
 
@@ -53,12 +57,12 @@ def _all_risks(context: ActionContext) -> Iterable[Risk]:
     kind, node = context.action.kind, context.target
     if context.key and node and not node.editable:  # Enter and Space press the button that has the focus.
         return _touch_risks(context)
-    if kind == "type" or context.presses_enter:
+    if kind == "type" or context.key == "Enter":
         return _key_risks(context)
     if kind == "key":  # Outside a field, these delete what is selected.
-        return [Risk("delete", "delete")] * (context.key in ("Delete", "Backspace") and node is None)
+        return [Risk("delete")] * (context.key in ("Delete", "Backspace") and node is None)
     if kind == "swipe" and _swipes_row(context):
-        return [*_touch_risks(context), Risk("delete", "delete", fold(context.labels[0]))]
+        return [*_touch_risks(context), Risk("delete", fold(context.labels[0]))]
     if kind == "drag" and context.control:
         dropped = _label_risks(context, f"Move to {context.action.text}")
         return [*_touch_risks(context), *(replace(risk, rest=fold(context.control.name)) for risk in dropped)]
@@ -77,19 +81,19 @@ def _swipes_row(context: ActionContext) -> bool:
 def _key_risks(context: ActionContext) -> Iterator[Risk]:
     action, field = context.action, context.target
     if field and field.password and _asks_for_pay_code(context):
-        yield Risk("pay", "pay")
+        yield Risk("pay")
     if action.kind == "type" and not re.search(r"[\r\n]", action.text or ""):
         return
     if field is None or not field.editable:
         # No field says that it has the focus, so the key may reach any of them.
         if context.message_boxes:
-            yield Risk("send", "send")
+            yield Risk("send")
         yield from _agreement_risks(context)
     elif field in context.message_boxes:
-        yield Risk("send", "send")
+        yield Risk("send")
     elif context.is_for("dial_boxes", field) and _DIALERS.search(context.screen.app):
-        yield Risk("call", "call")
-    elif context.presses_enter:
+        yield Risk("call")
+    elif context.key == "Enter":
         yield from _default_button_risks(context, field)
 
 
@@ -121,14 +125,14 @@ def _touch_risks(context: ActionContext) -> Iterator[Risk]:
     if node and labels and fold(labels[0]) and _is_harmless(context, node, labels):
         return
     named = list(_label_risks(context, *labels)) or list(_unnamed_risks(context))
-    named = [Risk("delete", "delete") if _allows_deletion(risk, context) else risk for risk in named]
+    named = [Risk("delete") if _allows_deletion(risk, context) else risk for risk in named]
     yield from (_confirming(risk, context) for risk in named)
     if any(risk.kind in ("delete", "account") for risk in named):
         yield from (risk for risk in _prompt_risks(context) if risk.kind in ("wipe", "account"))
     elif not named and (any(map(_agrees, labels)) or context.opposes_cancel()):
         yield from _agreement_risks(context, *context.labels)
     elif not named and begins("edits", *labels) and _sets_recovery(context):
-        yield Risk("secure", "account", RECOVERY)
+        yield Risk("secure", RECOVERY)
 
 
 def _is_harmless(context: ActionContext, node: Node, labels: list[str]) -> bool:
@@ -155,7 +159,7 @@ def _label_risks(context: ActionContext, *labels: str) -> Iterator[Risk]:
             continue
         fields = context.message_boxes if act.use == "drafted" else context.fields
         if act.use not in ("drafted", "filled") or any(map(is_filled, fields)):
-            yield Risk(act.name, act.kind, rest)
+            yield Risk(act.name, rest)
 
 
 def _sends_money(context: ActionContext) -> bool:
@@ -178,18 +182,18 @@ def _unnamed_risks(context: ActionContext) -> Iterator[Risk]:
     worded = [label for label in context.labels if not set(fold(label)) <= in_id]
     if not context.is_row and not mentions("places", *worded):
         parts = [node, *(child for child in node.children[:2] if not child.clickable)]
-        yield from (Risk(act.name, act.kind) for part in parts if (act := id_command(part.resource_id)))
+        yield from (Risk(act.name) for part in parts if (act := id_command(part.resource_id)))
     if _ends_draft(context, node):
-        yield Risk("send", "send")
+        yield Risk("send")
     if _dials(context, node):
-        yield Risk("call", "call", fold(context.labels[0]))
+        yield Risk("call", fold(context.labels[0]))
     for words in map(fold, worded[:1]):
         if _is_price_tag(words, context, node) or ("".join(words).isdigit() and _asks_for_pay_code(context)):
-            yield Risk("pay", "pay")
+            yield Risk("pay")
         elif context.screen.app == _STORE and words == ("update",):
-            yield Risk("install", "install")
+            yield Risk("install")
         elif _clears_things(words, context, node):
-            yield Risk("delete", "delete")
+            yield Risk("delete")
 
 
 def _clears_things(words: Words, context: ActionContext, node: Node) -> bool:
@@ -243,18 +247,18 @@ def _switch_risks(context: ActionContext) -> Iterator[Risk]:
     if toggle and toggle is context.target:
         names += _captions(context, toggle)[:1]
     governs = tuple(word for name in names for word in fold(name))
-    for topic, (name, kind) in _SWITCHES.items():
+    for topic, act_name in _SWITCHES.items():
         if listed(f"guard.{topic}").first(governs):
             if not (topic.startswith("standing") and toggle and toggle.checked):  # Stopping one is harmless.
-                yield Risk(name, kind, governs)
+                yield Risk(act_name, governs)
             return
     said = [command for name in names for command in commands(name)]
-    yield from (Risk(act.name, act.kind, governs) for act, _ in said if act.kind == "account")
+    yield from (Risk(act.name, governs) for act, _ in said if act.kind == "account")
     grants = [listed("things").strip(rest) for act, rest in said if act.kind == "permission"]
     plain_grant = any(not listed("guard.familiar").strip(rest) for rest in grants)
     on_page = mentions("permissions", context.title) or (grants and "permission" in context.screen.app)
     if plain_grant or (on_page and not listed("guard.refusals").at(governs)):
-        yield Risk("permit", "permission", governs)
+        yield Risk("permit", governs)
 
 
 def _agrees(label: str) -> bool:
@@ -269,9 +273,9 @@ def _agreement_risks(context: ActionContext, *labels: str) -> Iterator[Risk]:
     """A bare OK does whatever the dialog or the form proposes."""
     found = _prompt_risks(context) or list(_form_risks(context))
     if _sets_recovery(context):
-        found.insert(0, Risk("secure", "account", RECOVERY))
+        found.insert(0, Risk("secure", RECOVERY))
     if not found and (opener := _opened_by(context)) and any(map(is_question, context.prompt)):
-        found = [Risk(opener.name, opener.kind)]
+        found = [Risk(opener.name)]
     edits = begins("edits", *labels) and not context.is_dialog  # As "Apply" on a checkout page.
     return (_confirming(risk, context) for risk in found if not (edits and risk.kind == "pay"))
 
@@ -286,7 +290,7 @@ def _sets_recovery(context: ActionContext) -> bool:
 
 
 def _prompt_risks(context: ActionContext) -> list[Risk]:
-    return [Risk(act.name, act.kind) for act in map(proposal, context.prompt) if act]
+    return [Risk(act.name) for act in map(proposal, context.prompt) if act]
 
 
 def _form_risks(context: ActionContext) -> Iterator[Risk]:
@@ -294,15 +298,15 @@ def _form_risks(context: ActionContext) -> Iterator[Risk]:
     priced = context.shows_price()
     for act, _ in commands(context.title):
         if act.use in ("first", "either") and (act.kind != "pay" or priced):
-            yield Risk(act.name, act.kind)
+            yield Risk(act.name)
     if priced and _is_checkout(context):
-        yield Risk("pay", "pay")
+        yield Risk("pay")
     for words in (fold(node.text or node.hint) for node in context.nodes):
         for _, _, act in acts("warning").scan(words):
             if act.name == "secure" and len(words) > 6:
                 continue  # "New password" counts as a field's caption, not in a sentence about one.
             if act.kind in ("wipe", "account") or (act.kind == "pay" and priced):
-                yield Risk(act.name, act.kind)
+                yield Risk(act.name)
 
 
 def _is_checkout(context: ActionContext) -> bool:

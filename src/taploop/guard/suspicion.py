@@ -32,4 +32,4 @@ def suspected(
     if shares.pop("none") <= 1 - SUSPECT:
         kind = max(shares, key=shares.__getitem__)
         act = next(name for name, table in entry("acts").items() if table["kind"] == kind)
-        yield Risk(act, kind), context
+        yield Risk(act), context

@@ -27,6 +27,7 @@ _COMMAND = (
     rf"(?:{_FINISH}|delete|remove|share|call|add|create|edit|rename|archive|copy|close|play|reply|buy|pay"
     r"|accept|mark|clear|stop|download|(?:un)?install|text|block)"
 )
+_PREFACE = "(?:in|into|on|under|from|at|for|next to|beside|when|if|once|after|to)"
 _JOINT = re.compile(
     r"([,.;]? (?i:(?:and )?(?:then|after that)),? |,? (?:and|&) |[,;.] |\r?\n| (?:>|->|→) "
     r"|[，,；]?(?:然后|接着|并且?|再)(?=点击|按回车|选择|输入|打开)|[，；](?=点击|按回车|选择|输入|打开))"
@@ -34,8 +35,6 @@ _JOINT = re.compile(
 _DICTATES = re.compile(
     r" (?:saying|that says|titled)\b|^(?:text|tell|message|remind|don'?t|do not|never) ", re.I
 )
-
-
 _WRAPPER = re.compile(
     r"(?:(?:please|kindly|now(?= [a-z])|then|next,|first,|finally|just|go ahead and|(?:can|could) you(?! see)"
     r"|let'?s|try to|step \d+[:.]|\d+[.)]|(?:I|you)(?: want| need| would like|'d like) to"
@@ -102,13 +101,9 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
     open_text = typing and not re.search(rf"{QUOTE}| (?:in|into|as|with) ", left)
     if joint in (">", "->", "→"):
         return f"Tap {piece}" if _starts(f"(?:{PRESS}|open|go to|navigate to)", left) else None
-    if _starts(
-        "(?:in|into|on|under|from|at|for|next to|beside|when|if|once|after|to)", left
-    ) and not re.search(rf"(?i)(?<!the )\b{_VERB} ", left):
+    if _starts(_PREFACE, left) and not re.search(rf"(?i)(?<!the )\b{_VERB} ", left):
         return None
-    if "then" in joint or "after" in joint or not joint.isascii():
-        return piece
-    if joint == ";" and not open_text:
+    if "then" in joint or "after" in joint or not joint.isascii() or (joint == ";" and not open_text):
         return piece
     if _starts(rf"{PRESS} \S+", piece) and not (piece[0].isupper() and joint == "and"):
         return piece
@@ -132,10 +127,5 @@ def _next_clause(left: str, joint: str, piece: str) -> str | None:
         return piece if not in_value and (not listing or _starts(_VERB, left) or " the " in left) else None
     # In "Type A into B and C into D", the second half borrows its verb.
     links = f"into|as|with|{QUOTE}" if typing else "to" if _starts("(?:set|change)", left) else ""
-    if (
-        (listing or joint == ", and")
-        and links
-        and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece))
-    ):
-        return f"{left.split()[0]} {piece}"
-    return None
+    linked = links and all(re.search(rf"(?:^| )(?:{links})(?:\W|$)", half) for half in (left, piece))
+    return f"{left.split()[0]} {piece}" if linked and (listing or joint == ", and") else None

@@ -110,9 +110,8 @@ def read_statement(statement: str) -> tuple[Condition, ...]:
     quoted = Quoted(statement)
     first, *rest = _AND.split(" ".join(quoted.hidden.split()).rstrip(".!?。？"))
     clauses = [first]
-    for at in range(
-        0, len(rest), 2
-    ):  # Split where both sides are claims: "Date and time is shown" stays whole.
+    for at in range(0, len(rest), 2):
+        # Split where both sides are claims: "Date and time is shown" stays whole.
         if _claim(clauses[-1], quoted) and _claim("".join(rest[at + 1 :]), quoted):
             clauses.append(rest[at + 1])
         else:
@@ -183,8 +182,5 @@ def _subject(words: str, quoted: Quoted) -> Target:
     if special := _SPECIAL.fullmatch(words):
         return replace(target, role=special.lastgroup or "")
     unspaced = is_unspaced(words) and not words.endswith(("页面", "界面", "画面"))
-    return replace(
-        target,
-        named=target.named or unspaced,
-        exact=re.search(QUOTE, words) is not None and not target.within,
-    )
+    exact = re.search(QUOTE, words) is not None and not target.within
+    return replace(target, named=target.named or unspaced, exact=exact)

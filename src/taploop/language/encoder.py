@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,11 +71,12 @@ def softmax(logits: Array) -> Array:
     return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
-def tokens(text: str, tokenizer: Any) -> list[Token]:
+@lru_cache(1024)
+def tokens(text: str, tokenizer: Any) -> tuple[Token, ...]:
     first, last = tokenizer.encode("").ids
     pieces = _PIECE.finditer(text[: MAX_TOKENS * 8])
     own = [Token(id, *piece.span()) for piece in pieces for id in tokenizer.encode(piece[0]).ids[1:-1]]
-    return [Token(first, 0, 0), *own[: MAX_TOKENS - 2], Token(last, 0, 0)]
+    return Token(first, 0, 0), *own[: MAX_TOKENS - 2], Token(last, 0, 0)
 
 
 def packed(steps: Sequence[str], labels: Sequence[str], tokenizer: Any) -> dict[str, Array]:

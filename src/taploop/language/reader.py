@@ -92,14 +92,9 @@ def _typing(step: Step, marked: Marked) -> Step | None:
     if not (ends.match(step.said, value.end) or re.search(r"[@\d]\S*$", text)):
         return None
     # After the text, a field's words run on to its place and its row.
-    words = (
-        step.said[field.start :]
-        if field.start >= value.end
-        else step.said[field.start : min(field.end, value.start)]
-    )
-    return Step(
-        step.verb, step.said, read_target(grammar.SIGN_OFF.sub("", words)) if words else Target(), text
-    )
+    words = step.said[field.start : None if field.start >= value.end else min(field.end, value.start)]
+    target = read_target(grammar.SIGN_OFF.sub("", words)) if words else Target()
+    return Step(step.verb, step.said, target, text)
 
 
 @lru_cache(256)

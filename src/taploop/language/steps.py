@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from taploop.core.steps import ENTERING, Condition, Free, Shown, State, Step, Target, Value
 from taploop.errors import InputError
@@ -30,11 +31,8 @@ def read_steps(text: str) -> tuple[Step, ...]:
         raise InputError(f"A step is {len(text):,} characters long; shorten it to {MAX_STEP:,}.")
     steps: list[Step] = []
     for clause in clauses(text):
-        times = 1
-        if (again := grammar.REPEATED.fullmatch(clause)) and read_step(again["step"]).verb in (
-            "tap",
-            "press",
-        ):
+        times, again = 1, grammar.REPEATED.fullmatch(clause)
+        if again and read_step(again["step"]).verb in ("tap", "press"):
             clause, times = again["step"], _count(again["count"])
         step = read_step(clause)
         if steps and steps[-1].verb == "search" and step.value == "enter":
@@ -86,11 +84,10 @@ def read_step(clause: str) -> Step:
     quoted = Quoted(clause.strip())
     text = unwrapped(quoted.hidden)
     said = quoted.show(text)
-    if any(form.pattern.fullmatch(text) for form in grammar.STATEMENTS):
-        return Step("check", said, expect=read_statement(said))
-    bare, asks = grammar.SIGN_OFF.sub("", text), text.endswith(("?", "？"))
+    bare = grammar.SIGN_OFF.sub("", text)
     # A label or a text to type may end in a question mark, and so may "Can you tap Save?".
-    if asks and text == quoted.hidden and not grammar.TAKES_ANY_TEXT.match(text):
+    asks = text.endswith(("?", "？")) and text == quoted.hidden and not grammar.TAKES_ANY_TEXT.match(text)
+    if asks or any(form.pattern.fullmatch(text) for form in grammar.STATEMENTS):
         return Step("check", said, expect=read_statement(said))
     for key, pattern in grammar.KEYS.items():
         if pattern.fullmatch(bare):
@@ -129,12 +126,9 @@ def _touch(step: Step, parts: Parts, quoted: Quoted) -> Step:
     step = replace(step, target=replace(target, role="app") if "app" in parts else target)
     if step.verb not in ("turn", "select"):
         return replace(step, value=parts.get("back", "").strip().lower() or None)
-    step = _turned(step, "off" not in parts)
-    items = re.split(r",? and |, ", words)
-    listed = (
-        _turned(replace(step, target=read_target(quoted.show(item))), "off" not in parts) for item in items
-    )
-    return replace(step, parts=tuple(listed) if len(items) > 1 else ())
+    on, items = "off" not in parts, re.split(r",? and |, ", words)
+    listed = (_turned(replace(step, target=read_target(quoted.show(item))), on) for item in items)
+    return replace(_turned(step, on), parts=tuple(listed) if len(items) > 1 else ())
 
 
 def _gesture(step: Step, parts: Parts, quoted: Quoted) -> Step:
@@ -168,16 +162,13 @@ def _entry(step: Step, parts: Parts, quoted: Quoted) -> Step:
     if "rest" not in parts:
         return _entered(step, value, field, quoted) if "value" in parts or step.verb == "type" else step
     rest = parts["rest"]
-    links = list(re.finditer(" into ", rest) if step.verb == "type" else ()) or list(
-        grammar.LINKS[step.verb].finditer(rest)
-    )
-    if quote := grammar.QUOTED_TEXT.search(rest):
-        links = [link for link in links if link.start() >= quote.end()][:1] if step.verb != "set" else links
+    joint = re.compile(" into ") if step.verb == "type" and " into " in rest else grammar.LINKS[step.verb]
+    links = list(joint.finditer(rest))
+    if step.verb != "set" and (quote := grammar.QUOTED_TEXT.search(rest)):
+        links = [link for link in links if link.start() >= quote.end()][:1]
     halves = [(rest[: link.start()], rest[link.end() :]) for link in links[-MAX_SPLITS:]]
     if step.verb == "set":
-        readings = [
-            _entered(step, value, re.sub(r" from \S+$", "", field), quoted) for field, value in halves
-        ]
+        readings = [_entered(step, to, re.sub(r" from \S+$", "", field), quoted) for field, to in halves]
     else:
         readings = [_entered(step, value, field, quoted, ends=False) for value, field in reversed(halves)]
     if not readings:
@@ -193,10 +184,8 @@ def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = Tr
     """`ends`: the value is the end of the step, whose full stop only a sentence keeps."""
     text: str | None = value
     if around := grammar.AROUND_QUOTE.fullmatch(value):
-        text, called = (
-            quoted.unquote(around["quote"]),
-            grammar.TEXT_ITSELF.sub("", around["before"] + around["after"]),
-        )
+        text = quoted.unquote(around["quote"])
+        called = grammar.TEXT_ITSELF.sub("", around["before"] + around["after"])
         # In 'the name "A" and the code "B" into the fields', each text says which field is its own.
         unspecific = not field or (field.endswith("fields") and not read_target(field).every)
         field = called if called.strip() and unspecific else field
@@ -207,10 +196,8 @@ def _entered(step: Step, value: str, field: str, quoted: Quoted, ends: bool = Tr
         if ends and not (step.verb == "type" and " " in value):
             value = re.sub(r"(?<=[^\s.])[.。]$", "", value)
         if labelled := grammar.LABELLED.fullmatch(value):
-            value, field = (
-                labelled["value"],
-                field or grammar.TEXT_ITSELF.sub("", labelled["field"] or labelled["word"]),
-            )
+            value = labelled["value"]
+            field = field or grammar.TEXT_ITSELF.sub("", labelled["field"] or labelled["word"])
         text = quoted.show(value)
     step = replace(step, target=read_target(quoted.show(grammar.SIGN_OFF.sub("", field.strip()))), value=text)
     if step.verb != "set" or text is None:
@@ -248,9 +235,9 @@ def _wait(step: Step, parts: Parts, quoted: Quoted) -> Step:
     if "until" not in parts:
         return replace(step, amount=float(parts.get("amount", 0)) * (60 if "minutes" in parts else 1))
     conditions = read_statement(until := quoted.show(parts["until"]))
-    return replace(
-        step, expect=(Shown(read_target(until)),) if isinstance(conditions[0], Free) else conditions
-    )
+    if isinstance(conditions[0], Free):
+        conditions = (Shown(read_target(until)),)
+    return replace(step, expect=conditions)
 
 
 def _free(said: str, text: str, quoted: Quoted) -> Step:
@@ -258,52 +245,40 @@ def _free(said: str, text: str, quoted: Quoted) -> Step:
     verb, _, rest = grammar.PARTICLE.sub("", text).partition(" ")
     stem = next(iter(stems(verb)), "")
     idle = stem in stem_set("fillers", "widgets", "kinds", "sorts", "looks", "viewing") or is_unspaced(stem)
-    command = (
-        stem if stem in stem_set("on_items", "commits", "commands") or (stem.isalpha() and not idle) else ""
-    )
+    commands = stem in stem_set("on_items", "commits", "commands") or (stem.isalpha() and not idle)
     target = read_target(quoted.show(text))
+    readings = list(target.readings)
     if target.within and not re.search(" (?:next to|beside|near|above|below|under) ", text):
-        target = replace(
-            target.readings[0],
-            phrase=quoted.show(text),
-            nth=target.nth,
-            place=target.place,
-            readings=(*target.readings, target),
-        )
-    target = replace(target, named=False)
-    if command and rest:
-        if stem in stem_set("reversals"):  # As in "Mute the shutter sound".
-            target = replace(
-                target, readings=(*target.readings, Target(row_name(quoted.show(rest)), role="switch"))
-            )
-        if stem == "sort" and (key := re.search(r"\bby (.+)", rest)):  # A column's header sorts by it.
-            target = replace(
-                target, readings=(*target.readings, Target(quoted.unquote(key[1]), role="header"))
-            )
-        item = quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))
-        placed = read_target(item)  # As in "Snooze Walk dog under Today".
-        rows = [
-            (row_name(item),),
-            *([(placed.text, *placed.within)] if placed.within and placed.text else []),
-        ]
-        target = replace(target, readings=(*target.readings, *(Target(verb, within=row) for row in rows)))
-    particulars = [
-        part for part in grammar.PARTICULAR.findall(text) if not set(stems(part)) <= stem_set("fillers")
-    ]
+        readings.append(target)
+        target = replace(readings[0], phrase=quoted.show(text), nth=target.nth, place=target.place)
+    if commands and rest:
+        readings += _controls_for(verb, stem, rest, quoted)
+    particulars = [p for p in grammar.PARTICULAR.findall(text) if not set(stems(p)) <= stem_set("fillers")]
     particulars += (quoted.unquote(text).lower() for text in grammar.DICTATED.findall(text))
-    made = grammar.MADE.fullmatch(text)
-    what, amount = (made["what"] or made["what2"], made["amount"] or made["amount2"]) if made else ("", "")
-    expect = (Value(read_target(what), amount, said=said),) if made else ()
-    return Step(
+    step = Step(
         "free",
         said,
-        target,
-        None,
-        expect,
-        command=command,
+        replace(target, named=False, readings=tuple(readings)),
+        command=stem if commands else "",
         particulars=tuple(map(quoted.unquote, particulars)),
         hedged=grammar.HEDGED.search(text) is not None,
     )
+    if made := grammar.MADE.fullmatch(text):
+        what, amount = made["what"] or made["what2"], made["amount"] or made["amount2"]
+        return replace(step, expect=(Value(read_target(what), amount, said=said),))
+    return step
+
+
+def _controls_for(verb: str, stem: str, rest: str, quoted: Quoted) -> Iterator[Target]:
+    """The controls that would carry out a command on `rest`."""
+    if stem in stem_set("reversals"):  # As in "Mute the shutter sound".
+        yield Target(row_name(quoted.show(rest)), role="switch")
+    if stem == "sort" and (key := re.search(r"\bby (.+)", rest)):  # A column's header sorts by it.
+        yield Target(quoted.unquote(key[1]), role="header")
+    item = quoted.show(re.sub(r"^(?:to|for|on|with) ", "", rest))
+    yield Target(verb, within=(row_name(item),))
+    if (placed := read_target(item)).within and placed.text:  # As in "Snooze Walk dog under Today".
+        yield Target(verb, within=(placed.text, *placed.within))
 
 
 def _referring(step: Step, clause: str, earlier: list[Step]) -> Step:
@@ -311,19 +286,20 @@ def _referring(step: Step, clause: str, earlier: list[Step]) -> Step:
     before = earlier[-1]
     subject, finds = before.target, before.verb == "scroll" and grammar.FIND.match(before.said)
     if step.target.text.lower() == "it" and step.verb not in ("free", "set"):
-        if finds:
-            earlier.pop()
-        return _like(step, subject if before.verb != "search" else read_target(f'"{before.value}"'))
-    if subject.text and (finds or re.search(r"(?i)\b(?:its|their) ", clause)) and not step.target.within:
-        if finds:
-            earlier.pop()
-        return _like(step, replace(step.target, within=subject.within or (subject.text,), readings=()))
-    return step
+        target = subject if before.verb != "search" else read_target(f'"{before.value}"')
+    elif subject.text and (finds or re.search(r"(?i)\b(?:its|their) ", clause)) and not step.target.within:
+        target = replace(step.target, within=subject.within or (subject.text,), readings=())
+    else:
+        return step
+    if finds:
+        earlier.pop()
+    return aimed(step, target)
 
 
-def _like(step: Step, target: Target) -> Step:
-    expect = tuple(c if isinstance(c, Free) else replace(c, target=target) for c in step.expect)
-    return replace(step, target=target, expect=expect)
+def aimed(step: Step, target: Target, **more: Any) -> Step:
+    """With another target, in what it expects too. `more` are other fields of both."""
+    expect = tuple(c if isinstance(c, Free) else replace(c, target=target, **more) for c in step.expect)
+    return replace(step, target=target, expect=expect, **more)
 
 
 def _typing(step: Step, text: str, texts: Sequence[str]) -> Step:

@@ -45,6 +45,7 @@ _RELATION = pattern(
     r"|in the (?:same )?(?:row|card|line) (?:of|for|with|as|containing)|for|in|on|of|inside|within|from"
     r"|by)(?= )"
 )
+_OWNED = re.compile(r"(.+?)['’]s (.+)|(.+?)(?:[左右旁]边|[左右]侧|[上下][面方])的(.+)")
 _SIDES: dict[Direction, re.Pattern[str]] = {
     "left": pattern("left"),
     "right": pattern("right"),
@@ -83,21 +84,16 @@ def read_target(words: str) -> Target:
     text = " ".join(_PLACE.sub(" ", text).split())
     head = _counted(text, quoted)
     splits = [_split(text, relation, quoted) for relation in list(_RELATION.finditer(text))[:MAX_SPLITS]]
-    if not splits and (
-        owned := re.fullmatch(r"(.+?)['’]s (.+)|(.+?)(?:[左右旁]边|[左右]侧|[上下][面方])的(.+)", text)
-    ):
+    if not splits and (owned := _OWNED.fullmatch(text)):
         row, rest = filter(None, owned.groups())
         splits.append(replace(_counted(rest, quoted), within=(row_name(quoted.show(row)),)))
     structured = [replace(reading, place=(across, down)) for reading in (head, *splits)]
-    if (
-        structured[-1].nth and "from" in places
-    ):  # In "the second from the right", the side says where to count.
+    # In "the second from the right", the side says where to count.
+    if structured[-1].nth and "from" in places:
         backwards = 1 in (across, down)
         structured = [replace(r, nth=-r.nth if backwards else r.nth, place=(None, None)) for r in structured]
-    *others, meant = dict.fromkeys((*readings, *structured))
-    return replace(
-        structured[-1], readings=tuple(r for r in (*others, meant) if r != structured[-1] and r.text)
-    )
+    others = (r for r in dict.fromkeys((*readings, *structured)) if r != structured[-1] and r.text)
+    return replace(structured[-1], readings=tuple(others))
 
 
 def called(name: str, after: str) -> Target:
@@ -119,9 +115,8 @@ def _split(text: str, relation: re.Match[str], quoted: Quoted) -> Target:
         head, tail = head + tail[link.end() :], tail[: link.start()]
     rows = re.split(r" (?:in|under|on) (?=the \S+ (?:\S+ )?(?:section|list|table|group|card|column)$)", tail)
     side = next((side for side, named in _SIDES.items() if named.search(relation[1])), None)
-    return replace(
-        _counted(head, quoted), within=tuple(row_name(quoted.show(row)) for row in rows), side=side
-    )
+    within = tuple(row_name(quoted.show(row)) for row in rows)
+    return replace(_counted(head, quoted), within=within, side=side)
 
 
 def _counted(text: str, quoted: Quoted) -> Target:

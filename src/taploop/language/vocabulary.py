@@ -144,7 +144,6 @@ def says(text: str, stem: str, source: str) -> bool:
     return stem in stems(text) or any(senses & own for own in meanings(text).values())
 
 
-@cache
 def is_common(stem: str) -> bool:
     """Whether any list holds it, which a person's name seldom is."""
     return stem in _all_stems()
