@@ -17,7 +17,7 @@ PRIORS = FIXED | {
     # Shared words.
     "unspaced_named": 1.5, "caption": 3.5, "twin_row": 3.0, "in_row": 3.0, "mere_text": -2.0,
     # The kind of control.
-    "role": 1.0, "other_role": -1.0, "sole_role": 1.5, "icon": 1.5, "stateless": -2.0, "field_masked": 6.0,
+    "other_role": -1.0, "sole_role": 1.5, "icon": 1.5, "stateless": -2.0, "field_masked": 6.0,
     "field_unmasked": -5.0, "unnamed": 2.5, "selected": -0.7,
     # Order.
     "nth": 3.0, "not_nth": -2.5, "heads_list": -4.5,

@@ -9,7 +9,7 @@ from taploop.core.goals import Choice, Question
 from taploop.core.usage import ModelCall
 from taploop.language import encoder
 from taploop.language.conditions import read_statement
-from taploop.models.local.ranker import Ranker
+from taploop.models.local.ranker import rank
 from taploop.screen.view import View
 from taploop.verify.judge import judge
 
@@ -25,9 +25,6 @@ class LocalChooser:
     ranks_only = True
     endpoint = f"{MODEL} on this computer"
 
-    def __init__(self) -> None:
-        self._ranker = Ranker()
-
     def warm(self) -> None:
         encoder.encode("")
 
@@ -40,7 +37,7 @@ class LocalChooser:
         # A step that names a disabled control must land on no neighbour.
         controls = [*offered, *(c for c in view.controls if not c.enabled and c not in offered)]
         with self._metered(budget):
-            ranked, absent = self._ranker.rank(question.goal.steps[0], controls, view)
+            ranked, absent = rank(question.goal.steps[0], controls, view)
         shares = {offered[control].id: share for control, share in ranked if control in offered}
         shares["BLOCKED"] = max(0.0, 1 - sum(shares.values()))
         picked = offered.get(ranked[0][0]) if ranked and ranked[0][1] >= SURE else None

@@ -23,6 +23,7 @@ UNFIT = -8.0
 """Log odds below this say no more."""
 _COMMANDS = stem_set("on_items", "commits", "commands")
 _IDLE = stem_set("fillers", "widgets", "kinds", "sorts")
+_TYPING = ("type", "set")
 _PASSWORD = re.compile(r"password|passcode|密码|パスワード", re.IGNORECASE)
 
 
@@ -32,22 +33,18 @@ def describe(step: Step, controls: Sequence[Control], view: View) -> list[Featur
     rows = [words.features(control) | _kind(step, control, view) for control in controls]
     if words.target.keys:
         _add_meaning(rows, step, controls, view)
-    _add_rivalry(rows)
+    roles = entry("roles").get(target.role, {}).get("fits", "").split()
+    of_role = [i for i, c in enumerate(controls) if c.role in roles[:1] and step.verb not in _TYPING]
+    for i, row in enumerate(rows) if of_role else ():
+        row |= {"sole_role": of_role == [i], "other_role": i not in of_role}
     add_place(rows, target, controls, view)
     if target.nth:
-        add_order(rows, target.nth, controls)
+        add_order(rows, target.nth, controls, of_role)
     for row_name in target.within[:1]:
         for row, control in zip(rows, controls, strict=True):
             row["in_row"] = control in within(row_name, [c for c in controls if c.name == control.name], view)
     wordless = not words.target.keys and target.located
-    return [
-        *rows,
-        {
-            "none": 1.0,
-            "none_typed": step.verb != "free",
-            "none_wordless": wordless,
-        },
-    ]
+    return [*rows, {"none": 1.0, "none_typed": step.verb != "free", "none_wordless": wordless}]
 
 
 class _Words:
@@ -95,11 +92,9 @@ class _Words:
 
 
 def _kind(step: Step, control: Control, view: View) -> Features:
-    typing, secret = step.verb in ("type", "set"), bool(_PASSWORD.search(step.target.phrase))
-    roles = entry("roles").get(step.target.role, {}).get("fits", "").split()
+    typing, secret = step.verb in _TYPING, bool(_PASSWORD.search(step.target.phrase))
     small = max(control.bounds.width, control.bounds.height) < min(view.screen.size) / 4
     return {
-        "role": not typing and control.role in roles[:1],
         "icon": small and not set(stems("icon symbol arrow logo 图标")).isdisjoint(stems(step.target.phrase)),
         "stateless": step.verb == "turn" and control.checked is None,
         "field_unnamed": typing and control.role != "button" and (control.guessed or not control.name),
@@ -129,10 +124,3 @@ def _add_meaning(rows: list[Features], step: Step, controls: Sequence[Control], 
         row["fit"] = max(UNFIT, odds.get(texts.get((at, "fit"), ""), UNFIT)) if controls[at].name else UNFIT
         for name in "fit_of_place", "fit_of_caption":
             row[name] = max(0.0, odds.get(texts.get((at, name), ""), UNFIT) - max(row["fit"], -2))
-
-
-def _add_rivalry(rows: list[Features]) -> None:
-    """How each control's role stands beside the others'."""
-    of_role = [row for row in rows if row["role"]]
-    for row in rows if of_role else ():
-        row["sole_role" if row["role"] else "other_role"] = len(of_role) == 1 or not row["role"]

@@ -38,12 +38,11 @@ def add_place(rows: list[Features], target: Target, controls: Sequence[Control],
             row["best_place"] = math.exp(25 * (least - row["place_gap"]))
 
 
-def add_order(rows: list[Features], nth: int, controls: Sequence[Control]) -> None:
+def add_order(rows: list[Features], nth: int, controls: Sequence[Control], of_role: list[int]) -> None:
     """Mark the nth of the controls that the words fit, or else the nth of the screen's main list."""
     able = [
         i for i, row in enumerate(rows) if not row["stateless"] and controls[i].role not in ("text", "tab")
     ]
-    of_role = [i for i, row in enumerate(rows) if row["role"]]
     fitting = sorted(set(_fitting(rows)) & set(of_role or able))
     peers = _peers(fitting, controls) or _peers(of_role, controls)
     name, peers = ("nth", peers) if peers else ("nth_of_list", _peers(able, controls))
