@@ -245,3 +245,9 @@ def test_parameters_that_a_server_refuses_are_dropped_once_and_for_all():
         assert list(planner.plan(briefing(), budget)) == BOTH
         assert list(planner.plan(briefing(), later := Tab())) == [Finish()]
     assert (len(budget.retries), later.retries) == (4, [])
+
+
+@pytest.mark.parametrize(("target", "text"), [({"text": "Edit", "in": "Hinges"}, "Edit"), ("{b}", "{b}")])
+def test_a_step_with_braces_in_its_spelling_is_read(target, text):
+    [goal], _ = plan({"decision": "delegate", "goals": [{"scroll_to": target}]})
+    assert (goal.steps[0].verb, goal.steps[0].target.text) == ("scroll", text)

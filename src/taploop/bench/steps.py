@@ -69,7 +69,6 @@ class Labelled(BaseModel, frozen=True):
     bounds: Rect | None = None
     text: str | None = None
     direction: Direction | None = None
-    app: str = ""
 
     def accepts(self, candidate: Candidate) -> bool:
         if candidate.kind not in (("type", "set") if self.action == "type" else (self.action,)):
@@ -163,11 +162,10 @@ def cases(path: Path, labels: dict[int, Labelled], see: See) -> Iterator[Case]:
         texts = tuple(dict.fromkeys(label.text for label in episode.values() if label.text is not None))
         for line, label in episode.items():
             with _at(path, line):
-                goal = (
-                    Goal.of(read_steps(label.goal)[0])
-                    if label.goal
-                    else Goal(label.task, texts, steps=read_goal(label.task, texts))
-                )
+                if label.goal:
+                    goal = Goal.of(read_steps(label.goal)[0])
+                else:
+                    goal = Goal(label.task, texts, steps=read_goal(label.task, texts))
                 started = time.perf_counter()
                 view = see(_screen(path.parent / label.screen), offer_for(goal))
                 see_ms = (time.perf_counter() - started) * 1000

@@ -26,7 +26,7 @@ from taploop.screen.view import App, Candidate, Control, Kind, Offer, View
 FULL_SIZE = math.inf
 
 
-def paper_request(question: Question, model: str, then: Question | None = None) -> Body:
+def paper_request(question: Question, model: str) -> Body:
     say, view = phrases("jev"), question.view
     state = {
         "goal": question.goal.text,
@@ -42,7 +42,9 @@ class PaperChooser(JevChooser):
     """One choice a request, with no threshold on the answer."""
 
     repeats_slow_requests = False
-    _request_body = staticmethod(paper_request)
+
+    def _body(self, question: Question, then: Question | None = None) -> Body:
+        return paper_request(question, self._endpoint.model)
 
     def _choice(self, question: Question, answers: dict[str, Answer], prefix: str) -> Choice:
         action = answers["action"]
@@ -53,12 +55,8 @@ class PaperPlanner(ChatPlanner):
     """One goal a call, from the full-size screenshot."""
 
     def plan(self, briefing: Briefing, budget: Budget) -> Iterator[PlanItem]:
-        prompt = Prompt(
-            prompt_parts(briefing, FULL_SIZE, briefing.view.text),
-            render("paper"),
-            effort=self._effort,
-            stream=True,
-        )
+        parts = prompt_parts(briefing, FULL_SIZE, briefing.view.text)
+        prompt = Prompt(parts, render("paper"), effort=self._effort, stream=True)
         return self._stream(prompt, lambda text: self.read(text, briefing), budget)
 
     def read(self, text: str, briefing: Briefing) -> list[PlanItem]:
@@ -88,9 +86,8 @@ class StepwisePlanner(ChatPlanner):
     by_sight = False
 
     def plan(self, briefing: Briefing, budget: Budget) -> Iterator[Goal | Finish | GiveUp]:
-        task, situation, *picture = prompt_parts(
-            briefing, FULL_SIZE, "" if self.by_sight else briefing.view.text
-        )
+        screen = "" if self.by_sight else briefing.view.text
+        task, situation, *picture = prompt_parts(briefing, FULL_SIZE, screen)
         options = [] if self.by_sight else [render("offered", candidates=briefing.view.candidates)]
         system = render("baseline", by_sight=self.by_sight)
         prompt = Prompt((task, situation, *options, *picture), system, effort=self._effort, stream=True)

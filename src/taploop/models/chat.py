@@ -20,15 +20,16 @@ from taploop.models.images import Picture
 from taploop.models.prompts import render
 from taploop.models.replies import Lenient
 from taploop.models.service import (
+    CHECK_URL,
     REFUSED,
     TOO_LONG,
     Adapted,
     BadReply,
+    Failure,
     HostedModel,
     Lasting,
     Meter,
     Refusal,
-    WrongProtocol,
     tokens_in,
 )
 
@@ -197,9 +198,8 @@ class ChatModel(HostedModel):
                 meter.usage = chunk.usage or meter.usage
                 if written or (chunk.choices and not failed):
                     meter.guess = read, written // 3
-                meter.finish_reason = (
-                    "refusal" if message.refusal else meter.finish_reason or choice.finish_reason
-                )
+                if message.refusal or not meter.finish_reason:
+                    meter.finish_reason = "refusal" if message.refusal else choice.finish_reason
                 if failed:
                     raise Refusal(200, chunk.error or choice.error)
                 if written > LONGEST_REPLY:
@@ -207,7 +207,7 @@ class ChatModel(HostedModel):
                 if choice.delta and "}" in message.text:
                     on_length(len(meter.reply))
         except ValidationError:
-            raise WrongProtocol("its answer was not a chat completion") from None
+            raise Failure("its answer was not a chat completion", CHECK_URL) from None
         finally:
             meter.ended = meter.ended or time.monotonic()
 

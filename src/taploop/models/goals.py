@@ -9,9 +9,10 @@ from typing import Annotated, Any
 from pydantic import StringConstraints
 
 from taploop.core.goals import Briefing, Goal
-from taploop.core.steps import ENTERING, Free, Step, Target
+from taploop.core.steps import ENTERING, Step, Target
 from taploop.errors import InputError
 from taploop.language.schema import read_typed
+from taploop.language.steps import aimed
 from taploop.language.vocabulary import entry
 from taploop.models.replies import Lenient, Texts, validated
 from taploop.models.service import BadReply
@@ -49,18 +50,10 @@ def read_goals(data: Any, briefing: Briefing) -> tuple[Goal, ...]:
         return briefing.dropped
     if not isinstance(data, dict) or "goal" in data:
         return (_in_words(worded(data), briefing),)
-    spelling = {
-        key: value for key, value in data.items() if key not in ("expect", "optional") and value is not None
-    }
-    step = replace(_typed(spelling, briefing), author="model")
-    return (
-        replace(
-            Goal.of(step),
-            expect=str(data.get("expect") or ""),
-            typed=True,
-            optional=data.get("optional") is True,
-        ),
-    )
+    spelling = {key: value for key, value in data.items() if value is not None}
+    expect, optional = str(spelling.pop("expect", "") or ""), spelling.pop("optional", None) is True
+    goal = Goal.of(replace(_typed(spelling, briefing), author="model"))
+    return (replace(goal, expect=expect, typed=True, optional=optional),)
 
 
 def worded(data: Any) -> Worded:
@@ -93,19 +86,19 @@ def _typed(spelling: dict[str, Any], briefing: Briefing) -> Step:
         return _at(first, replace(first.target, readings=targets), first.drop)
     spelling = guesses[0]
     match spelling:
-        case {"keep": "screen" | "all" as extent}:
-            return Step(
-                "keep", f"Keep the text of {'the screen' if extent == 'screen' else 'all'}", value=extent
-            )
+        case {"keep": "screen"}:
+            return Step("keep", "Keep the text of the screen", value="screen")
+        case {"keep": "all"}:
+            return Step("keep", "Keep the text of all", value="all")
         case {"zoom": str(name)}:
-            return Step("zoom", "Zoom", Target() if name == "all" else _aimed(Target(name), briefing))
+            return Step("zoom", "Zoom", Target() if name == "all" else _resolved(Target(name), briefing))
     try:
         step = read_typed(spelling)
     except InputError as error:
         raise BadReply(f"a goal was not a step: {error}") from None
     if step.verb in ENTERING:  # A widget's stars and arrows are known by having no names.
         briefing = replace(briefing, view=tree_only(briefing.view))
-    return _at(step, _aimed(step.target, briefing), step.drop and _aimed(step.drop, briefing))
+    return _at(step, _resolved(step.target, briefing), step.drop and _resolved(step.drop, briefing))
 
 
 def _guesses(spelling: Any) -> Iterator[Any]:
@@ -121,22 +114,21 @@ def _guesses(spelling: Any) -> Iterator[Any]:
 
 def _at(step: Step, target: Target, drop: Target | None) -> Step:
     """In plain words, as history and replay files show it."""
-    said = _WORDS.get(step.verb, step.said).format(target=target, value=step.value, drop=drop)
-    said = said.removesuffix(" into the control") if step.verb in _WORDS else step.said
-    expect = tuple(c if isinstance(c, Free) else replace(c, target=target, said=said) for c in step.expect)
-    return replace(step, said=said, target=target, drop=drop, expect=expect)
+    said = step.said
+    if step.verb in _WORDS:
+        said = _WORDS[step.verb].format(target=target, value=step.value, drop=drop)
+        said = said.removesuffix(" into the control")
+    return aimed(replace(step, drop=drop), target, said=said)
 
 
-def _aimed(target: Target, briefing: Briefing) -> Target:
+def _resolved(target: Target, briefing: Briefing) -> Target:
     """An id means that very control. A name may be a guess at a screen to come, so it need not be exact."""
     view = briefing.view
     if not (pointer := re.fullmatch(rf"{POINTER}(\d+)", target.text or target.id)):
         guess, kind = replace(target, exact=False, guess=briefing.task), target.text.lower()
-        # {"text": "switch", "in": "Wi-Fi"} names a kind of control.
-        of_kind = replace(guess, text="", phrase="", role=kind)
-        return (
-            replace(guess, readings=(guess, of_kind)) if target.within and kind in entry("roles") else guess
-        )
+        if target.within and kind in entry("roles"):  # As in {"text": "switch", "in": "Wi-Fi"}.
+            return replace(guess, readings=(guess, replace(guess, text="", phrase="", role=kind)))
+        return guess
     if not 0 < int(pointer[1]) <= len(view.controls):
         raise BadReply(f"{pointer[0]} is not on the present screen")
     control = view.controls[int(pointer[1]) - 1]

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
+from typing import Any
 
 from taploop.core.actions import Screenshot
 from taploop.errors import ReadFailed
@@ -32,10 +33,8 @@ class Picture:
         encoded = BytesIO()
         try:
             with screenshot.image() as whole:
-                left, top, right, bottom = (
-                    at * side for at, side in zip(part or (0, 0, 1, 1), whole.size * 2, strict=True)
-                )
-                image = whole.crop((left, top, right, bottom)) if part else whole
+                box: Any = part and tuple(at * side for at, side in zip(part, whole.size * 2, strict=True))
+                image = whole.crop(box) if box else whole
                 size = fit(image.size)
                 image.draft("RGB", size)  # A JPEG decodes several times faster at a half or a quarter.
                 image.convert("RGB").resize(size, Image.Resampling.HAMMING).save(encoded, "JPEG", quality=85)

@@ -75,7 +75,6 @@ class JevChooser(HostedModel):
     role = "chooser"
     silence_seconds = 30.0
     repeats_slow_requests = True
-    _request_body = staticmethod(request_body)
 
     def __init__(self, endpoint: Endpoint, *, max_options: int = 255, max_tokens: int = 32000) -> None:
         if max_options < FEWEST_OPTIONS or max_tokens < FEWEST_TOKENS:
@@ -118,7 +117,7 @@ class JevChooser(HostedModel):
         return min(1.0, 0.5 + (holds - 0.5) * tells)
 
     def _body(self, question: Question, then: Question | None = None) -> Body:
-        return self._request_body(question, self._endpoint.model, then)
+        return request_body(question, self._endpoint.model, then)
 
     def _fits(self, body: Body) -> bool:
         return _most_options(body) <= self._max_options and tokens_in(body) <= self._max_tokens
@@ -156,9 +155,8 @@ class JevChooser(HostedModel):
         named = {f"heat_{number}": group for number, group in enumerate(groups)}
         asked = [(name, choice_question(say.action(), group, say.done())) for name, group in named.items()]
         room, shortlist = self._max_tokens - tokens_in(bare | {"questions": {}}), []
-        for questions in map(
-            dict, _grouped(asked, lambda q: tokens_in(dict([q])) + 1, room, GROUPS_A_REQUEST)
-        ):
+        batches = _grouped(asked, lambda q: tokens_in(dict([q])) + 1, room, GROUPS_A_REQUEST)
+        for questions in map(dict, batches):
             for name, answer in self._ask(bare | {"questions": questions}, budget, tuple(questions)).items():
                 group, odds = named[name], answer.probabilities
                 ranked = sorted(group, key=lambda c: (c.id != answer.choice, -odds.get(c.id, 0.0)))

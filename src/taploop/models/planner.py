@@ -76,10 +76,8 @@ def prompt_parts(briefing: Briefing, pixels: float, screen: str) -> tuple[str | 
     situation = render("situation", briefing=briefing, screen=screen)
     if briefing.screenshot is None:
         return task, situation
-    width, height = briefing.view.screen.size
-    part = briefing.zoom and tuple(
-        edge / side for edge, side in zip(briefing.zoom, (width, height) * 2, strict=True)
-    )
+    sides = briefing.view.screen.size * 2
+    part = briefing.zoom and [edge / side for edge, side in zip(briefing.zoom, sides, strict=True)]
     return task, situation, Picture.of(briefing.screenshot, partial(at_most, pixels), part)
 
 

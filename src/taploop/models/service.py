@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -28,7 +29,7 @@ ATTEMPTS = 4
 FIRST_BACKOFF = 0.4
 CONNECT_SECONDS = 10.0
 REFUSED, TOO_LONG = "the request was refused", "the request is too long for the model's context"
-_CHECK_URL = "check the URL, which for most servers ends in /v1"
+CHECK_URL = "check the URL, which for most servers ends in /v1"
 _TIMED_OUT = "it did not answer in time"
 _NO_IMAGES = (
     r"image\w*( inputs?)? (is |are )?(not|only) support|support (image|vision|multi)|not a multi-?modal"
@@ -44,13 +45,13 @@ class Failure(Exception):
     delay: float | None = None
     """The seconds to wait for the next attempt; None to back off."""
 
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause)
+        self.advice = advice or self.advice
+
 
 class Unreachable(Failure):
     advice = "check the URL and the network"
-
-
-class WrongProtocol(Failure):
-    advice = _CHECK_URL
 
 
 class BadReply(Failure):
@@ -64,10 +65,6 @@ class Lasting(Failure):
     """Another attempt would fail in the same way."""
 
     retryable = False
-
-    def __init__(self, cause: str, advice: str) -> None:
-        super().__init__(cause)
-        self.advice = advice
 
 
 class Adapted(Failure):
@@ -87,9 +84,9 @@ class Refusal(Failure):
         self.message = _message(body) or (self.body if body else "")
         self.delay = _retry_after(headers or {})
         self.retryable = status in (200, 408, 409, 429) or (status >= 500 and status != 501)
-        self.meaning, self.advice = self._explain()
+        self.meaning, advice = self._explain()
         code = "an error in HTTP 200" if status == 200 else f"HTTP {status}"
-        super().__init__(f"{self.meaning} ({code}{': ' * bool(self.message)}{self.message})")
+        super().__init__(f"{self.meaning} ({code}{': ' * bool(self.message)}{self.message})", advice)
 
     def mentions(self, pattern: str) -> bool:
         """Searches the whole body, since a gateway may wrap the cause anywhere in it."""
@@ -116,7 +113,7 @@ class Refusal(Failure):
         if self.mentions(_NO_MODEL):
             return "the model is unknown there", "check the model's name"
         if self.status in (404, 405) and (not self.message or self.mentions(r"not (found|allowed)|url|post")):
-            return "the server has no such route", _CHECK_URL
+            return "the server has no such route", CHECK_URL
         return REFUSED, "check the URL and the model"
 
 
@@ -178,12 +175,14 @@ class HostedModel:
         import httpx2  # Slow to import, and `warm` runs in the background.
 
         key = {"Authorization": f"Bearer {self._endpoint.key}"} if self._endpoint.key else {}
+        secure = self._api.lower().startswith("https")
         with self._lock:
             self._http = self._http or httpx2.Client(
                 headers={"Accept": "application/json", "User-Agent": "taploop"} | key,
                 cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
                 limits=httpx2.Limits(keepalive_expiry=90),  # Planner calls are far apart.
-                trust_env=self._api.lower().startswith("https"),  # A proxy could read plain HTTP.
+                trust_env=secure,  # A proxy could read plain HTTP.
+                verify=_certificates(secure),
             )
             return self._http
 
@@ -255,10 +254,8 @@ class HostedModel:
             counts = max(0, read - cached), cached, written
             dollars = sum(n * price for n, price in zip(counts, prices or ASSUMED_PRICES, strict=True)) / 1e6
             estimated = dollars > 0 and (not prices or (read, written) != tokens)
-        figures = seconds, read, written, cached, dollars
-        return ModelCall(
-            self.role, self._endpoint.model, *figures, request, meter.reply, meter.error, estimated
-        )
+        model, figures = self._endpoint.model, (seconds, read, written, cached, dollars)
+        return ModelCall(self.role, model, *figures, request, meter.reply, meter.error, estimated)
 
     def _error(self, failure: Failure, tries: int = 1) -> ServiceError:
         times = f" {tries} times" if tries > 1 else ""
@@ -272,6 +269,14 @@ class HostedModel:
         text = str(error).replace(key, "[key]") if len(key) > 3 else str(error)
         line = " ".join("".join(c if c.isprintable() else " " for c in text[:2000]).split())
         return line if len(line) <= 300 else f"{line[:300]}…"
+
+
+@cache
+def _certificates(trust_env: bool) -> Any:
+    """Loading them is nearly all that a client costs to make, so the models share them."""
+    import httpx2
+
+    return httpx2.create_ssl_context(trust_env=trust_env)
 
 
 def body_of(response: "httpx2.Response") -> Any:
