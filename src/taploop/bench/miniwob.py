@@ -66,6 +66,7 @@ class MiniWob:
             context = browser.new_context(
                 base_url=origin, viewport={"width": 160, "height": 210}, device_scale_factor=3
             )
+            context.new_page()  # Keeps the window open: a new one for each episode costs as much as the page.
             yield partial(self._play, context)
 
     def _play(self, context: "BrowserContext", episode: Episode, connect: Connect) -> Score:
