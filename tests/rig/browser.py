@@ -84,9 +84,8 @@ def shared_context(browser):
 
     @cache
     def context(desktop):
-        page = new_page(browser, desktop=desktop)
-        page.close()
-        return page.context
+        # Its blank first page keeps the window open: a new window would cost each test as much again.
+        return new_page(browser, desktop=desktop).context
 
     return context
 
@@ -98,7 +97,7 @@ def show(shared_context, site):
 
         def show(html, *, desktop=False):
             page = shared_context(desktop).new_page()
-            stack.callback(lambda: [each.close() for each in page.context.pages])
+            stack.callback(lambda: [each.close() for each in page.context.pages[1:]])
             page.goto(site.add(html))
             device = borrow(page)
             stack.callback(device.close)
