@@ -29,13 +29,14 @@ def is_url(target: object) -> bool:
 
 
 def is_appium(target: object) -> bool:
-    """Also of a misspelt address, which must not be echoed as a serial: it may hold a key."""
-    return isinstance(target, str) and re.match(r"appium(\+|\b.*//)", target, re.IGNORECASE) is not None
+    """Also of a misspelt address, which must not pass for a serial or a page: it may hold a key."""
+    spellings = r"appium(\+|\b.*//)|.*(/wd/hub|//[^/]*:4723)/?$|[^/]*@"
+    return isinstance(target, str) and re.match(spellings, target, re.IGNORECASE) is not None
 
 
 def open_device(target: Any, settings: Settings) -> Device:
     """`target` is what `connect` takes: a name, a Playwright page, an Appium driver or a phone."""
-    if is_url(target):
+    if is_url(target) and not is_appium(target):
         from taploop.devices.browser import open_url
 
         return open_url(target, desktop=settings.desktop, headed=settings.headed, executable=settings.browser)

@@ -112,6 +112,8 @@ class WebDriverAgent(Listener):
                 strokes, text = actions.for_ios(body["actions"], lambda element: self._view(element).centre)
                 phone.touch(strokes)
                 self._type(text)
+            case "POST", ["wda", "doubleTap"]:
+                phone.tap((body["x"], body["y"]), "double_tap")
             case "POST", ["wda", "keys"]:
                 self._type("".join(body["value"]))
             case "POST", ["wda", "element", _, "keyboardInput"]:

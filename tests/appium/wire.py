@@ -17,7 +17,7 @@ STATUSES = {
     "unknown method": 405,
 }
 SIDES = ("x", "y", "width", "height")
-FAULTS = ("drop", "500", "502", "redirect", "end_session")
+FAULTS = ("drop", "403", "500", "502", "old", "stale", "redirect", "end_session")
 
 
 class Refusal(Exception):
@@ -136,6 +136,12 @@ class Listener:
             match fault:
                 case "500":
                     return self._refuse(Refusal("unknown error", "The stand-in was told to fail."))
+                case "403":
+                    return 403, "Forbidden", {}
+                case "old":  # An error of the JSON Wire Protocol.
+                    return 200, {"status": 13, "value": {"message": "The stand-in was told to fail."}}, {}
+                case "stale":
+                    return self._refuse(Refusal("stale element reference", "It is not present any more."))
                 case "502":
                     return 502, "<html><body><h1>502 Bad Gateway</h1></body></html>", {}
                 case "redirect":

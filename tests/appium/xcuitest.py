@@ -55,6 +55,7 @@ class XCUITest(Appium):
         "installApp": "app timeoutMs? checkVersion?",
         "listApps": "applicationType? returnAttributes?",
         "deepLink": "url bundleId?",
+        "doubleTap": "elementId? x? y?",
         "setPermission": "access bundleId",
         "resetPermission": "service",
         "pushFile": "remotePath payload",
@@ -167,6 +168,8 @@ class XCUITest(Appium):
                 if excluded := given.get("excludedAttributes"):
                     query["excluded_attributes"] = excluded
                 return self.proxy("GET", f"source?{urlencode(query)}")
+            case "doubleTap":
+                return self.proxy("POST", "wda/doubleTap", given)
             case "deepLink":
                 return self.proxy("POST", "url", given)
             case "hideKeyboard":

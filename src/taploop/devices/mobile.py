@@ -122,7 +122,10 @@ class Mobile(ABC):
             return Outcome()
         outcome = self._type(action, text)
         if outcome.status in ("verified", "reformatted"):  # A wheel takes its text only on Enter.
-            self._press("Enter")
+            try:
+                self._press("Enter")
+            except DeviceError as error:  # The text has been sent.
+                return unknown(error)
         return outcome
 
     def _type(self, action: Candidate, text: str) -> Outcome:

@@ -40,12 +40,12 @@ class DevicePool:
         self._sites = [app for app in settings.app if re.search(r"[.:]|^localhost$", app)]
         self._approved_sites: set[str] = set()
         self._frozen = self._was_frozen = False
-        """Whether this call, and the one before it, found the page frozen."""
+        """Whether this call, and the one before it, found the page frozen or the session unreadable."""
 
     def listing(self) -> str:
         """One line for each device. Any thread may call this."""
         if fixed := self.settings.device:
-            kind = "web page" if _ADDRESS.match(fixed) else "phone" if is_appium(fixed) else fixed
+            kind = "phone" if is_appium(fixed) else "web page" if _ADDRESS.match(fixed) else fixed
             return f"{kind}: the only device; leave `device` out"
         try:
             attached = {each.serial: each.problem or each.model or "phone" for each in list_devices()}
@@ -78,11 +78,15 @@ class DevicePool:
 
         Returns what the caller must know of that.
         """
-        self._frozen = isinstance(error, Frozen)
+        session = is_appium(self._current)
+        self._frozen = isinstance(error, ReadFailed if session else Frozen)
         if self._frozen and not self._was_frozen:
-            return "The page is kept in case it recovers; if the next call finds it frozen, it is closed."
+            what, stuck = ("session", "unreadable") if session else ("page", "frozen")
+            return f"The {what} is kept in case it recovers; if the next call finds it {stuck}, it is closed."
         if self._current and not (isinstance(error, ReadFailed) and _ADDRESS.match(self._current)):
             self._release(self._current)
+        if session:
+            return "The next call opens a new session, which may reset the app or be on another phone."
         return "The page was closed; the next call opens it anew, in a fresh profile." * self._frozen
 
     def close(self) -> None:

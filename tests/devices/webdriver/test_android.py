@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.appium.uiautomator2 import UiAutomator2
@@ -19,6 +21,37 @@ def test_apps_are_opened_switched_and_typed_into(android):
     assert phone.do("Open the Notes app", *note, "Save the note")
     assert server.phone.settings["dark_theme"] is True
     assert "Café ☕" in [each.title for each in server.phone.notes]
+
+
+def test_text_reaches_a_field_that_is_still_moving_inside_a_focused_view(android):
+    phone, server = android
+    assert phone.do("Open the Notes app", "Write a new note")
+    tree, refer = server._tree, server._refer
+
+    def with_focused_windows():
+        for window in (root := tree()):
+            window.set("focused", "true")
+        return root
+
+    server._tree = with_focused_windows
+    server._refer = lambda *found: [each | {"rect": each["rect"] | {"y": 0}} for each in refer(*found)]
+    assert phone.do("Type Tea as the title", "Hide the keyboard", "Save the note")
+    assert "Tea" in [each.title for each in server.phone.notes]
+
+
+def test_a_value_that_was_typed_but_not_confirmed_is_not_called_unsent(android):
+    phone, server = android
+    assert phone.do("Open the Notes app", "Write a new note")
+    typing = next(c for c in phone.look(text="Tea").candidates if c.text == "Tea")
+    server.methods = server.methods | {"pressKey": "a_parameter_that_is_not_given"}
+    assert phone.device.send(replace(typing, kind="set")).status == "unknown"
+
+
+def test_an_app_behind_its_permission_dialog_has_started(android):
+    phone, server = android
+    mobile = server.mobile
+    server.mobile = lambda name, given: 3 if name == "queryAppState" else mobile(name, given)
+    assert phone.launch("Notes")
 
 
 def test_text_for_which_the_driver_would_press_enter_is_refused(android):

@@ -69,6 +69,19 @@ def test_mcp(server, adb):
         assert "Aisle" in agent.tap("Bread")
 
 
+def test_mcp_keeps_a_session_through_one_failed_read_and_says_when_it_opens_another(adb):
+    with XCUITest() as server, serving(adb, *flags(server)) as agent:
+        agent.call("look")
+        first, server.faults = server.session, [("502", "source", False)] * 20
+        assert "session is kept" in agent.error("look")
+        server.faults.clear()
+        assert agent.call("look") and server.session == first
+        server.idle(301)
+        assert "opens a new session" in agent.error("look")
+        assert agent.call("look") and server.session not in (None, first)
+    assert server.session is None
+
+
 def test_doctor(server):
     done = command("doctor", *flags(server))
     assert done.returncode == 0 and "so secrets stay out of its log" in " ".join(done.stdout.split())

@@ -4,7 +4,7 @@ from taploop import InputError
 from taploop.screen.see import see
 from tests.appium.apps import ACCOUNT, GROCERIES
 from tests.appium.iphone import PASSWORD
-from tests.rig.appium import iphone
+from tests.rig.appium import iphone, sent
 
 
 def test_a_row_is_scrolled_to_and_a_sheet_is_answered():
@@ -77,6 +77,35 @@ def test_a_field_that_does_not_take_the_focus_gets_no_text_nor_does_another(monk
         assert not any(server.phone.fields.values())
 
 
+def test_a_focused_page_does_not_pass_for_each_field_on_it(monkeypatch):
+    monkeypatch.setattr("taploop.devices.mobile.FOCUS_SECONDS", 0)
+    with iphone(ACCOUNT) as (phone, server):
+        assert phone.do("Tap Email")
+        refer, page = server.wda._refer, {"rect": {"x": 0, "y": 0, "width": 390, "height": 844}}
+        server.wda._refer = lambda *found: refer(*found) | page
+        assert not phone.do({"type": "Ann", "into": "Notes"}, max_actions=1)
+        assert not any(server.phone.fields.values())
+
+
+def test_a_field_that_goes_stale_as_it_is_cleared_is_not_called_untouched():
+    with iphone(ACCOUNT) as (phone, server):
+        assert phone.do("Type Ann into Name")
+        typing = next(c for c in phone.look(text="Bo").candidates if c.text == "Bo" and c.control.focused)
+        server.fail("stale", "/clear", done=True)
+        assert phone.device.send(typing).status == "unknown"
+
+
+def test_a_double_tap_is_xctests_own_and_a_finger_rests_by_moving_on_the_spot():
+    with iphone(GROCERIES) as (phone, server):
+        phone.do({"drag": "Apples", "to": "Bread"})
+        phone.do("Scroll down")
+        for request in sent(server, "/actions"):
+            *_, last, rest, _ = items = request.body["actions"][0]["actions"]
+            assert rest["y"] == last["y"] and "pause" not in [item["type"] for item in items]
+        assert len(sent(server, "/actions")) == 2 and phone.do({"double_tap": "Milk"})
+        assert server.phone.gestures[-1] == ("double_tap", "Milk")
+
+
 @pytest.mark.parametrize("text", ["a\nb", "a\ue007"])
 def test_text_that_would_press_return_is_refused(text):
     with iphone(ACCOUNT) as (phone, server):
@@ -123,6 +152,7 @@ def test_what_a_real_iphone_cannot_do_is_refused_with_the_drivers_reason():
         for result, why in (
             (phone.clear(GROCERIES), "only supported on simulators"),
             (phone.grant("camera", app=GROCERIES), "only be performed on Simulator"),
+            (phone.stop("com.example.misspelt"), "is not installed"),
             (phone.open("unknown://x"), "no application takes it"),
             (phone.do({"press": "Recents"}), "no Recents key"),
         ):

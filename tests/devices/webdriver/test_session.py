@@ -1,4 +1,5 @@
 import json
+import logging
 import signal
 import subprocess
 import sys
@@ -26,7 +27,7 @@ IN_URL = "k3y%2Fof%2Bthe%3Acloud"
 
 
 @pytest.mark.parametrize("done", [True, False])
-@pytest.mark.parametrize("fault", ["drop", "500", "502", "redirect"])
+@pytest.mark.parametrize("fault", ["drop", "500", "502", "old", "redirect"])
 def test_a_tap_whose_answer_is_lost_is_sent_once(fault, done):
     with iphone(GROCERIES) as (phone, server):
         tap = next(c for c in phone.look().candidates if c.label == "Tap Sort")
@@ -96,13 +97,15 @@ def test_a_users_own_session_stays_open_with_its_own_settings():
         driver = client.Remote(options=options, client_config=config)
         driver.update_settings({"animationCoolOffTimeout": 7})
         theirs = dict(server.wda.settings)
+        del driver.capabilities["automationName"]  # As a cloud may.
         with taploop.connect(driver) as phone:
             assert phone.do("Tap Bread") and server.wda.settings != theirs
         assert "Aisle" in driver.page_source and theirs.items() <= server.wda.settings.items()
         driver.quit()
 
 
-def test_a_clouds_keys_reach_no_result_file_or_error(tmp_path):
+def test_a_clouds_keys_reach_no_result_file_or_error(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
     token, other = "0123456789abcdef0123", "second-key-in-a-capability"
     with XCUITest(auth=("ann", KEY), base_path=f"/v0/{token}/wd/hub") as server:
         address = f"appium+{server.url}".replace("//", f"//ann:{IN_URL}@")
@@ -122,14 +125,17 @@ def test_a_clouds_keys_reach_no_result_file_or_error(tmp_path):
     stored = [path.read_text() for path in tmp_path.rglob("*.jsonl")]
     assert "No minutes are left" in stored[0]
     everything = " ".join(
-        [*shown, *stored, str(refusal.value), str(wrong.value), repr(Settings(device=address))]
+        [*shown, *stored, str(refusal.value), str(wrong.value), repr(Settings(device=address)), caplog.text]
     )
     assert not [key for key in (KEY, IN_URL, token, other) if key in everything]
 
 
 @pytest.mark.parametrize(
     "address",
-    ["appium://ann:{}@host", "appium+https:/ann:{}@host", "appium+https://ann:{}@host", "appium+http://h:{}"],
+    [
+        *("appium://ann:{}@host", "appium+https:/ann:{}@host", "appium+https://ann:{}@host"),
+        *("appium+http://h:{}", "https://ann:k3y@127.0.0.1:9/wd/hub", "ann:k3y@127.0.0.1:9"),
+    ],
 )
 def test_a_misspelt_address_is_refused_and_not_echoed(address):
     with pytest.raises(InputError, match="Write an Appium server as") as error:
@@ -145,6 +151,38 @@ def test_no_part_of_a_key_can_pass_for_the_host(key, login):
         return
     session.close()
     assert session.server == "appium+http://127.0.0.1:9"
+
+
+def test_a_port_that_would_wrap_around_to_another_is_refused():
+    with pytest.raises(InputError):
+        Session("http://127.0.0.1:65545", {})
+
+
+def test_a_session_whose_opening_was_not_answered_is_said_to_be_perhaps_open():
+    with XCUITest() as server, pytest.raises(DeviceError, match="stays open until it times out"):
+        server.fail("drop")
+        connect(server)
+
+
+def test_a_cloud_that_speaks_the_old_protocol_and_forbids_a_command_is_used_and_left():
+    def old(value):
+        opened = isinstance(value, dict) and "capabilities" in value
+        return {"status": 0, "sessionId": server.session, "value": value["capabilities"] if opened else value}
+
+    with XCUITest() as server:
+        server.envelope = old
+        server.fail("403", "listApps")
+        with connect(server) as phone:
+            assert phone.launch(GROCERIES) and phone.do("Tap Bread")
+    assert server.session is None
+
+
+def test_a_selenium_grid_is_not_taken_for_appium_3():
+    with iphone() as (phone, server):
+        server.envelope = lambda _: {
+            "value": {"message": "Hub has capacity", "build": {"version": "3.141.59"}}
+        }
+        assert not phone.device.session.masks_its_log
 
 
 def test_a_server_that_is_not_running_says_how_to_start_it():

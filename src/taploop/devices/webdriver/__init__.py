@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from taploop.devices.webdriver.capabilities import read_capabilities
+from taploop.devices.webdriver.capabilities import USUAL_DRIVERS, read_capabilities
 from taploop.devices.webdriver.device import WebDriverDevice
 from taploop.devices.webdriver.session import Session
 from taploop.devices.webdriver.uiautomator2 import UiAutomator2Device
@@ -20,13 +20,15 @@ def open_appium(address: str, file: Path | None = None, pairs: Sequence[str] = (
     """A new session, which ends with the device. `pairs` are NAME=VALUE, and win over the file."""
     capabilities = read_capabilities(file, pairs)
     kind = _device_for(capabilities["appium:automationName"])
-    return kind(Session.open(address.removeprefix("appium+"), capabilities))
+    url = address.removeprefix("appium+") if address.startswith("appium+") else ""
+    return kind(Session.open(url, capabilities))
 
 
 def borrow_session(driver: Any) -> WebDriverDevice:
     """The session of an Appium-Python-Client driver, which stays open."""
-    given = driver.capabilities
-    return _device_for(given.get("automationName") or given.get("appium:automationName"))(Session.of(driver))
+    given = {name.removeprefix("appium:"): value for name, value in driver.capabilities.items()}
+    usual = USUAL_DRIVERS.get(str(given.get("platformName")).lower())  # A cloud may not name the driver.
+    return _device_for(given.get("automationName") or usual)(Session.of(driver))
 
 
 def _device_for(driver: object) -> type[WebDriverDevice]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from taploop.core.actions import Outcome, Screenshot
-from taploop.devices.calls import LinkError, NoReply, Unsupported, attempts, failing_to, unknown
+from taploop.devices.calls import LinkError, Unsupported, attempts, failing_to, unknown
 from taploop.devices.mobile import Mobile
 from taploop.devices.setup import Setup
-from taploop.devices.webdriver.session import ELEMENT, Failed, NoElement, Session
+from taploop.devices.webdriver.session import ELEMENT, Failed, Session
 from taploop.devices.webdriver.touches import Touches
 from taploop.errors import DeviceError, InputError, NotSent, ReadFailed
 from taploop.screen.parse import parse_xml
@@ -20,7 +20,7 @@ from taploop.screen.tree import Rect, Screen
 from taploop.screen.view import Candidate
 
 INSTALL_SECONDS, STATE_SECONDS = 300.0, 3.0
-NOT_INSTALLED, NOT_RUNNING, IN_FRONT = 0, 1, 4
+STOPPED, STARTED = (1,), (3, 4)  # An app that asks for a permission as it starts is behind that dialog.
 _RECTS = {"shouldUseCompactResponses": (False, True), "elementResponseAttributes": ("rect", "type,label")}
 """An element comes with its bounds, which spares a request."""
 
@@ -38,8 +38,9 @@ class Element(NamedTuple):
             raise Unsupported("its driver gives an element without its bounds") from None
 
     def lies_at(self, bounds: Rect) -> bool:
-        """The tree may have cut the bounds to what is in view."""
-        return self.bounds.holds(bounds.centre) and self.bounds.clip(bounds).area >= 0.9 * bounds.area > 0
+        """The tree may have cut the bounds to what is in view. A page is not each field that it holds."""
+        shared = self.bounds.clip(bounds).area
+        return shared >= 0.9 * bounds.area and shared * 2 > self.bounds.area
 
 
 class WebDriverDevice(Mobile):
@@ -136,18 +137,17 @@ class WebDriverDevice(Mobile):
             raise ReadFailed(f"{fault}: try again, in the session's NATIVE_APP context.") from None
         return self._parsed
 
-    def _focused(self) -> Element | None:
-        try:
-            return Element.of(self.session.get("element/active"))
-        except NoElement:
-            return None
+    def _find(self, using: str, value: str) -> list[Element]:
+        with failing_to("be read"):
+            return list(map(Element.of, self.session.post("elements", {"using": using, "value": value})))
 
     def _check_typable(self, action: Candidate, text: str) -> None:
-        if action.secret and not self.session.masks_its_log:
-            raise NotSent(
-                "The secret was not typed: only Appium 3 keeps it out of its log, "
-                "and this server does not say that it is one."
-            )
+        with failing_to("be read"):
+            if action.secret and not self.session.masks_its_log:
+                raise NotSent(
+                    "The secret was not typed: only Appium 3 keeps it out of its log, "
+                    "and this server does not say that it is one."
+                )
 
     def _send_text(self, route: str, body: dict[str, Any]) -> None:
         try:
@@ -161,11 +161,11 @@ class WebDriverDevice(Mobile):
         return Outcome()
 
     def _require(self, app: str) -> None:
-        """The Android driver puts an id into a shell command as it is."""
-        try:
-            known = re.fullmatch(r"\w[\w.-]*", app) and self._on_app("queryAppState", app) != NOT_INSTALLED
-        except NoReply as error:
-            raise NotSent(f"Nothing was sent to the phone ({error}).") from None
+        """The Android driver puts an id into a shell command as it is. iOS calls an absent app stopped."""
+        known = re.fullmatch(r"\w[\w.-]*", app)
+        if known and all(each.id != app for each in self._apps):
+            with failing_to("list its apps", NotSent), suppress(Failed, Unsupported):
+                known = self._on_app("isAppInstalled", app)
         if not known:
             raise NotSent(f"{app} is not installed.")
 
@@ -184,11 +184,11 @@ class WebDriverDevice(Mobile):
                 self._on_app("clearApp", app)
             case "stop":
                 self._on_app("terminateApp", app)
-                return self._in_state(app, NOT_RUNNING, "it has stopped", "it still runs")
+                return self._in_state(app, STOPPED, "it has stopped", "it still runs")
             case "launch":  # An app that runs already would not get the arguments.
                 self._on_app("terminateApp", app)
                 self._start(app, setup.arguments)
-                return self._in_state(app, IN_FRONT, "it is in front", "it is not in front")
+                return self._in_state(app, STARTED, "it has started", "it does not run")
             case "open":
                 self._follow(value, app)
             case "push":
@@ -202,7 +202,7 @@ class WebDriverDevice(Mobile):
                 return self._permit(setup)
         return None
 
-    def _in_state(self, app: str, state: int, reached: str, otherwise: str) -> Outcome:
-        if any(self._on_app("queryAppState", app) == state for _ in attempts(STATE_SECONDS, every=0.1)):
+    def _in_state(self, app: str, states: tuple[int, ...], reached: str, otherwise: str) -> Outcome:
+        if any(self._on_app("queryAppState", app) in states for _ in attempts(STATE_SECONDS, every=0.1)):
             return Outcome("verified", reached)
         return Outcome("mismatch", otherwise)

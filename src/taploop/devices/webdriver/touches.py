@@ -1,4 +1,7 @@
-"""Gestures as W3C actions: one request each, and the same for both drivers."""
+"""Gestures as W3C actions, one request each.
+
+A finger that rests next to a move moves on the spot, since neither driver makes an event of a pause.
+"""
 
 from typing import Any
 
@@ -20,6 +23,9 @@ class Touches:
         self._perform(_stroke(point, _pause(TAP_MS)))
 
     def double_tap(self, point: Point) -> None:
+        if self._session.capability("platformName").lower() == "ios":  # XCTest drops the pause between two.
+            self._session.mobile("doubleTap", x=point[0], y=point[1])
+            return
         once = _stroke(point, _pause(TAP_MS))
         self._perform([*once, _pause(TAP_GAP_MS), *once[1:]])
 
@@ -27,11 +33,11 @@ class Touches:
         self._perform(_stroke(point, _pause(HOLD_MS)))
 
     def swipe(self, start: Point, end: Point) -> None:
-        self._perform(_stroke(start, _move(end, MOVE_MS), _pause(REST_MS)))
+        self._perform(_stroke(start, _move(end, MOVE_MS), _move(end, REST_MS)))
 
     def drag(self, start: Point, end: Point) -> None:
         """Holds first, which is how a phone picks a thing up."""
-        self._perform(_stroke(start, _pause(HOLD_MS), _move(end, 2 * MOVE_MS), _pause(REST_MS)))
+        self._perform(_stroke(start, _move(start, HOLD_MS), _move(end, 2 * MOVE_MS), _move(end, REST_MS)))
 
     def pinch(self, centre: Point, far: Point, *, out: bool) -> None:
         (x, y), reach = centre, centre[0] - far[0]

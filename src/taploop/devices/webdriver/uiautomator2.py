@@ -45,9 +45,14 @@ class UiAutomator2Device(WebDriverDevice):
         super()._check_typable(action, text)
 
     def _fill(self, field: Field, node: Node, text: str) -> Outcome:
-        if not ((focused := self._focused()) and focused.lies_at(node.bounds)):
+        """The driver's active element may be the web view around the field, or its list of suggestions."""
+        focused = self._find("xpath", f"//*[@focused='true'][@class='{node.class_name}']")
+        there = [each for each in focused if each.lies_at(node.bounds)]
+        if not there and (moved := field.on(self.read())) and moved.focused:  # The keyboard is sliding in.
+            there = focused
+        if len(there) != 1:
             return Outcome("mismatch", "nothing was typed: the field lost the focus")
-        arguments = {"elementId": focused.id, "text": text}
+        arguments = {"elementId": there[0].id, "text": text}
         self._send_text("execute/sync", {"script": "mobile: replaceElementValue", "args": [arguments]})
         return self._read_back(field, text)
 

@@ -12,7 +12,7 @@ from taploop.devices.fields import Field
 from taploop.devices.mobile import has_keyboard
 from taploop.devices.setup import Setup
 from taploop.devices.webdriver.device import INSTALL_SECONDS, Element, WebDriverDevice
-from taploop.devices.webdriver.session import Failed
+from taploop.devices.webdriver.session import Failed, NoElement
 from taploop.errors import NotSent
 from taploop.screen.ios import BACK_BUTTON
 from taploop.screen.setters import fraction
@@ -56,6 +56,12 @@ class XCUITestDevice(WebDriverDevice):
         return replace(
             screen, windows=tuple(replace(w, root=_marked(w.root, focused)) for w in screen.windows)
         )
+
+    def _focused(self) -> Element | None:
+        try:
+            return Element.of(self.session.get("element/active"))
+        except NoElement:
+            return None
 
     def _press(self, keys: str) -> None:
         *held, key = keys.split("+")
@@ -114,10 +120,8 @@ class XCUITestDevice(WebDriverDevice):
         """A tap moves neither a slider nor a wheel to a value."""
         control = action.control
         slides = control is not None and control.role == "slider"
-        with failing_to("be read"):
-            kind = "XCUIElementTypeSlider" if slides else "XCUIElementTypePickerWheel"
-            found = map(Element.of, self.session.post("elements", {"using": "class name", "value": kind}))
-            there = [each for each in found if control and each.lies_at(control.bounds)]
+        found = self._find("class name", "XCUIElementTypeSlider" if slides else "XCUIElementTypePickerWheel")
+        there = [each for each in found if control and each.lies_at(control.bounds)]
         share = fraction(text)
         if len(there) != 1 or (slides and share is None):
             raise NotSent("Nothing was set: there is no wheel or slider there that takes this value.")
@@ -128,12 +132,9 @@ class XCUITestDevice(WebDriverDevice):
         """A simulator lists none, so Apple's own are taken to be there."""
         names = dict(self.app_names)
         with suppress(Failed, Unsupported):
-            listed = self.session.mobile(
-                "listApps", returnAttributes=["CFBundleIdentifier", "CFBundleDisplayName"]
-            )
-            names |= {
-                app: [name] for app, about in listed.items() if (name := about.get("CFBundleDisplayName"))
-            }
+            wanted = ["CFBundleDisplayName", "CFBundleName", "CFBundleIdentifier"]
+            for app, about in self.session.mobile("listApps", returnAttributes=wanted).items():
+                names[app] = [next(filter(None, map(about.get, wanted)), app)]
         self._apps = name_apps({*names, self.session.capability("bundleId")} - {""}, names)
 
     def _install(self, app: str) -> None:
