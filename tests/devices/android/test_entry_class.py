@@ -32,14 +32,20 @@ ONLY_READ = ("com/fasterxml/jackson/databind/ObjectMapper", "com/genymobile", "u
 # The jar's own copy of Jackson needs its annotations, which enjarify drops.
 JACKSON = [Path(f"/usr/share/java/jackson-{part}.jar") for part in ("core", "annotations", "databind")]
 
+SHORT_LIVED = [
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UseSerialGC",
+]  # A JVM's optimiser costs more than it saves here.
+
 pytestmark = pytest.mark.skipif(
     not (all(map(shutil.which, TOOLS)) and all(map(Path.exists, JACKSON))),
     reason="needs Debian's libsmali-java, enjarify, libjackson2-databind-java and default-jdk-headless",
 )
 
 
-def run(*command, **options):
-    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+def run(*command, **environment):
+    environment = os.environ | {"JAVA_TOOL_OPTIONS": " ".join(SHORT_LIVED)} | environment
+    return subprocess.run(command, check=True, capture_output=True, text=True, env=environment).stdout
 
 
 def test_the_shipped_class_is_what_its_source_builds(tmp_path):
@@ -68,9 +74,7 @@ def class_path(jar_source, tmp_path_factory):
             replaced.unlink()
     run("smali", "assemble", "-o", folder / "jar.dex", folder / "source")
     for dex in (folder / "jar.dex", DEX):  # enjarify is installed for the system's Python.
-        run(
-            "enjarify", "--fast", "-o", folder / f"{dex.stem}.jar", dex, env=os.environ | {"PATH": os.defpath}
-        )
+        run("enjarify", "--fast", "-o", folder / f"{dex.stem}.jar", dex, PATH=os.defpath)
     run("javac", "-cp", folder / "jar.jar", "-d", folder, *STAND_INS)
     return os.pathsep.join(map(str, (folder / "Serve.jar", folder / "jar.jar", *JACKSON, folder)))
 
@@ -95,7 +99,7 @@ def processes(class_path, phone, monkeypatch, tmp_path):
 
     def serve(phone, files, stream):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = ["java", "-Dfile.encoding=UTF-8", "-cp", class_path, "taploop.Serve"]
+        command = ["java", *SHORT_LIVED, "-Dfile.encoding=UTF-8", "-cp", class_path, "taploop.Serve"]
         started.append(process := subprocess.Popen(command, cwd=tmp_path, **pipes))
         threading.Thread(target=feed, args=(stream, process), daemon=True).start()
         sending = threading.Lock()

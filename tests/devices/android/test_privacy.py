@@ -6,7 +6,7 @@ import uiautomator2
 
 from taploop.devices.android import logs
 from tests.rig.android import NOTES, Phone, go, typing
-from tests.rig.runs import command
+from tests.rig.forked import command
 
 SECRET = "Zq7marker x9Kv"
 STEPS = ("Open Notes", "Tap New note", "Type ${CODE} into Title", "Hide the keyboard")
