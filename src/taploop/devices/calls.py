@@ -36,6 +36,15 @@ def failing_to(what: str, failure: type[DeviceError] = ReadFailed) -> Iterator[N
         raise failure(f"The phone could not {what} ({error}): check its connection, or restart it.") from None
 
 
+@contextmanager
+def partly_sent() -> Iterator[None]:
+    """For the later calls of an action, whose failure must not say that nothing was sent."""
+    try:
+        yield
+    except DeviceError as error:
+        raise NoReply(str(error)) from None
+
+
 def attempts(seconds: float, *, at_least: int = 2, every: float = 0.03) -> Iterator[None]:
     """Paces a loop that leaves when its condition holds, and ends it at a deadline."""
     deadline = time.monotonic() + seconds

@@ -7,7 +7,7 @@ from typing import Protocol, Self
 
 from taploop.core.actions import Outcome
 from taploop.devices.apps import open_by_label, packages_named
-from taploop.devices.calls import NoReply, Unreached, attempts, failing_to, unknown
+from taploop.devices.calls import NoReply, Unreached, attempts, failing_to, partly_sent, unknown
 from taploop.devices.fields import Field
 from taploop.devices.setup import Setup
 from taploop.errors import DeviceError, NotSent, ReadFailed
@@ -122,10 +122,8 @@ class Mobile(ABC):
             return Outcome()
         outcome = self._type(action, text)
         if outcome.status in ("verified", "reformatted"):  # A wheel takes its text only on Enter.
-            try:
+            with partly_sent():
                 self._press("Enter")
-            except DeviceError as error:  # The text has been sent.
-                return unknown(error)
         return outcome
 
     def _type(self, action: Candidate, text: str) -> Outcome:
@@ -147,10 +145,8 @@ class Mobile(ABC):
         self._finger.tap(point)
         for screen in self._poll(FOCUS_SECONDS):
             if (node := field.on(screen)) and self._took_focus(node, before, screen):
-                try:
+                with partly_sent():
                     return self._fill(field, node, text)
-                except DeviceError as error:  # The tap has been sent.
-                    return unknown(error)
         return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
     def _fill_if_focused(self, field: Field, text: str) -> bool:
@@ -179,10 +175,8 @@ class Mobile(ABC):
             return self._launch(packages[0] if packages else package)
         before = self._seen or self.read()
         self._press("HomeScreen")
-        try:
+        with partly_sent():
             return open_by_label(name, self._finger.tap, self._finger.swipe, self._poll, before)
-        except DeviceError as error:
-            return unknown(error)
 
     def _turned(self, *, wide: bool) -> Outcome:
         turned = any(gt(*seen.size) == wide for seen in self._poll(ROTATION_SECONDS))

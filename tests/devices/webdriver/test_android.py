@@ -23,6 +23,15 @@ def test_apps_are_opened_switched_and_typed_into(android):
     assert "Café ☕" in [each.title for each in server.phone.notes]
 
 
+def test_each_gesture_is_taken_for_what_it_is(android):
+    phone, server = android
+    first, second, *_ = server.phone.planner["tasks"]
+    rows = {"drag": first, "to": second}, {"swipe": first, "to": "left"}
+    assert phone.do("Open Planner", "Tap Tasks", *rows, "Go back")
+    assert phone.do("Tap Photo", "Pinch out", "Double-tap the screen")
+    assert {"drag", "swipe", "pinch", "double_tap"} <= {each.kind for each in server.phone.gestures}
+
+
 def test_text_reaches_a_field_that_is_still_moving_inside_a_focused_view(android):
     phone, server = android
     assert phone.do("Open the Notes app", "Write a new note")

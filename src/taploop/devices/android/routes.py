@@ -9,7 +9,7 @@ from typing import Any
 
 from taploop.devices.android.keys import CODES, key_code
 from taploop.devices.android.link import SLOT_TAKEN, Link, ServerError
-from taploop.devices.calls import NoReply, Unreached, Unsupported
+from taploop.devices.calls import NoReply, Unsupported, partly_sent
 from taploop.errors import DeviceError, NotSent, ReadFailed
 from taploop.screen.tree import Node, Point
 
@@ -75,10 +75,8 @@ class Route:
             raise Unsupported("its `input` command is too slow for a double tap")
         self.tap(point)
         time.sleep(TAP_GAP)
-        try:
+        with partly_sent():
             self.tap(point)
-        except Unreached as error:
-            raise NoReply(str(error)) from None
 
     def pinch(self, centre: Point, far: Point, *, out: bool) -> None:
         if not self.server:
@@ -121,11 +119,9 @@ class Route:
         """Replace the value of the field, which must have the focus, by key presses."""
         first, *rest = *self._clearing(field), *self._typing(text)
         self._input(*first)
-        try:
+        with partly_sent():
             for each in rest:
                 self._input(*each)
-        except Unreached as error:  # The field has been touched by now.
-            raise NoReply(str(error)) from None
 
     def _typing(self, text: str) -> list[Input]:
         return [("text", piece.replace(" ", "%s")) for piece in PIECE.findall(text)]

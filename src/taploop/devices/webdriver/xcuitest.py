@@ -1,13 +1,13 @@
 """An iPhone, an iPad or a simulator under Appium's XCUITest driver."""
 
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from taploop.core.actions import Outcome
 from taploop.devices.apps import load_names, name_apps
-from taploop.devices.calls import NoReply, Unreached, Unsupported, failing_to
+from taploop.devices.calls import Unsupported, failing_to, partly_sent
 from taploop.devices.fields import Field
 from taploop.devices.mobile import has_keyboard
 from taploop.devices.setup import Setup
@@ -109,11 +109,9 @@ class XCUITestDevice(WebDriverDevice):
         route = f"element/{self._focus.id}"
         if node.text:
             self.session.post(f"{route}/clear", {})
-        try:
-            if text:
+        if text:
+            with partly_sent() if node.text else nullcontext():
                 self._send_text(f"{route}/value", {"text": text})
-        except Unreached as error:
-            raise NoReply(str(error)) if node.text else error from None
         return self._read_back(field, text)
 
     def _set(self, action: Candidate, text: str) -> Outcome:
