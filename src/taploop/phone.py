@@ -193,23 +193,41 @@ class Phone:
         setup.check(self.secrets, page=page)
         return self.play(self.events("do", [], partial(set_up, setup=setup), str(setup)))
 
-    # fmt: off
-    def install(self, apk: File) -> Result: return self._set_up("install", apk)
-    def clear(self, app: str = "") -> Result: return self._set_up("clear", app=app)
-    def stop(self, app: str = "") -> Result: return self._set_up("stop", app=app)
-    def grant(self, *names: str, app: str = "") -> Result: return self._set_up("grant", *names, app=app)
-    def deny(self, *names: str, app: str = "") -> Result: return self._set_up("deny", *names, app=app)
-    def open(self, link: str = "", *, app: str = "") -> Result: return self._set_up("open", link, app=app)
-    def reload(self) -> Result: return self._set_up("reload")
-    def rotate(self, orientation: str) -> Result: return self._set_up("rotate", orientation)
-    def push(self, file: File, *, to: str) -> Result: return self._set_up("push", file, to=to)
+    def install(self, apk: File) -> Result:
+        return self._set_up("install", apk)
+
+    def clear(self, app: str = "") -> Result:
+        return self._set_up("clear", app=app)
+
+    def stop(self, app: str = "") -> Result:
+        return self._set_up("stop", app=app)
+
+    def grant(self, *names: str, app: str = "") -> Result:
+        return self._set_up("grant", *names, app=app)
+
+    def deny(self, *names: str, app: str = "") -> Result:
+        return self._set_up("deny", *names, app=app)
+
+    def open(self, link: str = "", *, app: str = "") -> Result:
+        return self._set_up("open", link, app=app)
+
+    def reload(self) -> Result:
+        return self._set_up("reload")
+
+    def rotate(self, orientation: str) -> Result:
+        return self._set_up("rotate", orientation)
+
+    def push(self, file: File, *, to: str) -> Result:
+        return self._set_up("push", file, to=to)
+
     def launch(self, app: str = "", *, arguments: dict[str, Any] | None = None) -> Result:
         return self._set_up("launch", app=app, arguments=arguments or {})
+
     def upload(self, *files: File, into: Spelled, timeout: float = 5) -> Result:
         return self._set_up("upload", *files, into=into, timeout=timeout)
+
     def download(self, name: str = "", *, contains: str = "", to: File = "", timeout: float = 5) -> Result:
         return self._set_up("download", name, contains=contains, to=to, timeout=timeout)
-    # fmt: on
 
     def sign_in(self, key: object, steps: Callable[[], Result], check: Callable[[], Result]) -> Result:
         """Do `steps`, unless `check` passes with the state that they once led to; then open the start."""

@@ -74,7 +74,7 @@ class Mobile(ABC):
         """Raise if the text cannot be typed whole, or is a secret that would be logged."""
 
     @abstractmethod
-    def _fill(self, field: Field, node: Node, text: str) -> Outcome:
+    def _fill(self, field: Field, node: Node, text: str, secret: bool) -> Outcome:
         """Replace the value of a field that has the focus, and read it back."""
 
     @abstractmethod
@@ -140,13 +140,13 @@ class Mobile(ABC):
         if node is None:
             raise NotSent("Nothing was typed: the field has left the screen.")
         if node.focused:
-            return self._fill(field, node, text)
+            return self._fill(field, node, text, action.secret)
         point = action.point if action.point and node.bounds.holds(action.point) else node.bounds.centre
         self._finger.tap(point)
         for screen in self._poll(FOCUS_SECONDS):
             if (node := field.on(screen)) and self._took_focus(node, before, screen):
                 with partly_sent():
-                    return self._fill(field, node, text)
+                    return self._fill(field, node, text, action.secret)
         return Outcome("mismatch", "the field was tapped but did not take the focus, so nothing was typed")
 
     def _fill_if_focused(self, field: Field, text: str) -> bool:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.appium.uiautomator2 import UiAutomator2
+from tests.appium.wire import Refusal
 from tests.rig.appium import connect, sent
 
 
@@ -94,3 +95,14 @@ def test_a_phone_is_set_up(android, tmp_path):
     assert [(name.rpartition(".")[2], action) for _, name, action in server.permissions] == [
         ("CAMERA", "grant"), ("ACCESS_FINE_LOCATION", "grant"), ("CAMERA", "revoke"),
     ]  # fmt: skip
+
+
+def test_a_field_that_refuses_text_does_not_get_a_secret_logged(monkeypatch):
+    def refuse(_node, text, replace):
+        raise Refusal("invalid element state", f"Cannot set the element to '{text}'.")
+
+    monkeypatch.setenv("PW", "open-sesame")
+    with UiAutomator2() as server, connect(server, secret="PW@Notes") as phone:
+        server._set_text = refuse
+        assert not phone.do("Open the Notes app", "Write a new note", "Type ${PW} into Title")
+    assert "Cannot set the element" in server.log and "sesame" not in server.log

@@ -194,7 +194,7 @@ class AndroidDevice(Mobile):
         """The server itself checks that a field with no twin has the focus. Key presses go anywhere."""
         return len(field.twins) == 1 and self._route.set_text(field.app, field.node, text)
 
-    def _fill(self, field: Field, node: Node, text: str) -> Outcome:
+    def _fill(self, field: Field, node: Node, text: str, secret: bool) -> Outcome:
         if not self._route.server:
             self._route.type_keys(node, text)
         elif not self._route.set_text(field.app, node, text):

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, ClassVar
 
 from taploop.core.actions import Outcome
@@ -10,7 +10,7 @@ from taploop.devices.android.device import AndroidDevice
 from taploop.devices.android.keys import key_code
 from taploop.devices.android.setup import STARTED, answer, extras, permissions_meant
 from taploop.devices.apps import name_apps
-from taploop.devices.calls import Unsupported, failing_to
+from taploop.devices.calls import Unsupported, failing_to, partly_sent
 from taploop.devices.fields import Field
 from taploop.devices.setup import Setup
 from taploop.devices.webdriver.device import INSTALL_SECONDS, WebDriverDevice
@@ -44,7 +44,7 @@ class UiAutomator2Device(WebDriverDevice):
             raise NotSent("Nothing was typed: the driver would press Enter for the \\n that ends this text.")
         super()._check_typable(action, text)
 
-    def _fill(self, field: Field, node: Node, text: str) -> Outcome:
+    def _fill(self, field: Field, node: Node, text: str, secret: bool) -> Outcome:
         """The driver's active element may be the web view around the field, or its list of suggestions."""
         focused = self._find("xpath", f"//*[@focused='true'][@class='{node.class_name}']")
         there = [each for each in focused if each.lies_at(node.bounds)]
@@ -52,9 +52,15 @@ class UiAutomator2Device(WebDriverDevice):
             there = focused
         if len(there) != 1:
             return Outcome("mismatch", "nothing was typed: the field lost the focus")
-        arguments = {"elementId": there[0].id, "text": text}
-        self._send_text("execute/sync", {"script": "mobile: replaceElementValue", "args": [arguments]})
+        if secret:  # A field that refuses a text makes the driver log it, so it is tried with none first.
+            self._replace(there[0].id, "")
+        with partly_sent() if secret else nullcontext():
+            self._replace(there[0].id, text)
         return self._read_back(field, text)
+
+    def _replace(self, element: str, text: str) -> None:
+        arguments = {"elementId": element, "text": text}
+        self._send_text("execute/sync", {"script": "mobile: replaceElementValue", "args": [arguments]})
 
     def _dismiss_keyboard(self) -> bool:
         """The driver's own way presses a second key if the first seems slow."""

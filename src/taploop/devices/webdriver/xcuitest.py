@@ -102,7 +102,7 @@ class XCUITestDevice(WebDriverDevice):
             raise NotSent("Nothing was typed: iOS takes a line break or a tab as a key, which may submit.")
         super()._check_typable(action, text)
 
-    def _fill(self, field: Field, node: Node, text: str) -> Outcome:
+    def _fill(self, field: Field, node: Node, text: str, secret: bool) -> Outcome:
         """The driver's typing adds to what a field holds."""
         if not (self._focus and self._focus.lies_at(node.bounds)):
             return Outcome("mismatch", "nothing was typed: the field lost the focus")
