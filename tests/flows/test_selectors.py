@@ -90,6 +90,28 @@ def test_a_container_is_read_acted_in_and_scrolled_to(show):
         phone.read({"id": "none"})
 
 
+def test_contains_takes_whole_words_of_one_name_and_approves_no_more_than_they_say(show):
+    names = (
+        "Videos (12)",
+        "Don't save",
+        "Room 12",
+        "Edit name",
+        "Edit photo",
+        "Open",
+        "Open all",
+        "Delete account",
+    )
+    buttons = "".join(f"<p><button onclick='this.append(`!`)'>{name}</button>" for name in names)
+    phone = taploop.connect(show(buttons), chooser=NO_MODEL)
+    view = phone.look()
+    meant = {"videos": ["Videos (12)"], "Video": [], "save": [], "Room 1": [], "Open": ["Open"]}
+    for words, found in (meant | {"Edit": ["Edit name", "Edit photo"]}).items():
+        assert [control.name for control in match(target(contains=words), view)] == found
+    assert not match(target(text="Videos"), view) and shows(view, contains="photo", role="button")
+    statuses = [phone.do({"tap": {"contains": words}}).status for words in ("Videos", "Edit", "account")]
+    assert statuses == ["done", "blocked", "needs_approval"]
+
+
 def test_flows_check_ids_past_a_scroll_and_not_through_a_dialog(shared_context, site, tmp_path):
     def passes(html, *steps):
         page.goto(site.add(html))
@@ -190,6 +212,7 @@ def test_a_branch_for_another_platform_is_passed_over(tmp_path):
         ("platform: web", "is a condition"),
         ("{if: {platform: tv}, then: [see: A]}", "android, web or ios"),
         ("see: {name: A}", "`see.name`: is not a key"),
+        ("tap: {text: A, contains: B}", "not both"),
         ("not_see: {in: A}", "give its text, id or role"),
         ("see: {text: A, in: {text: B}}", "`see.in"),
     ],

@@ -39,6 +39,8 @@ class Target:
     """Where it lies, seen from what `within` names."""
     exact: bool = False
     """Only this very name will do."""
+    partial: bool = field(default=False, kw_only=True)
+    """With `exact`, any name that holds these whole words will do."""
     named: bool = False
     """`text` is written as a name, with a capital or in quotes, and not as a description."""
     phrase: str = ""

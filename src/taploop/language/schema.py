@@ -30,6 +30,7 @@ class _Spelling(BaseModel):
 
 class TargetSpelling(_Spelling):
     text: str = ""
+    contains: str = Field("", description="Whole words of a longer name, in place of `text`.")
     id: str = Field("", description="Resource id, accessibility id or test id.")
     role: str = ""
     within: str | dict[Literal["id"], str] = Field("", alias="in", description="The row, card or section.")
@@ -37,7 +38,12 @@ class TargetSpelling(_Spelling):
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:
-        if not (self.text.strip() or self.id or self.role) or self.within in ({}, {"id": ""}):
+        if self.text and self.contains:
+            raise ValueError("give `text` or `contains`, not both")
+        if not ((self.text or self.contains).strip() or self.id or self.role) or self.within in (
+            {},
+            {"id": ""},
+        ):
             raise ValueError("give its text, id or role")
         if self.role and self.role not in roles():
             raise ValueError(f"the role must be one of {', '.join(roles())}")
@@ -45,8 +51,9 @@ class TargetSpelling(_Spelling):
 
     def target(self) -> Target:
         row, inside = (self.within, "") if isinstance(self.within, str) else ("", self.within["id"])
-        where = self.text, self.id, _ROLES.get(self.role, self.role), (row,) * bool(row), self.nth
-        return Target(*where, inside=inside, exact=True, named=True, phrase=self.text)
+        text, partial = self.text or self.contains, bool(self.contains)
+        where = text, self.id, _ROLES.get(self.role, self.role), (row,) * bool(row), self.nth
+        return Target(*where, inside=inside, exact=True, partial=partial, named=True, phrase=text)
 
 
 class StepSpelling(_Spelling):

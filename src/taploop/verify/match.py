@@ -23,7 +23,7 @@ def match(target: Target, view: View, among: Iterable[Control] | None = None) ->
     """The controls that have the target's very name, in its row. Several mean that it is ambiguous."""
     if target.pointed:
         return _again(target.pointed, list(view.controls if among is None else among), view)
-    tests = [_named] if target.exact else [_named, _also_named, _named_with_row]
+    tests = [_named, _holds_words] if target.exact else [_named, _also_named, _named_with_row]
     # A row's second line is one of its names, unless only the very name will do.
     pool = view.controls if among is None else among
     likely = (c for c in pool if not c.spare or (c.whole and not target.exact))
@@ -39,7 +39,7 @@ def match_partly(target: Target, view: View, among: Iterable[Control] | None = N
     fitting = (
         [] if target.exact else _first([_fits, _holds_guess], target, view, (c for c in pool if not c.spare))
     )
-    return fitting or _first([_named], target, view, (c for c in pool if c.spare))
+    return fitting or _first([_named, _holds_words], target, view, (c for c in pool if c.spare))
 
 
 def inside(target: Target, view: View, among: Iterable[Control]) -> list[Control]:
@@ -146,6 +146,12 @@ def _named(target: Target, control: Control, view: View) -> bool:
     if control.markup.popup and control.detail and same(target.text, control.detail):
         return target.exact  # A read-only input goes by its value, and its label comes second.
     return same(target.text, control.name) and (target.exact or not control.guessed or target.named)
+
+
+def _holds_words(target: Target, control: Control, view: View) -> bool:
+    """A typed step's `contains`. "Don't save" does not hold Save."""
+    holds = target.partial and not control.guessed and bool(occurrences(target.text, control.name))
+    return holds and not names.opposes(target.text, control.name)
 
 
 def _also_named(target: Target, control: Control, view: View) -> bool:
