@@ -49,6 +49,16 @@ def test_an_editor_is_replaced_and_read_back(show):
     assert targets(device.read())["Body"].text == "New text"
 
 
+def test_an_editor_takes_the_free_label_of_its_own_wrapper(show):
+    editor = "<div><div><button>B</button></div><div><div contenteditable id={}></div></div></div>".format
+    device = show(f"""<form>
+        <div><h2><label for=a>Body</label></h2><div><input type=hidden id=a>{editor("one")}</div></div>
+        <div><label for=b>Notes</label><textarea id=b hidden></textarea>{editor("two")}</div>
+        <div><label>Title</label><input>{editor("three")}</div>
+        <div><label><input type=checkbox hidden>Public</label>{editor("four")}</div>""")
+    assert [node.hint for node in nodes(device.read()) if node.editable] == ["Body", "Notes", "Title", "", ""]
+
+
 def test_a_field_that_drops_text_is_a_mismatch_that_quotes_nothing(show):
     outcome = act(show("<input aria-label=Code maxlength=4>"), "type", "Code", text="s3cret")
     assert outcome.status == "mismatch" and "s3c" not in outcome.detail

@@ -85,10 +85,11 @@ function showsAt(el, point) {
   const top = elementAt(point);
   if (!top) return false;
   if (within(top, el)) return true;
+  const isTouchable = getComputedStyle(el).pointerEvents !== "none";
+  if (isTouchable && !within(el, top) && paints(top)) return false;
   // A toast lets touches through, and so may a covered screen: only a hit test tells them apart.
   // An animation makes it touchable for that test without changing the DOM.
-  const probe =
-    getComputedStyle(el).pointerEvents === "none" && el.animate({ pointerEvents: ["auto", "auto"] }, 1e3);
+  const probe = !isTouchable && el.animate({ pointerEvents: ["auto", "auto"] }, 1e3);
   const stack = el.getRootNode().elementsFromPoint(...point);
   if (probe) probe.cancel();
   // An `!important` rule beats the animation. Its parent then stands for it.
@@ -103,12 +104,17 @@ function showsAt(el, point) {
 const isOpaque = (el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 const sightOf = (el, boxes) => findPoint(boxes, (point) => showsAt(el, point), SPOTS.slice(0, 7));
 
-/** A point where `el` shows a colour, a frame or other things that have no node, as a drawn spinner does. */
+/** Where `el` shows a colour, a frame or something else that has no node, as a drawn spinner does. */
 function inkOf(el) {
   const inks = (each) => paints(each) || each.matches("svg, label") || each.clientTop || each.clientLeft ||
     ["::before", "::after"].some((part) => getComputedStyle(each, part).content !== "none");
-  const sight = (each) => isOpaque(each) && sightOf(each, visibleBoxes(each, viewport()));
-  return isOpaque(el) && [el, ...el.querySelectorAll("*")].slice(0, 30).filter(inks).map(sight).find(Boolean);
+  if (!isOpaque(el)) return null;
+  // A hit test takes longer the larger the page is, so each is made once, and only until one succeeds.
+  const inside = document.createTreeWalker(el, NodeFilter.SHOW_ELEMENT);
+  for (let each = el, left = 30; each && left--; each = inside.nextNode()) {
+    if (!found.inks.has(each)) found.inks.set(each, inks(each) && isOpaque(each) && sightOf(each, visibleBoxes(each, viewport())));
+    if (found.inks.get(each)) return found.inks.get(each);
+  }
 }
 
 /** The part of a long text node that lies between the top and the bottom of `box`. */

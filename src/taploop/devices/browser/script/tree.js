@@ -20,7 +20,7 @@ const SNAP = 12;
 const SPACE = { run: " " };
 
 /** What actions need of the latest read. They refer to frames and scroll areas by their place here. */
-const nothingFound = () => ({ frames: [], areas: [], awaiting: [], tracks: new Set(), wheels: new Map(), keys: new Map() });
+const nothingFound = () => ({ frames: [], areas: [], awaiting: [], tracks: new Set(), wheels: new Map(), keys: new Map(), inks: new Map() });
 const found = nothingFound();
 
 /** The hidden input that an element is drawn for. */

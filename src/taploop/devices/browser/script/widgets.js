@@ -111,6 +111,19 @@ function looseLabel(el) {
     : null;
 }
 
+/** An editor's label is tied to the hidden input that it fills, or to nothing. They share a wrapper with no other field. */
+function editorLabel(el) {
+  const shows = (each) => each !== el && each.checkVisibility() && solid(boxOf(each));
+  const hasOther = (box) => [...box.querySelectorAll("input, textarea, [contenteditable]")].filter(isField).some(shows);
+  const isFree = (label) =>
+    label.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING && shows(label) &&
+    !(label.control && (shows(label.control) || !label.control.matches("textarea")));
+  for (let box = el.parentElement; box && !hasOther(box); box = box.parentElement) {
+    const label = [...box.querySelectorAll("label")].findLast(isFree);
+    if (label || box.matches("form, body")) return label;
+  }
+}
+
 function nameOf(el) {
   const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const said = (source) => tidy(wordsOf(source)) || (source.querySelector("img[alt]")?.alt ?? "");
@@ -118,7 +131,7 @@ function nameOf(el) {
   return (
     spoken(ids.map((id) => el.getRootNode().getElementById(id))) ||
     tidy(el.getAttribute("aria-label")) ||
-    spoken(el.labels?.length ? [...el.labels] : [looseLabel(el)]) ||
+    spoken(el.labels?.length ? [...el.labels] : [isEditor(el) ? editorLabel(el) : looseLabel(el)]) ||
     tidy(el.getAttribute("alt") || el.getAttribute("title") || el.getAttribute("data-tooltip")) ||
     tidy(el.localName === "svg" ? el.querySelector(":scope > title")?.textContent : "")
   );
