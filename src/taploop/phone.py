@@ -241,7 +241,7 @@ class Phone:
         with FileLock(path.with_suffix(".lock"), mode=0o600):  # Flows that run side by side sign in once.
             result = path.exists() and self._set_up("sign_in", path) and check()
             result = result or (self.clear() and steps() and check() and self._set_up("save_sign_in", path))
-        return result and self._set_up("open")
+        return result if getattr(self.device, "at_start", False) else result and self._set_up("open")
 
     def cancel(self) -> None:
         """Stop the run in progress before its next action. Any thread may call this."""

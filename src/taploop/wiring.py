@@ -34,12 +34,13 @@ def is_appium(target: object) -> bool:
     return isinstance(target, str) and re.match(spellings, target, re.IGNORECASE) is not None
 
 
-def open_device(target: Any, settings: Settings) -> Device:
+def open_device(target: Any, settings: Settings, *, load: bool = True) -> Device:
     """`target` is what `connect` takes: a name, a Playwright page, an Appium driver or a phone."""
     if is_url(target) and not is_appium(target):
         from taploop.devices.browser import open_url
 
-        return open_url(target, desktop=settings.desktop, headed=settings.headed, executable=settings.browser)
+        s = settings
+        return open_url(target, desktop=s.desktop, headed=s.headed, executable=s.browser, load=load)
     if hasattr(target, "main_frame"):
         from taploop.devices.browser import borrow
 

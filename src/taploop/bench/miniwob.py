@@ -20,7 +20,7 @@ from taploop.agent.planning import plan_and_act
 from taploop.agent.run import Ending, Events, Run
 from taploop.bench.suite import Connect, Episode, Play, Score
 from taploop.devices.browser import BrowserDevice, launch
-from taploop.devices.browser.calls import cause
+from taploop.devices.chromium import cause
 from taploop.errors import DeviceError, InputError
 from taploop.language.steps import read_steps
 from taploop.ledger.diagnosis import Suspicion

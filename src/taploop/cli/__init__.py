@@ -1,5 +1,6 @@
 """The `taploop` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -30,10 +31,12 @@ def main() -> None:
             stream.flush()
         except OSError:  # Shutting down would try again, and change the status.
             abruptly = True
+    gc.freeze()  # Shutting down would search every object for cycles, which takes a tenth of a second.
     (os._exit if abruptly else sys.exit)(status)
 
 
 def _prepare() -> None:
+    gc.set_threshold(20_000)  # Imports and screens make many objects and few cycles.
     # Ending as Ctrl-C does closes the ledger and leaves the phone as it was found.
     for name in "SIGTERM", "SIGHUP":
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

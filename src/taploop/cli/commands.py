@@ -132,10 +132,13 @@ def test(
     as_json: AsJson = False,
 ) -> None:
     """Run plain-English UI tests. One that has passed replays with no model."""
-    from taploop.cli.testing import run_flows
+    from taploop.cli.head_start import browser_thread
 
-    tags = tag or (), skip_tag or ()
-    run_flows(settings, flows, devices or (), var or (), tags, frozen, retries, on_each, junit, as_json)
+    with browser_thread(settings, flows) as thread:
+        from taploop.cli.testing import run_flows
+
+        which = flows, devices or (), var or (), (tag or (), skip_tag or ())
+        run_flows(settings, *which, frozen, retries, on_each, junit, as_json, thread)
 
 
 @app.command()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,7 @@ _MARKS = {"failed": ("✗", "red"), "skipped": ("-", "dim"), "healed": ("✓", "
 def run_flows(
     settings: Settings, paths: Sequence[Path], devices: Sequence[str], assignments: Sequence[str],
     tags: tuple[Sequence[str], Sequence[str]], frozen: bool, retries: int, on_each: bool, junit: Path | None,
-    as_json: bool,
+    as_json: bool, thread: Executor,
 ) -> NoReturn:  # fmt: skip
     alone, status = len(devices) < 2, 0
 
@@ -54,7 +55,7 @@ def run_flows(
             flows, lazy = tagged(flows, *tags), LazyModels(models, name_endpoints)
             suite = Suite(flows, lazy, frozen=frozen, retries=retries, listener=listener)
             try:
-                suite.run(devices or [settings.device], on_each=on_each)
+                suite.run(devices or [settings.device], on_each=on_each, thread=thread)
             except KeyboardInterrupt:
                 status = Cancelled.exit_status
         except TaploopError as error:

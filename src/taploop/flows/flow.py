@@ -27,7 +27,7 @@ class FlowStep:
     number: int = 0
     """Its place in the flow as written, from 1. Nested steps count, each once."""
     exact: bool = False  # It is in the typed spelling.
-    arguments: Node | None = None  # Its keys as written, if its kind has a `call`.
+    arguments: Node | None = None  # Its keys as written, if it is one of `COMMANDS`.
     control: Literal["", "if", "while", "count"] = ""
     turns: int = 0  # The count of a `repeat`, or the bound of a `while`.
     body: tuple["FlowStep", ...] = ()

@@ -1,20 +1,14 @@
-"""The kinds of flow step. Loading, mistakes, running and the JSON Schema all follow from `KINDS`."""
+"""The kinds of flow step. Their keys, the mistakes in those and the JSON Schema follow from `KINDS`."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from taploop.devices.setup import SETUPS
-from taploop.errors import InputError
-from taploop.flows.source import Place
 from taploop.language.schema import TAKES, VERBS, StepSpelling, TargetSpelling, roles
-from taploop.phone import Phone
 
 DRAFT = "https://json-schema.org/draft/2019-09/schema"
 Schema = Mapping[str, Any]
-Call = Callable[[Phone], str | None]
-"""Carries a step out, during `phone.running`. It may return a note for the step's line."""
 TEXT: Schema = {"type": ["string", "number", "boolean", "null"]}  # What an editor takes 7, no or ~ for.
 TRUTH: Schema = {"type": ["string", "boolean"]}
 NUMBER: Schema = {"type": ["string", "number"], "pattern": r"^\d+(\.\d+)?$|\$\{", "minimum": 0}
@@ -29,10 +23,6 @@ class Kind:
     takes: Mapping[str, Schema] = field(default_factory=dict)  # The keys that may stand beside it.
     needs: tuple[str, ...] = ()
     checks: bool = False  # It may be a condition.
-    call: Callable[[dict[str, Any], Place], Call] | None = None
-    """Gets the step's keys, filled in, at load and again at its turn. Raises `InputError` for a mistake."""
-    takes_read: bool = False  # Those keys may hold a value from the screen.
-    sets_up: bool = False  # The flow's app is opened only after such steps.
 
 
 def mapping(keys: Mapping[str, Schema], *required: str) -> Schema:
@@ -50,21 +40,7 @@ def _set_up(name: str) -> Kind:
     """`flows/setup.py` reads and plays these, since they depend on the flow's app."""
     takes = {key: {"into": TARGET, "arguments": PAIRS}.get(key, TEXT) for key in SETUPS[name]}
     value = {"anyOf": [TEXT, mapping(takes) if name == "launch" else {"type": "array", "items": TEXT}]}
-    early = name in ("install", "clear", "stop", "grant", "deny", "push")
-    return Kind("A set-up step.", value, takes, (), False, lambda *_: lambda _: None, name == "open", early)
-
-
-def _screenshot(keys: dict[str, Any], _: Place) -> Call:
-    if not re.fullmatch(r"\w[\w .-]{0,49}", name := str(keys["screenshot"]).strip()):
-        raise InputError("A screenshot's name is no path: use up to 50 letters, digits, spaces, `.` or `-`.")
-
-    def take(phone: Phone) -> str:
-        assert phone.running
-        phone.running.settle()
-        saved = phone.running.watch.capture(f"{phone.secrets.mask(name)}-")
-        return "" if saved else f"There is no screenshot: {phone.running.watch.withheld}"
-
-    return take
+    return Kind("A set-up step.", value, takes)
 
 
 _HELD, _IN = ({"anyOf": [TEXT, keys]} for keys in (PAIRS, mapping({"id": TEXT}, "id")))
@@ -83,10 +59,12 @@ KINDS: dict[str, Kind] = {
     "include": Kind("The steps of another file.", takes={"vars": PAIRS}),
     "if": Kind("A statement, or a check step.", CONDITION, {"then": STEPS, "else": STEPS}, ("then",)),
     "repeat": Kind("A count, or {while: a condition}.", _TURNS, {"steps": STEPS, "max": NUMBER}, ("steps",)),
-    "screenshot": Kind("Keep a picture of the screen, under this name.", call=_screenshot),
+    "screenshot": Kind("Keep a picture of the screen, under this name."),
     **{verb: _typed(verb) for verb in VERBS},
     **{name: _set_up(name) for name in SETUPS},
 }
+COMMANDS = ("screenshot", *SETUPS)
+"""The kinds that name no control and check nothing, and whose keys are read again at their turn."""
 STEP_KEYS = {"optional": TRUTH, "timeout": NUMBER}
 FLOW_KEYS: dict[str, Schema] = {
     **dict.fromkeys(("steps", "before", "after"), STEPS),

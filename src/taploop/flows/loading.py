@@ -15,7 +15,7 @@ from taploop.core.steps import map_text
 from taploop.devices.setup import SETUPS
 from taploop.errors import InputError
 from taploop.flows.flow import Flow, FlowStep, flat
-from taploop.flows.kinds import FLOW_KEYS, KINDS
+from taploop.flows.kinds import COMMANDS, FLOW_KEYS, KINDS
 from taploop.flows.schema import Keys, flow_steps, known_keys, seconds, step_keys, truth, turns
 from taploop.flows.setup import read_setup
 from taploop.flows.source import Mistake, Node, Place, read_yaml, suggestion
@@ -220,7 +220,7 @@ class _Loader:
         with _at(place := blank.place):
             found = flow_steps(kind, keys, blank, partial(self.filled, scope=blank.variables, place=place))
             read = names_in(found[0].words, self.reads)
-            if read and (kind == "run" or (KINDS[kind].call and not KINDS[kind].takes_read)):
+            if read and kind in ("run", *COMMANDS) and kind != "open":
                 raise InputError(f"${{{read[0]}}} comes from the screen, so it cannot be part of `{kind}`.")
             refuse_as_goal(found[0].steps, self.reads)
         if kind == "read" and (name := found[0].steps[0].value) in (*blank.variables, *self._secret_names):

@@ -22,7 +22,6 @@ from taploop.devices.setup import SETUPS, Setup
 from taploop.errors import DeviceError, TaploopError
 from taploop.flows.acting import Context, StepPlayer
 from taploop.flows.flow import Flow, FlowStep, flat
-from taploop.flows.kinds import KINDS
 from taploop.flows.locators import find
 from taploop.flows.models import LazyModels
 from taploop.flows.outcome import StepFailed, StepOutcome
@@ -39,6 +38,8 @@ MAX_POPUPS = 3
 """For one step."""
 REMEMBERED = 12
 """Earlier steps that may have said whom a later one is about."""
+_BEFORE_OPENING = ("install", "clear", "stop", "grant", "deny", "push")
+"""The flow's app is opened only after such steps."""
 
 
 @dataclass(slots=True)
@@ -63,9 +64,12 @@ class Player:
         self.run, run.history.keeps_screens = run, True
         failure = yield from self._section(self.flow.steps)
         if self.flow.after:
-            self._cleaning = True
+            self._cleaning, start = True, len(self.outcomes)
             run.budget.resume()
-            failure = next(filter(None, (failure, (yield from self._section(self.flow.after)))), None)
+            late = yield from self._section(self.flow.after)
+            if failure and self.outcomes[start:] and (last := self.outcomes[-1]).how == "failed":
+                failure.args = (f"{failure} In the clean-up, {last} failed. {last.note}",)
+            failure = failure or late
         if failure and not isinstance(failure, StepFailed):
             raise failure
         return Ending("blocked", str(failure)) if failure else Ending("done", "Every step passed.")
@@ -89,7 +93,7 @@ class Player:
 
     def _block(self, steps: Sequence[FlowStep], then: Sequence[FlowStep]) -> Events[None]:
         for at, step in enumerate(steps):
-            if self.flow.app and not (self._opened or KINDS[step.kind].sets_up):
+            if self.flow.app and not (self._opened or step.kind in _BEFORE_OPENING):
                 yield from self._open(self.flow.app, step)
             for turn in count():
                 holds = yield from self._timed(step, later := (*steps[at + 1 :], *then), turn)
@@ -169,10 +173,10 @@ class Player:
                 if (ending := (yield from set_up(self.run, read_setup(self.flow, step)))).status != "done":
                     raise StepFailed(f"{ending.reason.rstrip('.')}.")
                 return StepOutcome(step, "done", self.run.history.goals[-1].detail)
-            if step.arguments and (call := KINDS[step.kind].call):
-                return StepOutcome(
-                    step, "done", call(step.arguments.plain(step.fill), step.place)(self.phone) or ""
-                )
+            if step.kind == "screenshot":
+                self.run.settle()
+                saved = (watch := self.run.watch).capture(f"{self.run.secrets.mask(step.words)}-")
+                return StepOutcome(step, "done", "" if saved else f"There is no screenshot: {watch.withheld}")
         except (Blocked, StepFailed) as error:
             if not written.optional:
                 raise StepFailed(str(error)) from None

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from taploop.agent.values import REFERENCE
 from taploop.core.steps import Condition, Shown, State, Step, Target, Value, map_text
+from taploop.errors import InputError
 from taploop.flows.flow import FlowStep
-from taploop.flows.kinds import KINDS, STEP_KEYS
+from taploop.flows.kinds import COMMANDS, KINDS, STEP_KEYS
 from taploop.flows.source import Node, suggestion
 from taploop.language.clauses import Quoted
 from taploop.language.conditions import read_statement
@@ -60,8 +61,10 @@ def step_keys(item: Node, bare: str = "do") -> tuple[str, Keys]:
 def flow_steps(kind: str, keys: Keys, blank: FlowStep, fill: Fill) -> list[FlowStep]:
     """What an entry that holds no other steps stands for."""
     own = Node({key: node for key, node in keys.items() if key not in STEP_KEYS}, blank.place)
-    if call := KINDS[kind].call:
-        call(own.plain(fill), blank.place)
+    if kind in COMMANDS:
+        given = own.plain(fill)[kind]  # Filled here too, so that an undefined variable shows.
+        if kind == "screenshot" and not re.fullmatch(r"\w[\w .-]{0,49}", str(given).strip()):
+            raise InputError("A screenshot's name is no path: use up to 50 letters, digits, spaces, . or -.")
         written = spell({kind: ""} | own.plain()).removeprefix(f"{kind}: ")
         return [replace(blank, kind=kind, template=written, arguments=own)]
     if kind in VERBS:

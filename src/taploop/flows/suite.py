@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,6 +12,7 @@ from typing import Any
 from taploop.core.protocols import Device
 from taploop.core.result import Result
 from taploop.core.steps import map_text
+from taploop.devices.chromium import keep_browsers
 from taploop.errors import InputError, TaploopError
 from taploop.flows.flow import Flow, flat
 from taploop.flows.models import LazyModels
@@ -60,8 +61,13 @@ class Suite:
         for flow in () if frozen else flows:
             self._require_planner(flow)
 
-    def run(self, devices: Sequence[Any] = (None,), *, on_each: bool = False) -> list[Outcome]:
-        """Each flow runs once, or `on_each` device. Ctrl-C leaves only their clean-up to do."""
+    def run(
+        self, devices: Sequence[Any] = (None,), *, on_each: bool = False, thread: Executor | None = None
+    ) -> list[Outcome]:
+        """Each flow runs once, or `on_each` device. Ctrl-C leaves only their clean-up to do.
+
+        `thread` serves the first device, and may have a browser ready.
+        """
         serials = [d for d in devices if isinstance(d, str) and d != "practice" and "//" not in d]
         if twice := [serial for serial in serials if serials.count(serial) > 1]:
             raise InputError(f"The phone {twice[0]} is named twice, and can run only one flow at a time.")
@@ -72,10 +78,14 @@ class Suite:
         shared = list(self.flows)
         queues = [list(self.flows) if on_each else shared for _ in devices]
         with ThreadPoolExecutor(len(devices)) as pool:
+            lanes: list[Future[None]] = []
             try:
-                list(pool.map(self._lane, devices, queues))
+                for device, queue in zip(devices, queues, strict=True):
+                    lanes.append((pool if lanes else thread or pool).submit(self._lane, device, queue))
+                for lane in lanes:
+                    lane.result()
             finally:
-                self._stop(pool)
+                self._stop(lanes)
         for flow in (flow for queue in (queues if on_each else [shared]) for flow in queue):
             self._finish(Outcome(flow, "no device", self.problems[0].exit_status, str(self.problems[0])))
         order = {flow.path: index for index, flow in enumerate(self.flows)}
@@ -88,9 +98,10 @@ class Suite:
         while True:
             own = map_text(flow, methodcaller("replace", UNIQUE, new_unique()))
             url = own.url or (is_url(device) and device)
-            try:  # A browser of its own, so that no flow, and no try, sees another's cookies.
+            try:  # A page of its own, so that no flow, and no try, sees another's cookies.
                 settings = replace(self._settings, desktop=self._settings.desktop or flow.desktop)
-                with closing(open_device(url, settings)) if url else nullcontext(device) as opened:
+                page = url and closing(open_device(url, settings, load=not flow.sign_in))
+                with page or nullcontext(device) as opened:
                     outcome = self._try(own, opened)
             except TaploopError as error:
                 outcome = Outcome(flow, "browser" if url else device.name, error.exit_status, str(error))
@@ -144,7 +155,7 @@ class Suite:
 
     def _lane(self, target: Any, queue: list[Flow]) -> None:
         """A phone that cannot be opened leaves its flows to the others."""
-        with ExitStack() as stack:
+        with keep_browsers(), ExitStack() as stack:
             phone = None
             if not is_url(target) and any(not flow.url for flow in self.flows):
                 try:
@@ -152,10 +163,7 @@ class Suite:
                 except TaploopError as error:
                     self.problems.append(error)
 
-            def can_run(flow: Flow) -> bool:
-                return bool(phone or flow.url or (is_url(target) and not flow.app))
-
-            while flow := self._take(queue, can_run):
+            while flow := self._take(queue, phone=bool(phone), page=is_url(target)):
                 self._finish(self.play(flow, phone or target))
 
     def _finish(self, outcome: Outcome) -> None:
@@ -163,22 +171,23 @@ class Suite:
             self.outcomes.append(outcome)
             self._listener.on_flow(outcome)
 
-    def _take(self, queue: list[Flow], can_run: Callable[[Flow], bool]) -> Flow | None:
+    def _take(self, queue: list[Flow], *, phone: bool, page: bool) -> Flow | None:
         with self._lock:
             for index, flow in enumerate(() if self._stopped.is_set() else queue):
-                if can_run(flow):
+                if phone or flow.url or (page and not flow.app):
                     return queue.pop(index)
         return None
 
-    def _stop(self, pool: ThreadPoolExecutor) -> None:
+    def _stop(self, lanes: Sequence[Future[None]]) -> None:
         self._stopped.set()
         try:
             for player in [*self._playing.values()]:
                 player.stop()
-            pool.shutdown()
+            wait(lanes)
         finally:  # A second Ctrl-C ends the clean-up too.
             for phone in [*self._playing]:
                 phone.cancel()
+            wait(lanes)
 
     def _require_planner(self, flow: Flow) -> None:
         for step in flat(flow.steps + flow.after):
@@ -193,8 +202,6 @@ def _reported(outcome: Outcome) -> Outcome:
     result = outcome.result
     if outcome.failed_step and result.status != "blocked":
         outcome = replace(outcome, reason=f"{outcome.failed_step} stopped. {result.reason}")
-    for later in [step for step in outcome.steps if step.how == "failed"][1:]:
-        outcome = replace(outcome, reason=f"{outcome.reason} In the clean-up, {later} failed. {later.note}")
     with suppress(TaploopError):  # The failure itself matters more than its report.
         outcome = replace(outcome, report=result.run_dir and write_report(result.run_dir))
     return outcome

@@ -9,6 +9,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from taploop.devices.chromium import cause
 from taploop.errors import DeviceError
 
 DEADLINE = 7.0
@@ -68,8 +69,3 @@ class Timeout:
         """End the call under way, if any, with `DialogOpened`. For use in an event handler."""
         if self._give_up:
             asyncio.get_running_loop().call_soon(self._give_up, DialogOpened("a dialog opened"))
-
-
-def cause(error: Exception) -> str:
-    """The first line of a Playwright error, without the name of the call."""
-    return str(error).partition("\n")[0].split(": ", 1)[-1].rstrip(". ")

@@ -11,11 +11,11 @@ from taploop.core.actions import Outcome, Screenshot
 from taploop.devices.browser.acting import Prepared, answer_dialog, back_in_page, home_in_page, on_page
 from taploop.devices.browser.calls import DEADLINE, RECHECK, DialogOpened, Frozen, NoReply, Timeout
 from taploop.devices.browser.keyboard import split_keyboard
-from taploop.devices.browser.launch import launch, new_page
 from taploop.devices.browser.outline import Route, outline_of, reveal
-from taploop.devices.browser.reading import Reading
+from taploop.devices.browser.reading import Raw, Reading
 from taploop.devices.browser.setup import carry_out, choose_files
 from taploop.devices.browser.tab import Tab
+from taploop.devices.chromium import launch, new_page
 from taploop.devices.setup import Setup
 from taploop.errors import DeviceError, InputError, NotSent, ReadFailed
 from taploop.screen.outline import Outline
@@ -40,17 +40,24 @@ _UNREACHED = """(all) => all.some((el) => {
 
 
 def open_url(
-    url: str, *, desktop: bool = False, headed: bool = False, executable: str | None = None
+    url: str, *, desktop: bool = False, headed: bool = False, executable: str | None = None, load: bool = True
 ) -> "BrowserDevice":
-    """Open `url` in a browser of its own, which closes with the device."""
+    """Open `url` with cookies and storage of its own. Without `load`, a set-up step is to open it."""
     if not url.lower().startswith(("http://", "https://", "file:")):
         raise InputError(f"{url!r} is not a web address. Start it with http://, https:// or file://.")
     with ExitStack() as stack:
-        browser = stack.enter_context(launch(headed=headed, executable=executable))
-        device = BrowserDevice(new_page(browser, desktop=desktop), home=url)
-        device.load()
+        page = new_page(stack.enter_context(launch(headed=headed, executable=executable)), desktop=desktop)
+        stack.callback(_discard, page)
+        device = BrowserDevice(page, home=url, opened=load)
+        if load:
+            device.load()
         device.owned = stack.pop_all()
         return device
+
+
+def _discard(page: "Page") -> None:
+    with suppress(NoReply), Timeout().after():
+        page.context.close()
 
 
 def borrow(page: "Page") -> "BrowserDevice":
@@ -66,14 +73,25 @@ def borrow(page: "Page") -> "BrowserDevice":
     return BrowserDevice(page, home=page.url)
 
 
+@contextmanager
+def _else_read_failed(what: str) -> Iterator[None]:
+    try:
+        yield
+    except NoReply as error:
+        raise ReadFailed(f"{what} ({error}).") from None
+
+
 class BrowserDevice:
-    def __init__(self, page: "Page", home: str) -> None:
+    def __init__(self, page: "Page", home: str, *, opened: bool = True) -> None:
         self.owned: ExitStack | None = None
         """What closes with the device. None for a borrowed page."""
-        self._home = home
+        self.at_start = False
+        """A saved sign-in has just loaded the start address, and nothing has been sent since."""
+        self._home, self._opened = home, opened
         self._timeout, self._first_sent = Timeout(), float("inf")
         self._tabs: list[Tab] = []
         self._reading: Reading | None = None
+        self._last: tuple[Screen, list[Raw], bool] = Screen((0, 0), ()), [], False
         self._routes: dict[str, Route] = {}
         viewport = page.viewport_size or {"width": 1280, "height": 800}
         self._size = viewport["width"], viewport["height"]
@@ -98,7 +116,7 @@ class BrowserDevice:
         try:
             with suppress(DialogOpened):
                 with self._timeout.after(_OPEN_DEADLINE):
-                    tab.documents.top.ask("hasTouch")  # Attach now: a dialog at load would prevent it.
+                    _ = tab.documents  # Attach now: a dialog at load would prevent it.
                     tab.page.goto(self._home, wait_until="commit", timeout=0)
                 while not self._parsed(tab):
                     if monotonic() > deadline:
@@ -106,8 +124,10 @@ class BrowserDevice:
         except Frozen as error:
             raise Frozen(f"Cannot open {self.name}, so no action was sent. {error}") from None
         except NoReply as error:
-            reason = str(error).partition(" at ")[0]
-            raise DeviceError(f"Cannot open {self.name} ({reason}). Check the address.") from None
+            raise self._cannot_open(str(error).partition(" at ")[0]) from None
+
+    def _cannot_open(self, why: str) -> DeviceError:
+        return DeviceError(f"Cannot open {self.name} ({why}). Check the address.")
 
     def read(self) -> Screen:
         try:
@@ -122,30 +142,20 @@ class BrowserDevice:
     @property
     def identity(self) -> str:
         """The tab in front, as every process that drives this browser knows it."""
-        try:
-            with self._timeout.after():
-                return f"tab {self._front().id}"
-        except NoReply as error:
-            raise ReadFailed(f"The browser did not name its tab ({error}).") from None
+        with _else_read_failed("The browser did not name its tab"), self._timeout.after():
+            return f"tab {self._front().id}"
 
     def has_unreached_text(self) -> bool:
         """Whether a filled field or a frame is in view but takes no touch, so that the tree leaves it out."""
-        try:
-            with self._timeout.after():
-                found = (frame.locator("input, textarea, iframe") for frame in self.page.frames)
-                return any(each.evaluate_all(_UNREACHED) for each in found)
-        except NoReply as error:
-            raise ReadFailed(f"The page gave no screenshot ({error}).") from None
+        with _else_read_failed("The page gave no screenshot"), self._timeout.after():
+            found = (frame.locator("input, textarea, iframe") for frame in self.page.frames)
+            return any(each.evaluate_all(_UNREACHED) for each in found)
 
     def screenshot(self) -> Screenshot:
-        tab = self._front()
-        try:
-            if tab.dialog:
-                raise DialogOpened("a JavaScript dialog is open")
-            with self._asking():
-                return Screenshot(tab.page.screenshot(type="jpeg", quality=80, caret="initial"))
-        except NoReply as error:
-            raise ReadFailed(f"The page gave no screenshot ({error}).") from None
+        if self._front().dialog:
+            raise ReadFailed("The page gave no screenshot (a JavaScript dialog is open).")
+        with _else_read_failed("The page gave no screenshot"), self._asking():
+            return Screenshot(self.page.screenshot(type="jpeg", quality=80, caret="initial"))
 
     def send(self, action: Candidate) -> Outcome:
         tab = self._front()
@@ -155,7 +165,7 @@ class BrowserDevice:
         except NoReply as error:
             raise NotSent(f"Nothing was sent: the page was not ready ({error}). Read it again.") from None
         tab.traffic.acted(monotonic())
-        self._first_sent = min(self._first_sent, time())
+        self._first_sent, self.at_start = min(self._first_sent, time()), False
         try:
             with self._timeout.after():
                 chooses = self.files and action.kind == "tap" and not action.unfolds
@@ -171,13 +181,17 @@ class BrowserDevice:
         if (tab := self._front()).dialog:
             raise NotSent("Nothing was sent: the page is showing a dialog. Answer it first.")
         tab.traffic.acted(monotonic())
-        tab.leaving = True
+        tab.leaving, self.at_start = True, False
         try:
             with self._timeout.after(_OPEN_DEADLINE + setup.timeout):
-                return carry_out(tab, setup, self._home)
+                outcome = carry_out(tab, setup, self._home)
+            self._opened, self.at_start = True, setup.kind == "sign_in" and tab.page.url == self._home
+            return outcome
         except (NoReply, InputError, ValueError) as error:
             if (why := str(error).partition(" at ")[0]) == "Download is starting" and setup.kind == "open":
                 return Outcome("verified", "it is a download")
+            if isinstance(error, NoReply) and not self._opened:
+                raise self._cannot_open(why) from None
             return Outcome("unknown" if type(error) is NoReply and "net::" not in why else "mismatch", why)
         finally:
             tab.leaving = False
@@ -219,10 +233,8 @@ class BrowserDevice:
             self.owned.close()
             return
         for tab in tabs:
-            with (
-                suppress(NoReply),
-                self._timeout.after(RECHECK if self._timeout.expired else _LEAVE_DEADLINE),
-            ):
+            seconds = RECHECK if self._timeout.expired else _LEAVE_DEADLINE
+            with suppress(NoReply), self._timeout.after(seconds):
                 tab.leave()
 
     @contextmanager
@@ -282,15 +294,12 @@ class BrowserDevice:
         root, keyboard = split_keyboard(reading.root)
         windows = (Window(root, origin), *([Window(keyboard, origin, "keyboard")] if keyboard else []))
         busy = was_busy or reading.busy or tab.traffic.busy(monotonic())
-        return Screen(
-            self._size,
-            windows,
-            origin,
-            busy,
-            url=reading.url,
-            title=reading.title,
-            downloads=tuple(tab.downloads),
-        )
+        url, title, downloads = reading.url, reading.title, tuple(tab.downloads)
+        screen = Screen(self._size, windows, origin, busy, url=url, title=title, downloads=downloads)
+        # What was worked out for a screen is remembered for that very object. Its `==` passes over looks.
+        if self._last[1:] != (reading.answers, busy) or self._last[0] != screen:
+            self._last = screen, reading.answers, busy
+        return self._last[0]
 
     def _prepare(self, tab: Tab, action: Candidate) -> Prepared:
         """Check all that can be checked without touching the page."""

@@ -62,6 +62,7 @@ class Reading:
         self.busy = False
         self.url = self.title = ""
         self.areas: list[Area] = []
+        self.answers: list[Raw] = []
         self._sites: list[str] = []
         """The origins of the documents being read, outermost first."""
         raw = self._read(documents.top)
@@ -71,6 +72,7 @@ class Reading:
 
     def _read(self, document: Document) -> Raw:
         answer = document.ask("read", self._since_ms)
+        self.answers.append(answer)
         self.busy |= answer["busy"]
         if not self.url:  # A frame's are not the page's.
             self.url, self.title = answer["url"], answer["title"]

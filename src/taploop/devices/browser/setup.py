@@ -27,8 +27,9 @@ def carry_out(tab: Tab, setup: Setup, home: str) -> Outcome:
             return _go(tab, address * (setup.kind == "open"))
         case "clear" | "sign_in":
             address, state = json.loads(Path(value).read_text() if value else json.dumps((home, {})))
-            page.evaluate("addEventListener('pagehide', () => sessionStorage.clear())")
-            _go(tab, "about:blank")  # A page may write to its storage as it closes.
+            if page.url != "about:blank":
+                page.evaluate("addEventListener('pagehide', () => sessionStorage.clear())")
+                _go(tab, "about:blank")  # A page may write to its storage as it closes.
             page.context.set_storage_state(state)
             outcome = _go(tab, address)
             expired = value and urlsplit(page.url)[:3] != urlsplit(address)[:3]
