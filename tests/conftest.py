@@ -1,8 +1,11 @@
 import os
+import time
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from taploop.core.budget import Budget
 
 pytest_plugins = ["tests.rig.adb", "tests.rig.browser"]
 
@@ -30,6 +33,20 @@ def isolated(request, monkeypatch, tmp_path_factory):
         monkeypatch.setenv("TAPLOOP_OPENROUTER_URL", CLOSED_PORT)
     monkeypatch.setenv("TAPLOOP_RUNS_DIR", str(tmp_path_factory.mktemp("runs")))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+@pytest.fixture
+def skipped_pauses(monkeypatch):
+    """A run's pauses only move the clock on. It is for a practice phone, which shares the clock."""
+    now, pause, skipped = time.monotonic, Budget.pause, 0.0
+
+    def skip(budget, seconds):
+        nonlocal skipped
+        skipped += seconds
+        pause(budget, 0)
+
+    monkeypatch.setattr(time, "monotonic", lambda: now() + skipped)
+    monkeypatch.setattr(Budget, "pause", skip)
 
 
 @pytest.fixture(scope="session")

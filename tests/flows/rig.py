@@ -21,8 +21,9 @@ def write(folder, text, name="flow.yaml"):
 def play(path, phone=None, *, variables=None, frozen=False, **settings):
     """With the local chooser, unless `settings` name another."""
     with closing(Models(Settings.load(**settings))) as models:
-        suite = Suite([load_flow(path, variables)], LazyModels(models), frozen=frozen)
-        [outcome] = suite.run([phone or PracticePhone()])
+        suite = Suite([flow := load_flow(path, variables)], LazyModels(models), frozen=frozen)
+        # On this thread, a flow's page opens in the `browser` fixture's browser.
+        [outcome] = [suite.play(flow, None)] if flow.url else suite.run([phone or PracticePhone()])
     return outcome
 
 

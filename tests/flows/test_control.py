@@ -12,7 +12,7 @@ import taploop
 from taploop.cli.junit import write_junit
 from taploop.errors import CannotTell, InputError
 from taploop.flows import LazyModels, Listener, Suite, load_flow
-from taploop.ledger.events import Captured, StepBegan
+from taploop.ledger.events import Captured, Ended, StepBegan
 from taploop.practice import PracticePhone
 from taploop.settings import Settings
 from taploop.wiring import Models
@@ -147,6 +147,7 @@ BRANCHES = """
 """
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_each_branch_keeps_its_recording_while_the_other_runs(tmp_path):
     path, phone = write(tmp_path, BRANCHES), PracticePhone()
     first = scripted(path, phone, jev={"Tap the thing": ["Tap Battery"]})
@@ -159,6 +160,7 @@ def test_each_branch_keeps_its_recording_while_the_other_runs(tmp_path):
         assert tapped(phone)[-1].startswith(last)
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_a_condition_that_cannot_be_told_takes_neither_branch(tmp_path):
     path = write(tmp_path, "app: Notes\nsteps:\n- {if: {on: Teleport}, then: Go back, else: Go back}")
     outcome = play(path)
@@ -186,6 +188,7 @@ def test_a_loop_takes_as_many_turns_as_each_run_needs_up_to_its_bound(tmp_path, 
     assert "flow.yaml:2" in outcome.reason and "after 3 turns" in outcome.reason
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_what_a_model_chose_in_each_turn_is_replayed(tmp_path):
     flow = "app: Settings\ntimeout: 0\nsteps:\n- repeat: 2\n  steps: [{repeat: 1, steps: Tap the thing}]"
     path = write(tmp_path, flow)
@@ -195,11 +198,13 @@ def test_what_a_model_chose_in_each_turn_is_replayed(tmp_path):
     assert (outcome.model_calls, outcome.rewritten, phone.settings["dark_theme"]) == (0, False, True)
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_a_value_from_a_branch_that_did_not_run_is_not_typed(tmp_path):
     flow = "app: Notes\nsteps:\n- {if: {see: Teleport}, then: {read: Title, as: X}}\n- type: ${X}"
     assert "${X} has no value" in play(write(tmp_path, flow)).reason
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_exact_steps_need_no_model_and_no_replay_file(tmp_path):
     flow = """
         app: Settings
@@ -218,15 +223,18 @@ def test_exact_steps_need_no_model_and_no_replay_file(tmp_path):
     ("step", "last", "settings", "told"),
     [
         ("tap: Display", "press: Home", {"max_actions": 1}, ["step 1", "limit of 1 actions"]),
+        ("tap: Display", "see: Teleport", {"max_actions": 1}, ["step 1", "limit of 1", "clean-up", "step 3"]),
         ("see: Display", "tap: Teleport", {}, ["step 3"]),
         ("tap: Nowhere", "tap: Teleport", {}, ["step 1", "Nowhere", "clean-up", "step 3", "Teleport"]),
     ],
 )
+@pytest.mark.usefixtures("skipped_pauses")
 def test_the_clean_up_always_runs_and_hides_no_failure(tmp_path, step, last, settings, told):
     path = write(tmp_path, f"app: Settings\ntimeout: 0\nafter: [see: Display, {last}]\nsteps: [{step}]")
     outcome = play(path, **settings)
     assert (outcome.status, numbers(outcome)) == ("failed", [1, 2, 3])
     assert all(words in outcome.reason for words in told), outcome.reason
+    assert all(words in events(outcome.result, Ended)[0].reason for words in told[1:])
 
 
 def test_the_clean_up_outlasts_ctrl_c(tmp_path):
@@ -242,6 +250,7 @@ def test_the_clean_up_outlasts_ctrl_c(tmp_path):
     assert (ways(outcome)[-2:], outcome.ok, outcome.failed_tries) == (["failed", "done"], False, ())
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_a_flow_that_passes_only_on_a_retry_is_flaky(tmp_path):
     flow = """
         app: Settings

@@ -16,7 +16,7 @@ LOG = "<script>const events = [], log = (e) => { events.push(e); document.body.a
 
 
 @pytest.fixture
-def run(shared_context, site, tmp_path):
+def run(show, site, tmp_path):
     """Plays steps on a page, and returns whether they passed and what happened to the page."""
 
     def attempt(html, steps, frozen=False, **variables):
@@ -27,8 +27,9 @@ def run(shared_context, site, tmp_path):
             outcome = Suite([flow], models, frozen=frozen).play(flow, device)
         return outcome.ok, page.evaluate("events")
 
-    with closing(shared_context(False).new_page()) as page:
-        yield attempt
+    page = (first := show("")).page
+    first.close()
+    return attempt
 
 
 def buttons(*names):

@@ -6,6 +6,8 @@ from taploop.practice import INSTANT, PracticePhone, kit
 from tests.flows.rig import play, record, replay_text, scripted, tapped, ways, write
 from tests.rig.services import Judge, delegate, finish, goal
 
+pytestmark = pytest.mark.usefixtures("skipped_pauses")
+
 DARK = """
     app: Settings
     timeout: 0.2

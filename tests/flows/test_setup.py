@@ -2,9 +2,11 @@
 
 import json
 import stat
+import threading
 from contextlib import closing
 
 import pytest
+from filelock import FileLock
 
 import taploop
 from taploop.devices.browser import borrow, new_page
@@ -212,8 +214,28 @@ def test_a_sign_in_is_saved_privately_reused_and_made_afresh(page, site, tmp_pat
     assert signs_in() == 1
 
 
+def test_flows_side_by_side_sign_in_once_and_a_later_one_loads_one_page(browser, site, tmp_path, monkeypatch):
+    def together(lock):
+        both.wait(60)
+        return enter(lock)
+
+    site.add("<button onclick=\"document.cookie = 'in=1'; location = '/home'\">Sign in</button>", "/login")
+    url = site.add("<p id=p></p><script>p.append(document.cookie ? 'Hello' : 'No')</script>", "/home")
+    write(tmp_path, "steps: [open: /login, tap: Sign in, see: Hello]", "sign-in.yaml")
+    path = write(tmp_path, f"url: {url}\nsign_in: sign-in.yaml\nsteps: [see: Hello]")
+    both, enter = threading.Barrier(2), FileLock.__enter__
+    with monkeypatch.context() as patch:
+        patch.setattr(FileLock, "__enter__", together)
+        outcomes = Suite([load_flow(path)], LazyModels(Models(Settings.load()))).run([url, url], on_each=True)
+    assert [outcome.reason for outcome in outcomes] == ["", ""] and site.visits.count("/login") == 1
+    site.visits.clear()
+    assert play(path, None).ok and [each for each in site.visits if each != "/favicon.ico"] == ["/home"]
+    site.close()
+    assert (down := play(path, None)).status == "error" and f"Cannot open {url} (" in down.reason
+
+
 def test_the_desktop_key_gives_a_desktop_window(tmp_path, monkeypatch):
-    def refuse(url, settings):
+    def refuse(url, settings, load):
         raise InputError(f"desktop is {settings.desktop}")
 
     monkeypatch.setattr("taploop.flows.suite.open_device", refuse)

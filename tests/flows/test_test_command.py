@@ -1,6 +1,8 @@
 """`taploop test` as a user runs it, on copies of the examples."""
 
 import json
+import re
+import shlex
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -8,8 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from taploop.cli.testing import tagged
-from taploop.devices.browser import launch
-from taploop.errors import DeviceError, InputError
+from taploop.errors import InputError
 from taploop.flows import load_flows
 from taploop.practice import PracticePhone
 from tests.flows.rig import play, record, ways, write
@@ -20,12 +21,7 @@ SEES = "app: {app}\ntimeout: 0\nsteps:\n- see: {text}"
 
 
 @pytest.fixture
-def library(tmp_path):
-    try:
-        with launch():
-            pass
-    except DeviceError as error:
-        pytest.skip(str(error))
+def library(browser, tmp_path):
     return shutil.copytree(EXAMPLES / "web", tmp_path / "web")
 
 
@@ -39,6 +35,21 @@ def test_the_phone_examples_record_and_then_replay_with_no_model_loaded(tmp_path
     flows = json.loads(again.stdout)["flows"]
     assert [(f["status"], f["model_calls"], f["replay_written"]) for f in flows] == [("passed", 0, False)] * 3
     assert not any(word in again.stderr for word in ("onnxruntime", "openai", "numpy", "chooser: "))
+
+
+def test_the_tutorials_commands_do_what_it_says(browser, tmp_path):
+    def block(language):
+        return "".join(re.findall(rf"(?ms)^```{language}\n(.*?)^```", page))
+
+    page = (EXAMPLES.parent / "docs/first-test.md").read_text(encoding="utf-8")
+    shutil.copytree(EXAMPLES / "web", tmp_path / "examples/web")
+    write(tmp_path, block("yaml"), "first.yaml")
+    lines = [shlex.split(line.replace("$PWD", str(tmp_path)))[1:] for line in block("sh").splitlines()]
+    look, first, again, failed = runs = [command(*arguments, cwd=tmp_path) for arguments in lines]
+    assert [run.returncode for run in runs] == [0, 0, 0, 1]
+    assert all(name in look.stdout for name in ("Name", "Card number", "Sign in"))
+    assert "first.replay.yaml" in first.stdout and "Middlemarch (replayed)" in again.stderr
+    assert "first.yaml:9: step 5" in failed.stdout and "report: " in failed.stdout
 
 
 def test_the_web_example_replays_at_desktop_size_under_an_added_dialog(library):

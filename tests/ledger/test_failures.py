@@ -39,6 +39,7 @@ def log_of(result):
         ("see: Zzzzzz", "see: Zzzzzz", "is absent", False),
     ],
 )
+@pytest.mark.usefixtures("skipped_pauses")
 def test_a_report_opens_on_the_failing_step_and_suspects_nothing(tmp_path, step, expected, found, outlined):
     flow = write(tmp_path, f"{FORM}- {step}\nafter:\n- press: Home")
     page = html.parse(report := play(flow).report)
@@ -71,6 +72,7 @@ def test_a_failed_do_writes_a_report_that_opens_on_its_step():
     assert suspicion.startswith("approval") and "--allow pay" in panel
 
 
+@pytest.mark.usefixtures("skipped_pauses")
 def test_a_crash_is_shown_with_its_trace(tmp_path):
     (phone := PracticePhone()).interrupt("crash", after_actions=2)
     log, suspicion = texts(play(write(tmp_path, FORM), phone).report, "log", "suspicion")

@@ -1,6 +1,7 @@
 import io
 import stat
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import get_args
 
@@ -15,7 +16,6 @@ from taploop.errors import InputError
 from taploop.ledger.events import Captured, Checked, Event
 from taploop.ledger.report import render, write_report
 from taploop.ledger.store import Ledger
-from tests.rig.browser import browser  # noqa: F401
 from tests.rig.ledgers import EVERY_KIND, PLANS, SCREEN, choice, ended, every_kind, goal, started, tap
 from tests.rig.runs import driven
 from tests.rig.services import delegate, finish
@@ -39,15 +39,15 @@ def report(tmp_path):
 
 
 @pytest.fixture
-def visit(browser):  # noqa: F811
+def visit(shared_context):
     def visit(path, width=1280, **options):
-        page = context.new_page()
+        page = pages.enter_context(shared_context(True).new_page())
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(**options)
         page.goto(path.as_uri())
         return page
 
-    with browser.new_context() as context:
+    with ExitStack() as pages:
         yield visit
 
 

@@ -3,13 +3,15 @@
 import mimetypes
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from playwright.sync_api import Error
 
 from taploop.devices.browser import borrow, launch, new_page
+from taploop.devices.chromium import keep_browsers
 from taploop.errors import DeviceError, ReadFailed
 from taploop.screen.view import Candidate
 
@@ -24,11 +26,13 @@ class Site:
     def __init__(self):
         self.pages = {}
         self.held = {}
+        self.visits = []
         site = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 path = self.path.partition("?")[0]
+                site.visits.append(path)
                 if path in site.held:
                     site.held[path].wait()
                 self.send_response(200 if path in site.pages else 404)
@@ -60,15 +64,29 @@ class Site:
         self._server.server_close()
 
 
+_kept = ExitStack()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item, nextitem):
+    """The browser outlasts its module if the next one is in a folder whose tests run no asyncio."""
+    with _kept.pop_all():
+        if nextitem and nextitem.path.parent.name in ("browser", "flows", "ledger"):
+            _kept.enter_context(keep_browsers())
+        return (yield)
+
+
 @pytest.fixture(scope="module")
 def browser():
-    """One for each module: Playwright's event loop must be gone before another module runs asyncio."""
+    """Not for the session: Playwright's event loop must be gone before another module runs asyncio."""
     with ExitStack() as stack:
         try:
             started = stack.enter_context(launch())
         except DeviceError as error:
             pytest.skip(str(error))
         yield started
+        for context in started.contexts:
+            context.close()
 
 
 @pytest.fixture
@@ -90,14 +108,42 @@ def shared_context(browser):
     return context
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """Blank pages that earlier tests are done with, by context."""
+    return {}
+
+
 @pytest.fixture
-def show(shared_context, site):
-    """`show(html)` gives a device on a fresh page with that content."""
-    with ExitStack() as stack:
+def show(shared_context, spare_pages, site):
+    """`show(html)` gives a device on a page with that content and no history.
+
+    The page serves later tests too, so make your own for a route, a listener or an init script.
+    """
+
+    def put_back(page, size):
+        with suppress(Error):  # It is closed, or hangs.
+            page.goto("about:blank", timeout=1000)
+            session = page.context.new_cdp_session(page)
+            session.send("Page.resetNavigationHistory")
+            session.detach()
+            page.mouse.move(-1, -1)
+            page.clear_console_messages()
+            if page.viewport_size == size:
+                spare_pages.setdefault(page.context, []).append(page)
+
+    def close_the_rest(context):
+        for page in {*context.pages[1:]} - {*spare_pages.get(context, ())}:
+            page.close()
+
+    with ExitStack() as last, ExitStack() as stack:
 
         def show(html, *, desktop=False):
-            page = shared_context(desktop).new_page()
-            stack.callback(lambda: [each.close() for each in page.context.pages[1:]])
+            context = shared_context(desktop)
+            page = spare_pages[context].pop() if spare_pages.get(context) else context.new_page()
+            last.callback(close_the_rest, context)
+            stack.callback(put_back, page, page.viewport_size)
+            page.bring_to_front()
             page.goto(site.add(html))
             device = borrow(page)
             stack.callback(device.close)

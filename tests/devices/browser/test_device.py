@@ -1,22 +1,27 @@
+import re
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 from functools import partial
 
 import pytest
 from playwright.sync_api import Error
 
+import taploop
+from taploop.core.usage import Retry
 from taploop.devices.browser import borrow, calls, launch, new_page, open_url
 from taploop.errors import DeviceError, InputError, NotSent, ReadFailed
 from tests.rig.browser import BLOCK, act, shows, words
-from tests.rig.runs import shortened
+from tests.rig.runs import events, shortened
 
 
 def test_a_missing_extra_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright.sync_api", None)
-    with pytest.raises(DeviceError, match=r"pip install .*\[web\]"):
-        open_url("http://127.0.0.1:9")
+    with pytest.raises(DeviceError, match=r"pip install .*\[web\]"), ThreadPoolExecutor() as no_browser_yet:
+        no_browser_yet.submit(open_url, "http://127.0.0.1:9").result()
 
 
 def test_a_file_opens_on_a_phone_sized_screen_even_if_it_greets_with_a_dialog(browser, tmp_path):
@@ -124,23 +129,48 @@ def test_a_page_that_waits_for_a_slow_server_is_not_frozen(show, site, monkeypat
 LOOP = "for (;;);"
 
 
+HANGS = f"<button onclick='{LOOP}'>Hang</button>"
+
+
+def test_a_frozen_page_ends_the_command_with_no_retry(browser, site):
+    line = shortened({"taploop.devices.browser.calls.DEADLINE": 3}, "do", "-d", site.add(HANGS), "Tap Hang")
+    done = subprocess.run(line, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    said = " ".join((done.stdout + done.stderr).split())
+    assert done.returncode == 3 and "retrying" not in said and "frozen" in said
+    assert "(Tap Hang), may or may not have arrived" in said
+
+
 @pytest.mark.parametrize(
     ("html", "sent"),
     [
-        (f"<button onclick='{LOOP}'>Hang</button>", "(Tap Hang), may or may not have arrived"),
         (f"<button onclick='setTimeout(() => {{{LOOP}}}, 300)'>Hang</button>", "(Tap Hang), "),
-        (f"<button>Hang</button><script>{LOOP}</script>", "no action was sent"),
         ("<iframe src=FRAME></iframe>", "(Tap Hang), may or may not have arrived"),
     ],
-    ids=["handler", "timer", "load", "frame"],
+    ids=["timer", "frame"],
 )
-def test_a_frozen_page_ends_the_command_with_no_retry(browser, site, html, sent):
-    site.add(f"<button onclick='{LOOP}'>Hang</button>", "/frame")
-    url = site.add(html.replace("FRAME", f"{site.other_origin}/frame"))
-    line = shortened({"taploop.devices.browser.calls.DEADLINE": 3}, "do", "-d", url, "Tap Hang")
-    done = subprocess.run(line, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    said = " ".join((done.stdout + done.stderr).split())
-    assert done.returncode == 3 and "retrying" not in said and "frozen" in said and sent in said
+def test_a_loop_anywhere_ends_the_run_and_spares_the_next_page(browser, site, monkeypatch, html, sent):
+    site.add(HANGS, "/frame")
+    with taploop.connect(site.add(html.replace("FRAME", f"{site.other_origin}/frame"))) as phone:
+        phone.look()
+        with monkeypatch.context() as patch:
+            patch.setattr(calls, "DEADLINE", 1.5)
+            result = phone.do({"tap": "Hang"})
+    assert result.status == "error" and "frozen" in result.reason and sent in result.reason
+    assert not events(result, Retry)
+    with closing(open_url(site.add("Next"))) as device:
+        assert device.page.context.browser is browser and words(device.read()) == ["Next"]
+
+
+def test_a_page_that_freezes_as_it_loads_is_not_opened(browser, site, monkeypatch):
+    monkeypatch.setattr(calls, "DEADLINE", 1.5)
+    with pytest.raises(calls.Frozen, match=r"no action was sent.*frozen"):
+        open_url(site.add(f"<script>{LOOP}</script>"))
+
+
+def test_our_flags_keep_the_features_that_playwright_disables(browser):
+    line = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    theirs, ours = ({*names.split(",")} for names in re.findall(r"--disable-features=(\S+)", line))
+    assert theirs < ours
 
 
 def test_an_error_inside_launch_is_not_swallowed():

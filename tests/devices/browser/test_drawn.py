@@ -1,7 +1,7 @@
 """Apps that build their controls from plain boxes."""
 
 from taploop.screen.survey import survey
-from tests.rig.browser import act, shows, targets, words
+from tests.rig.browser import act, read_until, shows, targets, words
 
 SCRIM = "position:fixed;inset:0;background:#0008"
 PANEL = "position:fixed;inset:70% 0 0;background:#fff"
@@ -62,6 +62,14 @@ def test_ticks_fills_and_colours_are_read_from_their_looks(show):
     found = targets(screen)
     assert list(found) == ["Never", "all", "heart_filled", "star", "red", "blue", "grey"]
     assert found["Never"].selected and found["all"].checked
+
+
+def test_a_screen_is_reused_only_while_even_its_looks_are_the_same(show):
+    device = show("<button id=a>★</button><button>★</button>")
+    first = read_until(device, lambda screen: not screen.busy)
+    assert device.read() is first
+    device.page.evaluate("a.style.color = 'gold'")
+    assert read_until(device, lambda screen: not screen.busy) is not first
 
 
 def test_a_bare_slider_is_dragged_and_home_swipes_up_from_a_gesture_bar(show):
