@@ -1,5 +1,6 @@
 """The cases of tests/cases, with the page itself as the judge."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 from textwrap import indent
@@ -16,16 +17,23 @@ from tests.flows.rig import write
 from tests.rig.still import CHOOSER
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.yaml"))
-CASES = [case | {"file": f.stem} for f in FILES for case in yaml.safe_load(f.read_text(encoding="utf-8"))]
+CASES = [case for file in FILES for case in yaml.safe_load(file.read_text(encoding="utf-8"))]
 LOG = "<script>const events = [], log = (event) => events.push(String(event))</script>"
+TIMED = re.compile("setTimeout|setInterval|requestAnimationFrame|transition|animation|smooth|Observer")
 
 
-@pytest.fixture(autouse=True)
-def impatient(case, monkeypatch):
-    monkeypatch.setattr("taploop.agent.perform.WAIT_SECONDS", 2)
-    if case["file"] in ("scales", "widgets"):  # These pages have no timers, and often ignore an action.
-        for wait in "run.USUAL_ANSWER_SECONDS", "widgets.lists.ANSWER", "widgets.scales.SHOW_SECONDS":
-            monkeypatch.setattr(f"taploop.agent.{wait}", 0.3)
+@pytest.fixture
+def timeout(case, monkeypatch):
+    """A page with no timer answers at once or never, so it is not given the real deadlines."""
+    timed = TIMED.search(case["page"] + case.get("then", ""))
+    seconds = 2 if timed else 0.6
+    monkeypatch.setattr("taploop.agent.perform.WAIT_SECONDS", seconds)
+    if not timed:
+        for name in "run.USUAL_ANSWER_SECONDS", "widgets.lists.ANSWER", "widgets.scales.SHOW_SECONDS":
+            monkeypatch.setattr(f"taploop.agent.{name}", 0.3)
+        for name in "driver.STATE_SECONDS", "check.PATIENCE", "watch.PATIENCE_BLANK":
+            monkeypatch.setattr(f"taploop.agent.{name}", seconds)
+    return seconds
 
 
 def of_kind(key):
@@ -43,7 +51,7 @@ def test_on_a_dump(case, tmp_path):
 
 
 @of_kind("page")
-def test_on_a_page(case, shared_context, site, tmp_path):
+def test_on_a_page(case, shared_context, site, tmp_path, timeout):
     flags = case.get("flags", [])
     allow = flags[flags.index("--allow") + 1 :][:1] if "--allow" in flags else []
 
@@ -52,7 +60,7 @@ def test_on_a_page(case, shared_context, site, tmp_path):
         if "do" in case:
             with taploop.connect(page, chooser=CHOOSER, allow=allow) as phone:
                 return phone.do(*case["do"])
-        flow = load_flow(write(tmp_path, "timeout: 2\nsteps:\n" + indent(case["flow"], "  ")))
+        flow = load_flow(write(tmp_path, f"timeout: {timeout}\nsteps:\n" + indent(case["flow"], "  ")))
         models = LazyModels(Models(Settings.load(allow=allow), chooser=CHOOSER))
         with closing(borrow(page)) as device:
             return Suite([flow], models, frozen=frozen).play(flow, device).result

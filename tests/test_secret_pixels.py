@@ -44,6 +44,13 @@ def still_clock(monkeypatch):
     monkeypatch.setattr(system.System, "now", lambda _: system.BOOT)
 
 
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    """These screens change at once, and revealing a secret is no change, since the field stays masked."""
+    monkeypatch.setattr("taploop.agent.run.USUAL_ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr("taploop.agent.watch.TRANSITION", 0.1)
+
+
 def sign_in(*, flagged=False, anonymous=False):
     """A phone on a form with Show password. Its keyboard suggests the text, whose last letter shows."""
     practice = PracticePhone(latency=INSTANT, size=(540, 1200))
@@ -172,7 +179,7 @@ def test_a_revealed_password_is_in_no_image_of_a_page(show, monkeypatch, reveal)
 
 
 def test_later_processes_keep_a_secret_that_they_were_not_given(adb, tmp_path):
-    (flow := tmp_path / "flow.yaml").write_text("steps:\n  - tap: Nothing\ntimeout: 1\n")
+    (flow := tmp_path / "flow.yaml").write_text("steps:\n  - tap: Nothing\ntimeout: 0\n")
     (test := tmp_path / "test_fails.py").write_text(
         "def test_fails(phone):\n    assert not phone.do('Check that Sign in is shown').ok\n"
     )
