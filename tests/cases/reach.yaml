@@ -503,3 +503,19 @@
   page: <p>Forward to Ann the letter from Bob</p><script>onclick = () => log(document.body.append('tapped') ?? 'tapped')</script>
   do: [Forward to Ann the letter from Bob]
   ok: false
+
+- name: a change elsewhere is no answer to a tap on a heading
+  page: |
+    <h1>Orders</h1><a href=#>Help</a><p id=news>Quiet</p>
+    <script>addEventListener("click", () => news.textContent = "Busy")</script>
+  do: [{tap: Orders}]
+  ok: false
+
+- name: a page that keeps changing has not answered a tap on plain words
+  page: |
+    <script>
+    for (const name of "Alder Birch Cedar Elm Fir Hazel Juniper Larch Maple Oak Pine".split(" ")) document.write(`<p>${name}</p>`)
+    addEventListener("click", () => { document.body.append("News "); setInterval(() => document.body.append("News "), 900) })
+    </script>
+  do: [{tap: Pine}]
+  ok: false

@@ -23,9 +23,9 @@ from taploop.core.steps import Step
 from taploop.core.usage import ModelRole
 from taploop.guard import Objection, Policy
 from taploop.ledger.events import Event, Handback, Settled
-from taploop.screen.change import between, redrawn, signature
+from taploop.screen.change import Change, between, redrawn, signature
 from taploop.screen.outline import Outline
-from taploop.screen.view import See, View
+from taploop.screen.view import Control, See, View
 from taploop.verify.outcome import new_error
 
 T = TypeVar("T")
@@ -37,6 +37,8 @@ Verdict = tuple[Handback, str]
 ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
 USUAL_ANSWER_SECONDS = 1.5
 """How long a screen may take to answer an action before the action counts as having changed nothing."""
+AT_ONCE = 0.1
+"""Seconds in which a handler that the tree does not show has changed the screen, if there is one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +155,8 @@ class Run:
             return self.watch.settle(meanwhile)
         before, record = self._before, self.history.goals[-1]
         action, outcome = record.actions[-1].action, record.actions[-1].outcome
+        words = action.control if action.control and _is_plain_text(action.control) else None
+        at_once = words and not words.markup.heading and self.watch.await_answer(before, AT_ONCE)
         if outcome.status in ("sent", "unknown"):  # A value that was read back has answered already.
             answered = self.watch.await_answer(before, ANSWER_SECONDS.get(action.kind, USUAL_ANSWER_SECONDS))
             scrolled_in_vain = action.kind == "scroll" and outcome.status == "sent" and not answered
@@ -166,12 +170,27 @@ class Run:
             for reader in before.screen.readers:
                 after = with_pixels(after, reader, self.watch.capture)
             sent = replace(sent, effect=redrawn(before, after)) if self.watch.screenshot else sent
-        record.actions[-1], self._before = sent, None
         if self.method.verifies and sent.effect:
             record.gather(sent.effect.revealed)
+        elsewhere = words and sent.effect and sent.changed and not _took_away(sent.effect, words)
+        # A change that comes late, or is followed by another, may be the screen's own.
+        if elsewhere and (not at_once or self.watch.await_answer(seen.view, USUAL_ANSWER_SECONDS)):
+            sent, seen = replace(sent, effect=Change()), self.watch.settle(meanwhile)
+        record.actions[-1], self._before = sent, None
         fault = sent.crash or ((error := new_error(sent)) and f'the app answered "{error[:200]}"')
         self.journal.record(Settled(len(self.history.actions), seen.id, sent.changed, sent.change, fault))
         return seen
+
+
+def _is_plain_text(control: Control) -> bool:
+    """Whether nothing says that these words, or anything around them, take a tap."""
+    return control.role == "text" and control.spare and not control.whole
+
+
+def _took_away(effect: Change, words: Control) -> bool:
+    """Whether the words went or changed. A pop-up that comes by itself hides them too."""
+    replaced = (*effect.gone, *(was for was, _ in effect.altered))
+    return not effect.dialog and any(control.name == words.name for control in replaced)
 
 
 def _content(view: View) -> tuple[object, ...]:
