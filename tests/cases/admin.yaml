@@ -114,3 +114,26 @@
   flow: |
     - Search for dogs
   log: [dogs]
+
+- name: a row's Delete lies behind its own menu, and a page asks
+  page: &menus |
+    <h1>Pages</h1><table><tr><th>Title<th>Status<th></tr></table>
+    <script>
+    for (const name of ["Bread", "Cycling", "/old-jam"]) document.querySelector("table").insertRow().innerHTML =
+      `<td><a href=#>${name}</a><td>Live<td><button aria-label="More options for '${name}'" onclick="menu(this, '${name}')">…</button>`
+    function menu(button, name) { button.insertAdjacentHTML("afterend", `<div><a href=#>Edit</a> <a href=# onclick="ask('${name}')">Delete</a></div>`) }
+    function ask(name) { document.body.innerHTML = `<h1>Delete ${name}</h1><p>Are you sure?</p>
+      <button onclick="log('${name}');document.body.innerHTML='Deleted'">Yes, delete it</button> <a href=#>No, don't delete it</a>` }
+    </script>
+  do: [Delete "Cycling"]
+  log: [Cycling]
+
+- name: a page that asks is left to the next step
+  page: *menus
+  do: [Delete /old-jam, {tap: "Yes, delete it"}]
+  log: [/old-jam]
+
+- name: no row's menu is opened for an item that is not there
+  page: *menus
+  do: [Delete "Tennis"]
+  ok: false

@@ -19,6 +19,7 @@ from taploop.verify.veto import conflicts, objects_of
 
 MAX_TOUCHES = 5
 """The object, its menu, the verb and a confirmation."""
+_MENUS = ("More options", "More actions", "More", "Options", "Actions")
 
 
 def pursue(state: GoalState, step: Step) -> Moves[str | None]:
@@ -37,7 +38,7 @@ def pursue(state: GoalState, step: Step) -> Moves[str | None]:
         (control := _next(state, step)) and len(_touched(state)) < MAX_TOUCHES and state.actions[-1].changed
     ):
         yield from act_on(state, control, "tap")
-    if _left_to_next(state):
+    if _left_to_next(state, step):
         return None
     if undone := left_undone(step, state.actions, start):
         raise Blocked(
@@ -98,6 +99,9 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
         if row := _item(state, step):
             yield from act_on(state, row, "long_press", "tap")
             return None
+        if not _commanding(step, view) and (menu := _row_menu(state, step)):
+            yield from act_on(state, menu, "tap")
+            return None
         if (choice := state.leads() and ask(state, step, view, [])) and is_unsettled(choice) and state.look():
             choice = ask(state, step, state.view, [])
         if choice and choice.verdict != "blocked":
@@ -107,7 +111,7 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
     try:
         control = yield from locate(state, step, View.touchable)
     except Blocked:
-        if not (row := _item(state, step)):
+        if not (row := _item(state, step) or _row_menu(state, step)):
             raise
         control = row
     # A tap would undo "I want it to vibrate" where the switch is on.
@@ -133,6 +137,15 @@ def _item(state: GoalState, step: Step) -> Control | None:
     return rows[0] if wide and not is_command(rows[0].name) else None
 
 
+def _row_menu(state: GoalState, step: Step) -> Control | None:
+    """The menu button in the row that the goal is about, which may hold its verb."""
+    for row in objects_of(step)[:1] if step.command in stem_set("on_items") else ():
+        menu = Target(_MENUS[0], within=row, readings=tuple(Target(name, within=row) for name in _MENUS))
+        if len(found := match(menu, state.view, state.view.touchable())) == 1:
+            return found[0]
+    return None
+
+
 def _commanding(step: Step, view: View) -> list[Control]:
     buttons = (c for c in view.touchable() if c.role == "button" and not listed("screen.no").names(c.name))
     return [button for button in buttons if step.command and says(button.name, step.command, step.said)]
@@ -141,7 +154,7 @@ def _commanding(step: Step, view: View) -> list[Control]:
 def _next(state: GoalState, step: Step) -> Control | None:
     """The option that the goal names, the button with its verb, the overflow menu, or a plain yes."""
     view, touched = state.view, _touched(state)
-    if not (step.command and touched) or _left_to_next(state):
+    if not (step.command and touched) or _left_to_next(state, step):
         return None
     radios = [c for c in view.controls if c.role == "radio" and c.name and occurrences(c.name, step.said)]
     radios = [c for c in radios if not any(c.name != o.name and occurrences(c.name, o.name) for o in radios)]
@@ -159,11 +172,21 @@ def _next(state: GoalState, step: Step) -> Control | None:
         if not found and len(touched) == 1 and step.command in stem_set("on_items"):
             found = match(Target("More options"), view)
         return found[0] if len(found) == 1 and not found[0].position else None
+    if button := _yes_on_page(state, step):
+        return button
     if _asks(state) and (picked or step.command in stem_set("commits")):
         button = agreeing(c for c in view.controls if c.checked is None or not picked)
         if button and (listed("screen.yes").names(button.name) or button in commanding):
             return button
     return None
+
+
+def _yes_on_page(state: GoalState, step: Step) -> Control | None:
+    """A page may ask in place of a dialog. Only a new button such as "Yes, delete it" shows that it does."""
+    effect = state.actions[-1].effect if state.actions else None
+    new = [c for c in _commanding(step, state.view) if effect and c in effect.appeared]
+    yeses = [button for button in new if stems(button.name)[:1] == stems("yes")]
+    return yeses[0] if len(yeses) == 1 and not survey(state.view.screen).dialog else None
 
 
 def _asks(state: GoalState) -> bool:
@@ -173,8 +196,8 @@ def _asks(state: GoalState) -> bool:
     return bool(last and last.effect and (last.effect.dialog or chose) and survey(state.view.screen).dialog)
 
 
-def _left_to_next(state: GoalState) -> bool:
-    """Whether the user's next step answers or checks the dialog that has just opened."""
+def _left_to_next(state: GoalState, goal: Step) -> bool:
+    """Whether the user's next step answers or checks the question that has just come up."""
     view = state.view
 
     def takes_up(step: Step) -> bool:
@@ -189,4 +212,4 @@ def _left_to_next(state: GoalState) -> bool:
             for t in targets
         )
 
-    return _asks(state) and any(map(takes_up, state.then))
+    return bool(_asks(state) or _yes_on_page(state, goal)) and any(map(takes_up, state.then))
