@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from taploop.agent.crashes import crash
@@ -37,7 +38,7 @@ Verdict = tuple[Handback, str]
 ANSWER_SECONDS = {"scroll": 0.4, "open_app": 5.0, "wait": 5.0}
 USUAL_ANSWER_SECONDS = 1.5
 """How long a screen may take to answer an action before the action counts as having changed nothing."""
-AT_ONCE = 0.1
+AT_ONCE = 0.3
 """Seconds in which a handler that the tree does not show has changed the screen, if there is one."""
 
 
@@ -172,7 +173,7 @@ class Run:
             sent = replace(sent, effect=redrawn(before, after)) if self.watch.screenshot else sent
         if self.method.verifies and sent.effect:
             record.gather(sent.effect.revealed)
-        elsewhere = words and sent.effect and sent.changed and not _took_away(sent.effect, words)
+        elsewhere = words and sent.changed and not _took_away(sent, words, seen.view)
         # A change that comes late, or is followed by another, may be the screen's own.
         if elsewhere and (not at_once or self.watch.await_answer(seen.view, USUAL_ANSWER_SECONDS)):
             sent, seen = replace(sent, effect=Change()), self.watch.settle(meanwhile)
@@ -184,13 +185,13 @@ class Run:
 
 def _is_plain_text(control: Control) -> bool:
     """Whether nothing says that these words, or anything around them, take a tap."""
-    return control.role == "text" and control.spare and not control.whole
+    return control.role == "text" and not (control.whole or control.pixels)
 
 
-def _took_away(effect: Change, words: Control) -> bool:
-    """Whether the words went or changed. A pop-up that comes by itself hides them too."""
-    replaced = (*effect.gone, *(was for was, _ in effect.altered))
-    return not effect.dialog and any(control.name == words.name for control in replaced)
+def _took_away(sent: ActionRecord, words: Control, view: View) -> bool:
+    """Whether the words went or changed. A pop-up that comes by itself hides them, and a banner moves them."""
+    looks = attrgetter("name", "selected", "bounds.left", "bounds.width")
+    return not (sent.effect and sent.effect.dialog) and looks(words) not in map(looks, view.controls)
 
 
 def _content(view: View) -> tuple[object, ...]:
