@@ -15,6 +15,7 @@ from taploop.screen.view import Control
 
 _PEOPLE = re.compile(r"[,;，、&+]| and ")
 _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
+_MENU_OF = re.compile(r"(?:more|(?:more )?(?:options|actions)) for ['\"‘“]?(.+?)['\"’”]?", re.I)
 
 
 def objects_of(risk: Risk, context: ActionContext) -> list[str]:
@@ -124,6 +125,8 @@ def _picked(context: ActionContext) -> list[str]:
         picked = [control for control, _ in touched[: starts[-1] + 1]]
         select_alls = [control.name for control in picked[:-1] if means_all(fold(control.name))]
         return [*select_alls, *filter(None, map(_subject, picked))]
+    if touched and (menu := _MENU_OF.fullmatch(touched[0][0].name)):
+        return [menu[1]]
     return [c.context for c, _ in touched[:1] if c.position and c.context and not _is_name(c.name)]
 
 
