@@ -34,7 +34,7 @@ def check(
             or working(view)
             or any(control.pixels for control in view.controls)  # It would take a misreading for a fact.
             or state.interrupted(view)
-            or judge(step.expect, view, state.typed).holds is not None
+            or state.judge(step.expect).holds is not None
         ):
             return UNSURE
         if view.text not in answers:
@@ -45,19 +45,13 @@ def check(
 
     if not recorded and (verdict := by_model()):
         return verdict
-    unsure = judge(step.expect, state.view, state.typed).holds is None
-    if (
-        recorded
-        and unsure
-        and (
-            all(isinstance(c, Free) for c in step.expect)
-            or judge(conditions_of(recorded), state.view, state.typed)
-        )
-    ):
-        verdict = (yield from await_conditions(state, conditions_of(recorded))) or UNSURE
+    kept = conditions_of(recorded)
+    by_record = recorded and (all(isinstance(c, Free) for c in step.expect) or state.judge(kept))
+    if by_record and state.judge(step.expect).holds is None:
+        verdict = (yield from await_conditions(state, kept)) or UNSURE
     else:
-        verdict = yield from await_conditions(state, step.expect, lambda: bool(not recorded and by_model()))
-    if verdict.holds is None and recorded and judge(conditions_of(recorded), state.view, state.typed):
+        verdict = yield from await_conditions(state, step.expect, lambda: not recorded and by_model())
+    if verdict.holds is None and recorded and state.judge(kept):
         return Judgement(True, tuple(recorded))
     return verdict if verdict.holds is not None or state.cut_short else by_model()
 
@@ -85,35 +79,25 @@ def _await(
         state.cut_short |= now(view).holds is None and any(control.pixels for control in view.controls)
         return [] if (verdict := now(view)).unseen or verdict.holds is None else [verdict]
 
-    # What a collapsed section holds does not show, but it has a state or a value.
-    sought = (
-        Sought()
-        if isinstance(condition, Free)
-        else Sought(condition.target, not isinstance(condition, Shown))
-    )
-    if not isinstance(condition, Free) and ((verdict := now(state.view)).unseen or verdict.holds is None):
-        state.read_text()
+    sought = Sought()
+    if not isinstance(condition, Free):
+        # What a collapsed section holds does not show, but it has a state or a value.
+        sought = Sought(condition.target, opens=not isinstance(condition, Shown))
+        if (verdict := now(state.view)).unseen or verdict.holds is None:
+            state.read_text()
     if now(state.view).holds is None:
-        wait(
-            state,
-            lambda view: not working(view) or now(view).holds is not None,
-            max(deadline, after(PATIENCE)),
-        )
+        patience = max(deadline, after(PATIENCE))
+        wait(state, lambda view: not working(view) or now(view).holds is not None, patience)
     if (verdict := now(state.view)).unseen and not verdict:
         wait(state, now, min(deadline, after(GLANCE)))
     while True:
         verdict = now(state.view)
-        if (
-            verdict
-            and verdict.unseen
-            and page_is_hidden(state.view)
-            and not ((page := state.page()) and now(page))
-        ):
+        hidden = verdict and verdict.unseen and page_is_hidden(state.view)
+        if hidden and not ((page := state.page()) and now(page)):
             state.cut_short, verdict = True, UNSURE  # The dialog may only be hiding it.
         if verdict.unseen and not state.interrupted(state.view):
             found = yield from search(state, decisive, None, sought)
-            verdict = (
-                found[0] if found else UNSURE if state.cut_short else replace(now(state.view), unseen=False)
-            )
+            rest = UNSURE if state.cut_short else replace(now(state.view), unseen=False)
+            verdict = found[0] if found else rest
         if verdict or state.interrupted(state.view) or settled() or not state.poll(deadline):
             return verdict

@@ -44,15 +44,7 @@ def carry_out(state: GoalState, goal: Goal, values: dict[str, str] | None = None
         start, state.view, state.reader = len(state.actions), tree_only(state.view), None
         if any(target and target.pointed and target.pointed.pixels for target in (step.target, step.drop)):
             state.look()
-        if step.verb == "check":
-            state.verdict = yield from check(state, step)
-            if not state.verdict:
-                raise Blocked(refuted(state, step))
-        proof = (
-            str(state.verdict) or "the chooser judged it true"
-            if step.verb == "check"
-            else (yield from perform(state, step))
-        )
+        proof = yield from _checked(state, step) if step.verb == "check" else perform(state, step)
         if step.author == "model" and (there := _selected_already(state.actions[start:])):
             proof = proof or f"{there} is selected"
         why, detail = witnessed(state, step, state.actions[start:], proof)
@@ -60,6 +52,13 @@ def carry_out(state: GoalState, goal: Goal, values: dict[str, str] | None = None
             return why, detail
         (proofs if why == "done" else doubts).append(detail)
     return ("unverified", doubts[0]) if doubts else ("done", "; ".join(proofs))
+
+
+def _checked(state: GoalState, step: Step) -> Moves[str | None]:
+    state.verdict = yield from check(state, step)
+    if not state.verdict:
+        raise Blocked(refuted(state, step))
+    return str(state.verdict) or "the chooser judged it true"
 
 
 def _selected_already(actions: Sequence[ActionRecord]) -> Control | None:
@@ -72,27 +71,17 @@ def _selected_already(actions: Sequence[ActionRecord]) -> Control | None:
 def refuted(state: GoalState, step: Step) -> str:
     """Why a check did not pass."""
     verdict, view = state.verdict, state.view
-    missing = [
-        c.target
-        for c in step.expect
-        if not isinstance(c, Free) and c.target.text and not match(c.target, view)
-    ]
+    targets = (condition.target for condition in step.expect if not isinstance(condition, Free))
+    missing = [target for target in targets if target.text and not match(target, view)]
     near = ", ".join(str(control) for target in missing[:1] for control in nearest(target, view.controls))
     hint = f" Nearest: {near}." if near else ""
     if verdict.holds is not None:
         absent = any(item.state == "absent" for item in verdict.evidence)
-        return (
-            f"It does not hold: {verdict}.{hint * absent}"
-            if verdict.evidence
-            else "The chooser judged it false."
-        )
+        why = f"It does not hold: {verdict}.{hint * absent}"
+        return why if verdict.evidence else "The chooser judged it false."
     if state.cut_short or working(view):
         return "It cannot be told: the screen is at work, lies behind a dialog, or scrolls on without end."
-    return (
-        f"The screen does not tell: {missing[0]} is not on it.{hint}"
-        if missing
-        else "The screen does not tell."
-    )
+    return "The screen does not tell" + (f": {missing[0]} is not on it.{hint}" if missing else ".")
 
 
 def witnessed(
@@ -102,11 +91,8 @@ def witnessed(
     last = actions[-1] if actions else None
     if last and last.crash:
         return "unverified", last.crash
-    if (
-        last
-        and not any(later.verb == "check" for later in state.then)
-        and (error := _error_after(state, last))
-    ):
+    check_follows = any(later.verb == "check" for later in state.then)
+    if last and not check_follows and (error := _error_after(state, last)):
         return "unverified", f'the app answered "{error[:80]}"'
     # A switch or a value may take its time, unless a dialog asks about it.
     patient = step.expect and last and not (last.effect and last.effect.dialog) and step.author == "user"
@@ -202,9 +188,8 @@ def first_choice(
     state.leads, state.screenshot = lambda: not ranks_only(chooser), screenshot
     state.secrets = secrets or state.secrets
     if question.steps:
-        goal = replace(
-            goal, steps=tuple(step for step in goal.steps if not _is_behind(step, question.steps, view))
-        )
+        left = (step for step in goal.steps if not _is_behind(step, question.steps, view))
+        goal = replace(goal, steps=tuple(left))
     try:
         move = next(carry_out(state, goal), None)
     except Blocked as blocked:
@@ -216,11 +201,8 @@ def first_choice(
 def _is_behind(step: Step, actions: Sequence[ActionRecord], view: View) -> bool:
     """Whether an earlier action was the step's own. A free goal or a `set` goes on by itself."""
     last = actions[-1].action.control
-    if (
-        last
-        and step.verb in ("tap", "open", "select", "turn")
-        and not match(step.target, view, view.touchable())
-    ):
+    taps = step.verb in ("tap", "open", "select", "turn")
+    if last and taps and not match(step.target, view, view.touchable()):
         return step.verb != "turn" or last.checked is not None
     for action in (record.action for record in actions if step.verb not in ("free", "set")):
         own = stems(f"{action.control.own_words} {action.control.resource_id}") if action.control else ()

@@ -13,14 +13,16 @@ from taploop.language.words import occurrences, same, words
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify.judge import judge
-from taploop.verify.match import anchors, match, match_partly
+from taploop.verify.match import anchors, match, match_best
 from taploop.verify.names import fits, is_command
 from taploop.verify.widgets import Widget, items, widget_of, widgets
 
 
 def enter(state: GoalState, step: Step) -> Moves[str | None]:
     view = state.view
-    step = next((each for each in (step, *step.readings) if _named(each.target, view, view.inputs())), step)
+    step = next(
+        (each for each in (step, *step.readings) if match_best(each.target, view, view.inputs())), step
+    )
     if step.verb in ("set", "select"):
         return (yield from _set(state, step))
     if step.verb == "send":
@@ -49,14 +51,10 @@ def _type(state: GoalState, step: Step, control: Control) -> Moves[str | None]:
     # Plain words or a disabled field may turn into a field, but do not open one elsewhere.
     opens = control.enabled and control.role != "text"
     new = [field for field in _newly_shown(state) if opens or field.bounds.clip(control.bounds).area]
-    if not (fields := _named(step.target, state.view, state.view.inputs()) or new):
+    if not (fields := match_best(step.target, state.view, state.view.inputs()) or new):
         raise Blocked(f"{control} {'did not lead to a field' if control.enabled else 'is disabled'}.")
     yield from fill(state, step, fields[0])
     return None
-
-
-def _takes_text(widget: Widget) -> bool:
-    return bool(widget.boxes or widget.cells or widget.field)
 
 
 def as_setting(step: Step, view: View) -> Step | None:
@@ -70,53 +68,45 @@ def as_setting(step: Step, view: View) -> Step | None:
             return Step("select", step.said, caption, each.text, (Value(caption, each.text, "contains"),))
     if any(control.role not in ("text", "picker") for control in match(target, view, view.touchable())):
         return None
-    holders = [c for c in view.controls if c.role == "picker" or (c.role == "button" and c.checked is None)]
-    ways = [
-        (c, each.text)
-        for each in (*target.readings, target)
-        for row in each.within[:1]
-        for c in anchors(row, view)
-        if c in holders and (c.role == "picker" or c.detail)
+    holders = [
+        c
+        for c in view.controls
+        if c.role == "picker" or (c.role == "button" and c.checked is None and c.detail)
     ]
+    rows = [(each.within[0], each.text) for each in (*target.readings, target) if each.within]
+    ways = [(c, value) for row, value in rows for c in anchors(row, view) if c in holders]
     said = words(target.text)
-    for holder in (c for c in holders if c.role == "picker" or c.detail):
+    for holder in holders:
         for name in (holder.name, *holder.detail.split(", ")[:1]):
             spans = occurrences(name, target.text) if words(name) and not target.within else []
             ways += (
                 (holder, " ".join(said[:a] + said[b:])) for a, b in spans if (a == 0) != (b == len(said))
             )
     if not ways and not target.within:
-        ways = [
-            (c.control, c.text)
-            for c in view.offered("set")
-            if c.control and c.text and same(c.text, target.text)
-        ]
+        offered = view.offered("set")
+        ways = [(c.control, c.text) for c in offered if c.control and c.text and same(c.text, target.text)]
     if not ways or len({holder for holder, _ in ways}) > 1:
         return None
     holder, value = ways[0]
-    named = Target(
-        holder.name, exact=True, within=tuple(holder.context.split(", ")[:1]) if holder.position else ()
-    )
+    row = tuple(holder.context.split(", ")[:1]) if holder.position else ()
+    named = Target(holder.name, exact=True, within=row)
     return Step("set", step.said, named, value, (Value(named, value, said=step.said),))
 
 
 def _lists(widget: Widget, option: Target) -> bool:
     """Whether the option is one of its values, and not a control in a row or section of that name."""
     says_so = widget.options or widget.field or any(part.markup.popup for part in widget.parts)
-    if match(option, widget.view, widget.view.touchable()) and not says_so:
+    shown = match(option, widget.view, widget.view.touchable())
+    if shown and not says_so:
         return False
     if widget.options:
         return all(lists.named(item, widget.view, widget.options) for item in items(option.text))
-    inside = [c for c in match(option, widget.view, widget.view.touchable()) if c not in widget.parts]
+    inside = [c for c in shown if c not in widget.parts]
     return not inside and not any(c.checked is not None for c in widget.parts if not widget.stars)
 
 
 def _fields(view: View) -> list[Control]:
     return [control for control in view.controls if control.role == "field"]
-
-
-def _named(target: Target, view: View, among: list[Control]) -> list[Control]:
-    return match(target, view, among) or match_partly(target, view, among)
 
 
 def _ready_field(view: View) -> Control:
@@ -151,7 +141,7 @@ def _set(state: GoalState, step: Step) -> Moves[str | None]:
 
 def _options(step: Step, view: View) -> list[Control]:
     """Beside a form, "set the title to Delete" must never be taken for the Delete button."""
-    if _named(step.target, view, view.inputs()):
+    if match_best(step.target, view, view.inputs()):
         return []
     option = Target(step.value or "")
     usable = [
@@ -167,10 +157,10 @@ def _field_or_opener(state: GoalState, step: Step) -> Moves[Control]:
     def pool(view: View) -> list[Control]:
         inputs = view.inputs()
         others = [c for c in view.touchable() if c.checked is None and c.role != "text" and c not in inputs]
-        if _named(step.target, view, inputs):
+        if match_best(step.target, view, inputs):
             return inputs
-        captions = [widget.subject for widget in widgets(step.target, view) if _takes_text(widget)]
-        return captions or (others if _named(step.target, view, others) else inputs)
+        captions = [w.subject for w in widgets(step.target, view) if w.boxes or w.cells or w.field]
+        return captions or (others if match_best(step.target, view, others) else inputs)
 
     def plain(view: View) -> list[Control]:
         return [replace(c, spare=False) for c in view.touchable() if c.role == "text" and not c.whole]
@@ -198,22 +188,12 @@ def _search_box(state: GoalState, step: Step) -> Moves[Control]:
     """The box, once whatever opens it has been tapped."""
     for _ in range(3):
         view, fields = state.view, _fields(state.view)
-        boxes = (
-            _named(step.target, view, fields)
-            or [f for f in fields if is_for("search", f)]
-            or _newly_shown(state)
-        )
-        openers = [
-            c
-            for c in view.touchable()
-            if c.role in ("button", "tab") and not c.selected and is_for("search", c)
-        ]
-        if (
-            not boxes
-            and len(fields) == 1
-            and (not fields[0].name or fields[0].guessed or fields[0].focused or openers)
-        ):
-            boxes = fields
+        named = match_best(step.target, view, fields) or [f for f in fields if is_for("search", f)]
+        boxes = named or _newly_shown(state)
+        buttons = (c for c in view.touchable() if c.role in ("button", "tab") and not c.selected)
+        openers = [button for button in buttons if is_for("search", button)]
+        if not boxes and len(fields) == 1:
+            boxes = [f for f in fields if not f.name or f.guessed or f.focused or openers]
         boxes = [box for box in boxes if box.value] or boxes  # The one that gave the results in view.
         if len(boxes) > 1:
             raise Blocked(f"Not sure which box to search in: {', '.join(map(str, boxes[:3]))}.")
@@ -235,10 +215,6 @@ def _send_message(state: GoalState, step: Step) -> Moves[None]:
         yield from act_on(state, openers[0], "tap")
     boxes = [field for field in _fields(state.view) if is_for("message", field) or is_for("comment", field)]
     yield from fill(state, step, boxes[0] if len(boxes) == 1 else _ready_field(state.view))
-    names = (Target(name) for name in ("Send message", "Post", "Reply", "Comment"))
-    yield from use(
-        state,
-        Step("tap", "Send", Target("Send", phrase="Send", readings=tuple(names))),
-        View.touchable,
-        "tap",
-    )
+    names = tuple(Target(name) for name in ("Send message", "Post", "Reply", "Comment"))
+    send = Step("tap", "Send", Target("Send", phrase="Send", readings=names))
+    yield from use(state, send, View.touchable, "tap")

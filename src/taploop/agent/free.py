@@ -14,7 +14,7 @@ from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify.match import anchors, match
 from taploop.verify.names import is_command, polarity
-from taploop.verify.outcome import ON_THE_WAY, left_undone, owes_command
+from taploop.verify.outcome import left_undone, owes_command, touched_by
 from taploop.verify.veto import conflicts, objects_of
 
 MAX_TOUCHES = 5
@@ -28,21 +28,21 @@ def pursue(state: GoalState, step: Step) -> Moves[str | None]:
         pickers = [c for c in start.inputs() if c.role == "picker" and "sort" in stems(c.name)]
         if pickers:
             return (yield from enter(state, Step("set", step.said, Target(pickers[0].name, exact=True), key)))
-    if not _touched(state) and (proof := (yield from _begin(state, step))):
+    if not touched_by(state.actions) and (proof := (yield from _begin(state, step))):
         return proof
-    if any(same(control.name, step.said) for control in _touched(state)):
+    if any(same(control.name, step.said) for control in touched_by(state.actions)):
         return None  # A bare label asks for one tap.
     if state.leads() and not (state.answer and state.answer.verdict == "done"):
         yield from _follow_chooser(state, step, start)
-    while (
-        (control := _next(state, step)) and len(_touched(state)) < MAX_TOUCHES and state.actions[-1].changed
-    ):
+    while (control := _next(state, step)) and state.actions[-1].changed:
+        if len(touched_by(state.actions)) >= MAX_TOUCHES:
+            break
         yield from act_on(state, control, "tap")
     if _left_to_next(state, step):
         return None
     if undone := left_undone(step, state.actions, start):
         raise Blocked(
-            f"It got as far as {_touched(state)[-1]}. "
+            f"It got as far as {touched_by(state.actions)[-1]}. "
             f'Nothing has carried out "{undone[:80]}"; give that a step of its own.'
         )
     if step.command in stem_set("commits") and _asks(state):
@@ -56,10 +56,6 @@ def agreeing(controls: Iterable[Control]) -> Control | None:
     buttons = [control for control in controls if control.role not in ("text", "image")]
     others = [button for button in buttons if not listed("screen.no").names(button.name)]
     return others[0] if len(buttons) == 2 and len(others) == 1 and others[0].role == "button" else None
-
-
-def _touched(state: GoalState) -> list[Control]:
-    return [r.action.control for r in state.actions if r.action.control and r.action.kind not in ON_THE_WAY]
 
 
 def _follow_chooser(state: GoalState, step: Step, start: View) -> Moves[None]:
@@ -90,11 +86,8 @@ def _begin(state: GoalState, step: Step) -> Moves[str | None]:
     if step.hedged and not (state.leads() or any(same(c.name, step.said) for c in view.controls)):
         raise Blocked("The step sets a condition or rules something out; say just what to do.")
     if not match(step.target, view, view.touchable()):
-        if (
-            listed("screen.yes").names(step.said.split()[0])
-            and (button := agreeing(view.controls))
-            and len(keywords(step.said)) < 3
-        ):
+        says_yes = listed("screen.yes").names(step.said.split()[0]) and len(keywords(step.said)) < 3
+        if says_yes and (button := agreeing(view.controls)):
             return None if (yield from act_on(state, button, "tap")) else (yield from _begin(state, step))
         if row := _item(state, step):
             yield from act_on(state, row, "long_press", "tap")
@@ -153,7 +146,7 @@ def _commanding(step: Step, view: View) -> list[Control]:
 
 def _next(state: GoalState, step: Step) -> Control | None:
     """The option that the goal names, the button with its verb, the overflow menu, or a plain yes."""
-    view, touched = state.view, _touched(state)
+    view, touched = state.view, touched_by(state.actions)
     if not (step.command and touched) or _left_to_next(state, step):
         return None
     radios = [c for c in view.controls if c.role == "radio" and c.name and occurrences(c.name, step.said)]
@@ -164,11 +157,8 @@ def _next(state: GoalState, step: Step) -> Control | None:
     if owes_command(step, touched):
         # A button that was there before is another item's.
         new = state.actions[-1].effect.appeared if state.actions[-1].effect else ()
-        found = [
-            c
-            for c in commanding
-            if c in new and all(says(step.said, key, c.name) for key in keywords(c.name))
-        ]
+        asked = (c for c in commanding if all(says(step.said, key, c.name) for key in keywords(c.name)))
+        found = [button for button in asked if button in new]
         if not found and len(touched) == 1 and step.command in stem_set("on_items"):
             found = match(Target("More options"), view)
         return found[0] if len(found) == 1 and not found[0].position else None

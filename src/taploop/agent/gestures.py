@@ -11,7 +11,7 @@ from taploop.screen.change import between
 from taploop.screen.survey import survey
 from taploop.screen.tree import WAYS, Direction
 from taploop.screen.view import Candidate, Control, View
-from taploop.verify.match import match, match_partly
+from taploop.verify.match import match, match_best
 
 
 def make(state: GoalState, step: Step) -> Moves[None]:
@@ -43,7 +43,7 @@ def gesture(
     if kind == "swipe":
         return gestures.swipe(view, control, WAYS[way])
     others = [other for other in view.controls if other != control]
-    drops = drop and (match(drop, view, others) or match_partly(drop, view, others))
+    drops = drop and match_best(drop, view, others)
     return gestures.drag(view, control, drops[0], side) if control and drops and len(drops) == 1 else None
 
 

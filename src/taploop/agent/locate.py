@@ -1,7 +1,7 @@
 """Finding a step's control: by its very name, further along, by a partial name, or by the chooser."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from taploop.agent.pixels import is_other_icon, name_icons, with_pixels
 from taploop.agent.search import (
@@ -29,7 +29,7 @@ from taploop.screen.survey import survey
 from taploop.screen.tree import Direction
 from taploop.screen.view import Control, Kind, View
 from taploop.verify import sections
-from taploop.verify.match import anchors, match, match_partly, nearest
+from taploop.verify.match import anchors, match, match_best, nearest
 from taploop.verify.presence import working
 from taploop.verify.rows import titles
 from taploop.verify.veto import veto
@@ -69,114 +69,147 @@ def press(state: GoalState, key: str) -> Moves[str | None]:
 
 
 def locate(state: GoalState, step: Step, pool: Pool, first: Direction | None = None) -> Moves[Control]:
-    if not any(finds(step.target, state.view, pool(state.view)) for finds in (match, match_partly)):
+    if not match_best(step.target, state.view, pool(state.view)):
         step = with_target(step)
-    control = yield from _locate(state, step, pool, first)
+    first = first or ("right" if step.target.role == "tab" else None)
+    control = yield from _Locator(state, step, pool, first).locate()
     # A scroll would change what an order or a place means.
     if not step.target.nth and step.target.place == (None, None) and (yield from uncover(state, control)):
-        return (yield from _locate(state, step, pool, first))
+        return (yield from _Locator(state, step, pool, first).locate())
     return control
 
 
-def _locate(state: GoalState, step: Step, pool: Pool, first: Direction | None) -> Moves[Control]:
-    target, doubts, lesser_seen = step.target, list[str](), list[bool]()
-    asked: dict[str, list[Control]] = {}
-    looks = step.verb not in ("read", *ENTERING)
-    # A planner copies an icon's name from the screen text, where it is in lower case.
-    iconic = "icon" in target.phrase or bool((target.exact or target.guess) and target.text.islower())
-    iconic |= bool(target.pointed and target.pointed.guessed)  # It was counted among the unnamed ones alone.
+@dataclass(slots=True)
+class _Locator:
+    """One search for a step's control. A substitute is a partial name, an icon or a paraphrase."""
 
-    def very(control: Control) -> bool:
-        return any(same(each.text, control.name) for each in (*target.readings, target)) or not target.text
+    state: GoalState
+    step: Step
+    pool: Pool
+    first: Direction | None
+    doubts: list[str] = field(default_factory=list)
+    """Why the chooser's picks were refused."""
+    substitutes: dict[str, list[Control]] = field(default_factory=dict)
+    """By screen text, so that the chooser is asked once for each."""
+    passed_substitute: bool = False
+    """The search for the very name went past one, which is worth coming back for."""
 
-    def among(view: View) -> list[Control]:
-        return [
-            control
-            for control in pool(view)
-            if not sections.lists(control.whole or control, target.text, view)
-            and (control.pixels != "text" or very(control))
-        ]
-
-    def exact(view: View) -> list[Control]:
-        found = match(target, view, among(view))
-        return found if any(control.enabled or very(control) for control in found) else []
-
-    def partly(view: View) -> list[Control]:
-        """With a disabled look-alike, which the search goes past."""
-        return match(target, view, among(view)) or match_partly(target, view, among(view))
-
-    def worded(view: View) -> list[Control]:
-        if view.text not in asked:
-            # With the icons named, to pick one that has no name would be a guess.
-            seen = iconic and view.screen.icons and not target.located
-            others = [] if target.exact else [c for c in among(view) if c.name or not seen]
-            asked[view.text] = partly(view) or _paraphrased(state, step, others, doubts)
-        return asked.get(view.text, [])
-
-    def lesser(view: View) -> list[Control]:
-        """After a scroll, a screenshot is taken only for a step that is likely to need it."""
-        likely = looks and (iconic or target.within or lesser_seen or not asked) and not partly(view)
-        if likely and (iconic or all(is_vague(control.name) for control in worded(view))):
+    def locate(self) -> Moves[Control]:
+        state, target = self.state, self.step.target
+        if self.step.verb in ("tap", "long_press", "open", "select") and target.text:
+            state.read_text(missing=not self._exact(state.view))
+        if self._may_be_icon and self._is_icon and not self._partial(state.view):
             state.look()
-        return worded(state.view)
-
-    def exact_first(view: View) -> list[Control]:
-        found = exact(view)
-        if not (found or lesser_seen) and partly(view):
-            lesser_seen.append(True)
-        return found
-
-    if step.verb in ("tap", "long_press", "open", "select") and target.text:
-        state.read_text(missing=not exact(state.view))
-    if looks and iconic and not partly(state.view):
-        state.look()
-    first = first or ("right" if target.role == "tab" else None)
-    more = target.named and (state.view.screen.url or state.timeout)
-    sought = Sought(target, opens=True)
-    listed = any(sections.lists(control, target.text, state.view) for control in state.view.controls)
-    found: list[Control] | None
-    if more or target.exact or listed or exact(state.view) or any(not c.guessed for c in partly(state.view)):
-        # Words further along come before an icon, but the search must know to come back for it.
-        if looks and state.view.offered("scroll") and not partly(state.view):
-            lesser_seen += map(bool, exact(with_pixels(state.view, name_icons, state.screenshot)))
-        # Plain words of the very name are meant, unless they head a screen whose button is yet to come.
-        there = any(
-            very(c) and c.spare and (c.whole or c not in titles(state.view)) for c in partly(state.view)
-        )
-        patience = min(GLANCE, state.timeout) if there and not working(state.view) else None
-        found = yield from find(state, exact_first, first, sought._replace(by_name=True), patience)
+        found = yield from self._name_first() if self._is_name() else self._substitute_first()
         if not found and not state.interrupted(state.view):
-            found = (
-                lesser(state.view)
-                or (lesser_seen and (yield from search(state, lesser, first, sought)))
-                or []
-            )
-    elif not (found := lesser(state.view)) and _seems_absent(state, step):
-        found = yield from find(state, lambda view: exact(view) or lesser(view), first, sought)
-    if not found and not state.interrupted(state.view):
-        found = yield from search_sections(state, partly, target)
-    if found and len(found) > 1 and target.place != (None, None):
-        found = _paraphrased(state, step, found, doubts) or found
-    if not found:
-        near = ", ".join(map(str, nearest(target, pool(state.view))))
-        raise Blocked(
-            f"Nothing here matches {target}"
-            + (f": {doubts[0]}." if doubts else f". Nearest: {near}." if near else ".")
+            found = yield from search_sections(state, self._partial, target)
+        control = self._the_one(found or [])
+        if not control.enabled:
+            control = (wait(state, self._enabled, after(state.timeout)) or [control])[0]
+        if not self._has_name(control):
+            state.stand_ins[target.text] = control
+        return control
+
+    def _is_name(self) -> bool:
+        """Whether the very name is worth a search before any substitute in view."""
+        view, target = self.state.view, self.step.target
+        return bool(
+            target.exact
+            or (target.named and (view.screen.url or self.state.timeout))
+            or any(sections.lists(control, target.text, view) for control in view.controls)
+            or self._exact(view)
+            or any(not control.guessed for control in self._partial(view))
         )
-    if len(found) > 1:
-        raise Blocked(f"Not sure which is meant by {target}: {', '.join(map(str, found[:3]))}. Name its row.")
-    if not found[0].enabled:
-        found = (
-            wait(
-                state,
-                lambda view: [c for c in match(target, view, pool(view)) if c.enabled],
-                after(state.timeout),
-            )
-            or found
-        )
-    if not very(found[0]):
-        state.stand_ins[target.text] = found[0]
-    return found[0]
+
+    def _name_first(self) -> Moves[list[Control] | None]:
+        state, view, sought = self.state, self.state.view, Sought(self.step.target, opens=True)
+        partial = self._partial(view)
+
+        def exact(view: View) -> list[Control]:
+            found = self._exact(view)
+            self.passed_substitute = self.passed_substitute or bool(not found and self._partial(view))
+            return found
+
+        # Words further along come before an icon, but the search must know to come back for it.
+        if self._may_be_icon and view.offered("scroll") and not partial:
+            self.passed_substitute = bool(self._exact(with_pixels(view, name_icons, state.screenshot)))
+        # Plain words of the very name are meant, unless they head a screen whose button is yet to come.
+        there = any(self._has_name(c) and c.spare and (c.whole or c not in titles(view)) for c in partial)
+        patience = min(GLANCE, state.timeout) if there and not working(view) else None
+        found = yield from find(state, exact, self.first, sought._replace(by_name=True), patience)
+        if found or state.interrupted(state.view):
+            return found
+        if (found := self._substitute(state.view)) or not self.passed_substitute:
+            return found
+        return (yield from search(state, self._substitute, self.first, sought))
+
+    def _substitute_first(self) -> Moves[list[Control] | None]:
+        state, sought = self.state, Sought(self.step.target, opens=True)
+        if (found := self._substitute(state.view)) or not _seems_absent(state, self.step):
+            return found
+        return (yield from find(state, lambda v: self._exact(v) or self._substitute(v), self.first, sought))
+
+    def _the_one(self, found: list[Control]) -> Control:
+        target = self.step.target
+        if len(found) > 1 and target.place != (None, None):
+            found = _paraphrased(self.state, self.step, found, self.doubts) or found
+        if len(found) > 1:
+            twins = ", ".join(map(str, found[:3]))
+            raise Blocked(f"Not sure which is meant by {target}: {twins}. Name its row.")
+        if found:
+            return found[0]
+        near = ", ".join(map(str, nearest(target, self.pool(self.state.view))))
+        why = f": {self.doubts[0]}." if self.doubts else f". Nearest: {near}." if near else "."
+        raise Blocked(f"Nothing here matches {target}{why}")
+
+    def _exact(self, view: View) -> list[Control]:
+        found = match(self.step.target, view, self._among(view))
+        return found if any(control.enabled or self._has_name(control) for control in found) else []
+
+    def _partial(self, view: View) -> list[Control]:
+        """With a disabled look-alike, which the search goes past."""
+        return match_best(self.step.target, view, self._among(view))
+
+    def _substitute(self, view: View) -> list[Control]:
+        """After a scroll, a screenshot is taken only for a step that is likely to need it."""
+        likely = self._is_icon or self.step.target.within or self.passed_substitute or not self.substitutes
+        looks = self._may_be_icon and likely and not self._partial(view)
+        if looks and (self._is_icon or all(is_vague(control.name) for control in self._by_words(view))):
+            self.state.look()
+        return self._by_words(self.state.view)
+
+    def _by_words(self, view: View) -> list[Control]:
+        if view.text not in self.substitutes:
+            target = self.step.target
+            # With the icons named, to pick one that has no name would be a guess.
+            named = self._is_icon and view.screen.icons and not target.located
+            others = [] if target.exact else [c for c in self._among(view) if c.name or not named]
+            found = self._partial(view) or _paraphrased(self.state, self.step, others, self.doubts)
+            self.substitutes[view.text] = found
+        return self.substitutes[view.text]
+
+    def _enabled(self, view: View) -> list[Control]:
+        return [control for control in match(self.step.target, view, self.pool(view)) if control.enabled]
+
+    def _among(self, view: View) -> list[Control]:
+        """Not the row that only lists the name, nor other words that may be misread."""
+        usable = (c for c in self.pool(view) if c.pixels != "text" or self._has_name(c))
+        return [c for c in usable if not sections.lists(c.whole or c, self.step.target.text, view)]
+
+    def _has_name(self, control: Control) -> bool:
+        target = self.step.target
+        return not target.text or any(same(each.text, control.name) for each in (*target.readings, target))
+
+    @property
+    def _may_be_icon(self) -> bool:
+        return self.step.verb not in ("read", *ENTERING)
+
+    @property
+    def _is_icon(self) -> bool:
+        """A planner copies an icon's name in lower case, or has counted it among the unnamed ones."""
+        target = self.step.target
+        copied = (target.exact or target.guess) and target.text.islower()
+        return bool("icon" in target.phrase or copied or (target.pointed and target.pointed.guessed))
 
 
 def scroll_to(state: GoalState, step: Step, pane: str = "") -> Moves[Control]:
@@ -186,7 +219,7 @@ def scroll_to(state: GoalState, step: Step, pane: str = "") -> Moves[Control]:
     for target in (step.target, *[replace(step.target, text=name, readings=())] * described):
 
         def there(view: View, target: Target = target) -> list[Control]:
-            return match(target, view) or match_partly(target, view) or anchors(target.text, view)
+            return match_best(target, view) or anchors(target.text, view)
 
         sought = Sought(target, opens=True, by_name=True, pane=pane)
         if found := there(state.view) or (yield from search(state, there, step.direction, sought)):
@@ -210,11 +243,8 @@ def ask(state: GoalState, step: Step, view: View, doubts: list[str]) -> Choice:
 
 
 def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: list[str]) -> list[Control]:
-    kinds = (
-        ("type", "set", "tap")
-        if step.value is not None
-        else ("long_press" if step.verb == "long_press" else "tap",)
-    )
+    touch: Kind = "long_press" if step.verb == "long_press" else "tap"
+    kinds: tuple[Kind, ...] = (touch,) if step.value is None else ("type", "set", "tap")
     offered = [state.view.on(control, *kinds, text=step.value) for control in pool]
     if step.verb == "set":  # A widget goes by its caption, which takes no action itself.
         captions = (c for c in pool if c.role == "text" and not state.view.on(c, "tap"))
@@ -222,12 +252,12 @@ def _paraphrased(state: GoalState, step: Step, pool: Sequence[Control], doubts: 
     if not (candidates := tuple(filter(None, offered))):
         return []
     picked = ask(state, step, replace(state.view, candidates=candidates), doubts).candidate
-    if picked and picked.control and is_other_icon(picked.control, step.target.text):
+    if not (picked and (control := picked.control)) or is_other_icon(control, step.target.text):
         return []
-    if (icon := picked and picked.control) and icon.pixels and not step.target.located:
-        row = icon.context.split(", ")[0]  # Equal icons differ in nothing else.
-        return [icon] if occurrences(row, step.said) else [c for c in pool if c.name == icon.name]
-    return [picked.control] if picked and picked.control else []
+    if control.pixels and not step.target.located:
+        row = control.context.split(", ")[0]  # Equal icons differ in nothing else.
+        return [control] if occurrences(row, step.said) else [c for c in pool if c.name == control.name]
+    return [control]
 
 
 def _seems_absent(state: GoalState, step: Step) -> bool:

@@ -113,14 +113,9 @@ def expected(run: Run) -> Verdict:
 
 
 def needs_code(goal: Goal) -> bool:
-    return goal.typed or any(map(_needs_code, goal.steps))
-
-
-def _needs_code(step: Step) -> bool:
     """No screen offers a gesture or a named key as a candidate, and a `set` may take many."""
-    return step.verb in (*GESTURES, "refresh", "set") or (
-        step.verb == "press" and step.value not in get_args(Kind)
-    )
+    named_key = any(step.verb == "press" and step.value not in get_args(Kind) for step in goal.steps)
+    return goal.typed or named_key or any(step.verb in (*GESTURES, "refresh", "set") for step in goal.steps)
 
 
 def _unaided(run: Run, goal: Goal) -> Events[Verdict]:

@@ -7,18 +7,7 @@ from dataclasses import replace
 from taploop.agent import entering, free, gestures, values
 from taploop.agent.check import await_conditions
 from taploop.agent.locate import act_on, locate, press, scroll_to, use
-from taploop.agent.search import (
-    MAX_SCROLLS,
-    Blocked,
-    GoalState,
-    Moves,
-    Sought,
-    after,
-    pane_of,
-    search,
-    send,
-    to_end,
-)
+from taploop.agent.search import Blocked, GoalState, Moves, Sought, after, pane_of, search, send, to_end
 from taploop.core.places import is_launcher
 from taploop.core.steps import Step, Target
 from taploop.language.words import same
@@ -31,17 +20,16 @@ from taploop.verify.widgets import holds
 
 WAIT_SECONDS = 25.0
 """For "wait until", where no flow gives a timeout."""
+MOST_SCROLLS = 25
+"""For one step that asks to scroll: a feed has no end."""
 
 
 def perform(state: GoalState, step: Step) -> Moves[str | None]:
     """Returns the evidence if the step needed no action, or found its own. Raises `Blocked`."""
     view = state.view
     labelled = [c for c in view.touchable() if c.role != "text" and same(c.name, step.said)]
-    if (
-        labelled
-        and step.verb not in ("check", "free", "press", "read")
-        and not match(step.target, view, view.inputs())
-    ):
+    may_be_label = labelled and step.verb not in ("check", "free", "press", "read")
+    if may_be_label and not match(step.target, view, view.inputs()):
         step = Step("tap", step.said, Target(step.said, exact=True))  # As in "Enter URL" and "Select all".
     if step.verb == "free" and not labelled:
         fields = [c for c in view.inputs() if not c.guessed]
@@ -59,10 +47,8 @@ def perform(state: GoalState, step: Step) -> Moves[str | None]:
         return (yield from _each(state, parts))
     match step.verb:
         case "tap" | "long_press":
-            pool = (
-                View.touchable if step.target.role or step.target.id or step.target.pointed else _rows_first
-            )
-            row = yield from use(state, step, pool, "tap" if step.verb == "tap" else "long_press")
+            specific = step.target.role or step.target.id or step.target.pointed
+            row = yield from use(state, step, View.touchable if specific else _rows_first, step.verb)
             idle = step.verb == "tap" and step.target.guess and not state.actions[-1].changed
             if idle and row in state.view.controls and (link := _link_of(row, state.view)) != row:
                 yield from act_on(state, link, "tap")
@@ -139,11 +125,8 @@ def _each(
 def _open(state: GoalState, step: Step) -> Moves[str | None]:
     """A control of that very name, else the app, else a control that stands for it."""
     view, target = state.view, step.target
-    apps = [
-        app
-        for app in view.offered("open_app")
-        if any(same(app.text or "", t.text) for t in (target, *target.readings))
-    ]
+    names = [each.text for each in (target, *target.readings)]
+    apps = [app for app in view.offered("open_app") if any(same(app.text or "", name) for name in names)]
     shown = any(control.role != "text" and same(control.name, target.text) for control in view.touchable())
     if apps and apps[0].app == view.screen.app and (target.role == "app" or not shown):
         return f"{apps[0].text} is in front"
@@ -156,11 +139,10 @@ def _open(state: GoalState, step: Step) -> Moves[str | None]:
         if not anchors(target.text, state.view):
             raise Blocked(f"Going back did not lead to {target}.")
         return None
-    sideways = not any(scroll.direction in ("up", "down") for scroll in view.offered("scroll"))
+    ways = {scroll.direction for scroll in view.offered("scroll")}
+    sideways = ways and ways.isdisjoint(("up", "down"))
     while True:
-        control = yield from locate(
-            state, step, _openable, "right" if sideways and view.offered("scroll") else None
-        )
+        control = yield from locate(state, step, _openable, "right" if sideways else None)
         if (control.role == "tab" and control.selected) or (control.role == "radio" and control.checked):
             return f"{control} is selected"
         if (yield from act_on(state, _link_of(control, state.view), "tap")):
@@ -214,7 +196,7 @@ def _scroll(state: GoalState, step: Step) -> Moves[str | None]:
     direction = step.direction or ("right" if "right" in offered and "down" not in offered else "down")
     if step.value and not pane and step.value[0].isupper():
         raise Blocked(f'Nothing that scrolls holds "{step.value[:80]}".')
-    for action in to_end(state, direction, pane, min(step.amount, MAX_SCROLLS + 5)):
+    for action in to_end(state, direction, pane, min(step.amount, MOST_SCROLLS)):
         yield from send(state, action)
     if step.amount < math.inf:
         if len(state.actions) == start:

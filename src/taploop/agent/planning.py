@@ -1,7 +1,7 @@
 """A whole task: the planner's goals are carried out until one goes wrong, and then it is asked again."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -89,7 +89,7 @@ class Planning:
     def _carry_out(self, plan: Plan, decider: Decider, briefer: Briefer) -> Events[tuple[list[Sight], bool]]:
         """Returns the screen before each goal that acted, and whether no goal was dropped."""
         run, sights = self.run, []
-        goals: Iterator[Goal] = plan.goals()
+        goals = plan.goals()
         for goal in goals:
             goal = self._filled(goal)
             before = Sight.of(run, beyond=not plan.upcoming())
@@ -121,8 +121,10 @@ class Planning:
         else:
             verdict = (yield from loop.choose_and_send(run, decider, goal, plan.upcoming)) or ("done", "")
             words = ""  # The chooser has judged what was expected, which may be a description.
-        if verdict[0] != "done" or (checked := loop.expected(run))[0] != "done":
-            return verdict if verdict[0] != "done" else checked
+        if verdict[0] != "done":
+            return verdict
+        if (checked := loop.expected(run))[0] != "done":
+            return checked
         return self._as_expected(words, plan, verdict[1]) if run.method.verifies else verdict
 
     def _as_expected(self, words: str, plan: Plan, proof: str) -> Verdict:
@@ -133,18 +135,16 @@ class Planning:
         if not words or await_words(self.run, words, partial(_is_there, plan.following)):
             return "done", proof
         missed = f'"{words}" did not show'
-        return (
-            ("done", f"{missed}, but the next target did")
-            if self._may_go_on(record, plan, True)
-            else ("surprise", missed)
-        )
+        if _is_there(plan.following, self.run.settle().view):
+            return "done", f"{missed}, but the next target did"
+        return "surprise", missed
 
-    def _may_go_on(self, record: GoalRecord, plan: Plan, answered: bool = False) -> bool:
-        """After a harmless tap that changed nothing, or a wrong guess at what it would show."""
+    def _may_go_on(self, record: GoalRecord, plan: Plan) -> bool:
+        """After a harmless tap that changed nothing."""
         last = record.actions[-1] if record.actions else None
         idle = last and last.action.kind == "tap" and not (last.changed or last.crash or commits(last))
         harmless = record.why == "unverified" and idle and all(s.verb == "tap" for s in record.goal.steps)
-        return bool(answered or harmless) and _is_there(plan.following, self.run.settle().view)
+        return bool(harmless) and _is_there(plan.following, self.run.settle().view)
 
     def _decline_popup(self) -> Events[bool]:
         run = self.run

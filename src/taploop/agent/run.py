@@ -189,7 +189,7 @@ def _is_plain_text(control: Control) -> bool:
 
 
 def _took_away(sent: ActionRecord, words: Control, view: View) -> bool:
-    """Whether the words went or changed. A pop-up that comes by itself hides them, and a banner moves them."""
+    """Whether the words went or changed. By itself, a pop-up may hide them and a banner move them."""
     looks = attrgetter("name", "selected", "bounds.left", "bounds.width")
     return not (sent.effect and sent.effect.dialog) and looks(words) not in map(looks, view.controls)
 

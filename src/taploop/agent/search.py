@@ -1,7 +1,7 @@
 """Looking for something that is not in view: the one search by scrolling, and the one wait."""
 
 import time
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,7 @@ from taploop.core.actions import ActionRecord, Screenshot
 from taploop.core.goals import Choice
 from taploop.core.history import Setting
 from taploop.core.secrets import Secrets
-from taploop.core.steps import Step, Target
+from taploop.core.steps import Condition, Step, Target
 from taploop.guard import classify
 from taploop.screen.change import signature
 from taploop.screen.outline import Outline, Piece
@@ -21,6 +21,7 @@ from taploop.screen.survey import survey
 from taploop.screen.tree import OPPOSITE, Direction, Reader
 from taploop.screen.view import Candidate, Control, View
 from taploop.verify import sections
+from taploop.verify.judge import judge
 from taploop.verify.judgement import UNSURE, Judgement
 from taploop.verify.places import places
 
@@ -103,6 +104,9 @@ class GoalState:
     secrets: Secrets = field(default_factory=Secrets)
     reader: TextReader | None = None
     """It reads each new view, for the rest of the step."""
+
+    def judge(self, conditions: Iterable[Condition]) -> Judgement:
+        return judge(conditions, self.view, self.typed)
 
     def read_text(self, missing: bool = True) -> None:
         if self.view.offer and not (self.reader and self.reader.missing):
@@ -205,15 +209,13 @@ def to_end(
 def uncover(state: GoalState, control: Control) -> Moves[bool]:
     """Scroll a control into view if only a sliver of it shows, at its pane's edge or past a bar."""
     box, tap = control.bounds, state.view.on(control, "tap")
-    for _, action, scroll in (
-        reversed(_scrolls(state.view, True)) if tap and tap.point and state.scrolls else ()
-    ):
+    if not (tap and tap.point and state.scrolls):
+        return False
+    for _, action, scroll in reversed(_scrolls(state.view, True)):
         side = ("left", "up", "right", "down").index(scroll.direction)
-        axis, pane, at = side % 2, scroll.box.rect, ((tap and tap.point) or box.centre)[side % 2]
+        axis, pane, at = side % 2, scroll.box.rect, tap.point[side % 2]
         thin = min(at - box[axis], box[axis + 2] - at) < max(state.view.screen.size) / 120
-        pushed = (
-            abs(at - box.centre[axis]) > (box[axis + 2] - box[axis]) * 0.3 and scroll.direction in VERTICAL
-        )
+        pushed = scroll.direction in VERTICAL and abs(at - box.centre[axis]) > box.height * 0.3
         that_way = (at > pane.centre[axis]) == (side > 1) and scroll.box.index in control.path
         if thin and that_way and (pushed or box[side] == pane[side]):
             return (yield from send(state, action))
@@ -222,12 +224,8 @@ def uncover(state: GoalState, control: Control) -> Moves[bool]:
 
 def pane_of(control: Control, view: View) -> str:
     """The innermost pane that holds a control."""
-    inside = [
-        pane
-        for pane, action, _ in _scrolls(view)
-        if action.control and action.control.bounds.holds(control.bounds.centre)
-    ]
-    return inside[-1] if inside else ""
+    panes = ((pane, action.control) for pane, action, _ in reversed(_scrolls(view)))
+    return next((pane for pane, own in panes if own and own.bounds.holds(control.bounds.centre)), "")
 
 
 def after(seconds: float) -> float:
@@ -258,10 +256,8 @@ def _sweep(state: GoalState, first: Direction, main: str) -> Iterator[Candidate]
 
     def others() -> Iterator[Candidate]:
         for pane, action, scroll in _scrolls(state.view, True):
-            along, start = (
-                scroll.direction in ways,
-                (action.key, action.control.context if action.control else ""),
-            )
+            along = scroll.direction in ways
+            start = action.key, action.control.context if action.control else ""
             # An app's pager that fills the screen, or has tabs, leads to other screens.
             own = scroll.box.node.more is not None or along or not _turns_screens(scroll, state.view)
             if (pane != main or not along) and own and (start not in swept or scroll.box.node.more):
@@ -276,10 +272,8 @@ def _sweep(state: GoalState, first: Direction, main: str) -> Iterator[Candidate]
 
 
 def _turns_screens(scroll: Scroll, view: View) -> bool:
-    share, tabbed = (
-        survey(view.screen).layout.share(scroll.box.rect),
-        any(c.role == "tab" for c in view.controls),
-    )
+    share = survey(view.screen).layout.share(scroll.box.rect)
+    tabbed = any(control.role == "tab" for control in view.controls)
     return scroll.direction in VERTICAL or share > (0.25 if tabbed else 0.5) or bool(scroll.box.node.markup)
 
 

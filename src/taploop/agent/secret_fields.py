@@ -199,12 +199,9 @@ def _boxes(field: Node, other: Node) -> bool:
 
 
 def _hidden(node: Node, hidden: set[int]) -> Node:
-    node_hidden, node = (
-        id(node) in hidden,
-        replace(node, children=tuple(_hidden(c, hidden) for c in node.children)),
-    )
-    if not node_hidden:
-        return node
-    return (
-        replace(node, password=True).masked() if node.editable else replace(node, text=MASK, description="")
-    )
+    copy = replace(node, children=tuple(_hidden(child, hidden) for child in node.children))
+    if id(node) not in hidden:
+        return copy
+    if node.editable:
+        return replace(copy, password=True).masked()
+    return replace(copy, text=MASK, description="")

@@ -11,7 +11,7 @@ from taploop.errors import InputError
 from taploop.screen.containers import containers
 from taploop.screen.view import View
 from taploop.verify.judge import Judge
-from taploop.verify.match import match, placed
+from taploop.verify.match import counted_to, match, placed
 from taploop.verify.presence import texts as shows
 from taploop.verify.values import without_struck_figures
 
@@ -36,11 +36,12 @@ def read(state: GoalState, target: Target) -> Moves[str]:
             own = [c.name if c.value is None else c.value for c in shown if not c.password]
             boxes = placed(target, containers(target.id * (not target.role), view), view)
             words = (" ".join(t for c in box if not c.password for t in shows(c)) for box in boxes)
-            return own or [*filter(None, words)][target.nth - (target.nth > 0) :][: 1 if target.nth else None]
+            return own or counted_to(target.nth, [*filter(None, words)])
         found = Judge(without_struck_figures(view), (), None).held(replace(target, nth=0))
         headers = {cell.markup.column for cell in view.controls}  # Beside a header stands only the next one.
-        texts = [text for c, text in found if c.role != "text" or c.name not in headers]
-        return texts[target.nth - (target.nth > 0) :][:1] if target.nth else texts
+        return counted_to(
+            target.nth, [text for c, text in found if c.role != "text" or c.name not in headers]
+        )
 
     values: list[str] = (yield from find(state, held, None, Sought(target, opens=True))) or []
     if len({*values}) != 1 or state.secrets.named_in(values[0]):

@@ -13,10 +13,6 @@ def back_arrow(screen: Screen) -> Point | None:
     ]
     for name, elements in (("backs", usable), ("left_arrows", corner)):
         names = entry(f"screen.{name}").split(", ")
-        if found := [
-            element
-            for element in elements
-            if element.name.casefold().strip("‹←< ") in names or element.name in names
-        ]:
+        if found := [e for e in elements if e.name.casefold().strip("‹←< ") in names or e.name in names]:
             return found[0].point if len(found) == 1 else None
     return None

@@ -11,7 +11,7 @@ from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify import presence, rows, tables, values
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement, agreed, all_of
-from taploop.verify.match import anchors, inside, match, match_partly
+from taploop.verify.match import anchors, inside, match, match_best, match_partly
 from taploop.verify.veto import veto
 from taploop.verify.widgets import items, widgets
 
@@ -71,21 +71,19 @@ class Judge:
         if isinstance(condition, Shown | State) and (other := condition.as_value):
             written = self._value(other)
             switches = isinstance(condition, State) and condition.attribute in ("on", "enabled")
-            if written or (
-                written.holds is False and verdict.holds is None and not switches and other.value[0].isupper()
-            ):
+            refutes = written.holds is False and verdict.holds is None and not switches
+            if written or (refutes and other.value[0].isupper()):
                 return written if other.holds else written.denied()
         if verdict.holds is not None:
             return verdict if affirms else verdict.denied()
-        if (
-            isinstance(condition, Value) and not affirms
-        ):  # In "Heart rate is Not done", the denial is the value.
+        # In "Heart rate is Not done", the denial is the value.
+        if isinstance(condition, Value) and not affirms:
             verdict = self._value(replace(condition, value=f"not {condition.value}")) or verdict
         return verdict or self._said(condition.said) or self._reworded(condition, verdict)
 
     def _subjects(self, target: Target, among: Sequence[Control] | None = None) -> list[Control]:
         view = self.view
-        found = match(target, view, among) or match_partly(target, view, among)
+        found = match_best(target, view, among)
         if found or target.exact or not self.similar:
             return found
         pool = [c for c in (view.controls if among is None else among) if c.name.isascii() and c.name]
@@ -93,9 +91,8 @@ class Judge:
         names = list(dict.fromkeys(control.name for control in allowed))
         if not (names and target.text.isascii() and target.text):  # The encoder knows English alone.
             return []
-        (best, name), *others = sorted(
-            ((fit, name) for name, fit in self.similar(target.text, names).items()), reverse=True
-        )
+        fits = self.similar(target.text, names)
+        (best, name), *others = sorted(((fit, name) for name, fit in fits.items()), reverse=True)
         sure = best >= CLOSE and not (others and best - others[0][0] < LEAD)
         return [control for control in allowed if sure and control.name == name]
 
@@ -125,11 +122,8 @@ class Judge:
         return UNSURE
 
     def _state(self, target: Target, attribute: Attribute) -> Judgement:
-        stateful = [
-            c
-            for c in self.view.controls
-            if c.checked is not None and attribute in ("on", "selected", "enabled")
-        ]
+        toggles = attribute in ("on", "selected", "enabled")
+        stateful = [c for c in self.view.controls if toggles and c.checked is not None]
         found = match(target, self.view, stateful) or self._subjects(target)
         found = found + match_partly(target, self.view, stateful) * all(c.role == "text" for c in found)
         verdict = agreed(self._state_of(control, target, attribute) for control in found)
@@ -145,9 +139,8 @@ class Judge:
             attribute = "on" if control.enabled or not on else attribute
         elif attribute == "enabled":
             # "Save is enabled" speaks of the button. "Bluetooth is enabled" does not speak of its row.
-            commands = control.role == "button" and set(stems(control.name)[:1]) <= stem_set(
-                "commits", "commands", "steps"
-            )
+            verbs = stem_set("commits", "commands", "steps")
+            commands = control.role == "button" and set(stems(control.name)[:1]) <= verbs
             usable = target.role or control.role == "field" or commands or not control.enabled
             attribute = "usable" if usable else attribute
         match attribute:
@@ -168,17 +161,17 @@ class Judge:
                 holds = control.focused
             case "empty" if control.role == "field" and control.value is not None:
                 holds = not control.value.strip()
-            case "invalid" if control.markup.invalid or self._message(control) is not None:
-                holds = (
-                    control.markup.invalid
-                    or bool(presence.error_in(c for c in others if c.name == self._message(control)))
-                    or None
-                )
-            case "invalid" if (
-                control.role == "field" and control.markup.ids and presence.error_in(others).holds is False
-            ):
-                holds = False
+            case "invalid":
+                holds = self._is_invalid(control)
         return UNSURE if holds is None else Judgement(holds, (Evidence.of(control, WORDS[attribute][holds]),))
+
+    def _is_invalid(self, control: Control) -> bool | None:
+        if control.markup.invalid:
+            return True
+        if (message := self._message(control)) is not None:
+            return bool(presence.error_in(c for c in self.view.controls if c.name == message)) or None
+        on_page = control.role == "field" and control.markup.ids
+        return False if on_page and presence.error_in(self.view.controls).holds is False else None
 
     def _message(self, field: Control) -> str | None:
         """What the page ties to a field, or else the error that comes right after it."""
@@ -208,19 +201,17 @@ class Judge:
             return chosen
         if (whole := self._of_widget(condition)).holds is not None:
             return whole
-        verdicts = []
-        for control, text in held:
-            entered = control.role in ("field", "picker") and text == control.value
-            message = (
-                self._message(control)
-                if condition.operator == "contains" and not condition.verbatim
-                else None
-            )
-            said = message if message and values.compare(condition, message) else text
-            verdicts.append(
-                _compared(condition, Evidence.of(control), said, entered=entered and said is text)
-            )
-        return agreed(verdicts) if held else self._of_screen(condition)
+        if not held:
+            return self._of_screen(condition)
+        return agreed(self._of_control(condition, control, text) for control, text in held)
+
+    def _of_control(self, condition: Value, control: Control, text: str) -> Judgement:
+        """A field also shows the message that goes with it."""
+        loose = condition.operator == "contains" and not condition.verbatim
+        if loose and (message := self._message(control)) and values.compare(condition, message):
+            return _compared(condition, Evidence.of(control), message, entered=False)
+        entered = control.role in ("field", "picker") and text == control.value
+        return _compared(condition, Evidence.of(control), text, entered=entered)
 
     def held(self, target: Target) -> list[tuple[Control, str]]:
         """The texts that may be the target's value, each with its control."""
@@ -228,12 +219,8 @@ class Judge:
         for reading in (*target.readings, target):
             if cells := tables.cells(reading, view):
                 return [(cell, cell.name if cell.value is None else cell.value) for cell in cells]
-        found = self._subjects(target, view.inputs()) if not self.similar else []
-        found = (
-            [c for c in match(target, view) if c.role != "text" and not found]
-            or found
-            or self._subjects(target)
-        )
+        inputs = [] if self.similar else self._subjects(target, view.inputs())
+        found = inputs or [c for c in match(target, view) if c.role != "text"] or self._subjects(target)
         held = [(c, text) for c in found if (text := values.value_of(c, view)) is not None]
         for reading in (*target.readings, target) if not held else ():
             inline = {
@@ -279,73 +266,55 @@ class Judge:
 
     def _of_screen(self, condition: Value) -> Judgement:
         """For "the timer shows 5 minutes", where the timer is the whole screen and shows one such figure."""
-        topic = {stem for title in rows.titles(self.view) for stem in stems(title.name)}
+        topic = rows.title_stems(self.view)
         if not (set(keywords(condition.target.text)) <= topic and values.is_bare(condition.value)):
             return UNSEEN
         bare = tuple(c for c in self.view.controls if values.is_bare(c.name) and c.checked is not False)
         figures = values.counted(condition, replace(self.view, controls=bare))
-        return (
-            Judgement(figures[0][1], (Evidence(figures[0][0]),))
-            if len(figures) == 1 and figures[0][1] is not None
-            else UNSEEN
-        )
+        if len(figures) != 1 or figures[0][1] is None:
+            return UNSEEN
+        return Judgement(figures[0][1], (Evidence(figures[0][0]),))
 
     def _said(self, said: str) -> Judgement:
         """The screen says just this. A switch's label or a button says nothing of how things are."""
+        if not said or {"should", "must"}.intersection(stems(said)):  # Such a line is an instruction.
+            return UNSURE
+        stateless = (c for c in self.view.controls if c.checked is None)
         lines = (
-            text
-            for c in self.view.controls
-            if c.checked is None
-            for text in (c.detail, c.name * (c.role == "text"))
+            text for c in stateless for text in (c.detail, c.name * (c.role == "text")) if "?" not in text
         )
-        asks = not {"should", "must"}.isdisjoint(stems(said))  # A screen that says so gives an instruction.
-        there = (
-            said
-            and not asks
-            and any(same(part, said) and "?" not in line for line in lines for part in segments(line))
-        )
+        there = any(same(part, said) for line in lines for part in segments(line))
         return Judgement(True, (Evidence(said),)) if there else UNSURE
 
     def _reworded(self, condition: Condition, otherwise: Judgement) -> Judgement:
         """One control holds all the words of the clause: "The week starts on Sunday". Likely, never sure."""
-        wanted = (
-            set(stems(condition.said)) - stem_set("fillers", "kinds") - set(stems("set shows says there"))
-        )
-        topic = {stem for title in rows.titles(self.view) for stem in stems(title.name)}
-        for control in self.view.controls if self.similar and isinstance(condition, Free) else ():
-            own = set(stems(control.own_words))
-            denied = (own ^ wanted) & (stem_set("negations") | word_set("hedges"))
-            if (
-                len(wanted & own) > 1
-                and wanted <= own | topic
-                and not denied
-                and "?" not in control.own_words
-            ):
-                if control.checked is not None and set(keywords(control.name)) <= wanted:
-                    return Judgement(control.checked, (Evidence.of(control, WORDS["on"][control.checked]),))
-                in_order = [s for s in stems(control.own_words) if s in wanted] == [
-                    s for s in stems(condition.said) if s in own & wanted
-                ]
-                if control.checked is None and in_order and (control.role == "text" or control.detail):
-                    return Judgement(True, (Evidence(control.name),))
+        if not (self.similar and isinstance(condition, Free)):
+            return otherwise
+        said, topic = stems(condition.said), rows.title_stems(self.view)
+        wanted = set(said) - stem_set("fillers", "kinds") - set(stems("set shows says there"))
+        for control in self.view.controls:
+            own = stems(control.own_words)
+            denied = wanted.symmetric_difference(own) & (stem_set("negations") | word_set("hedges"))
+            shared = wanted.intersection(own)
+            if len(shared) < 2 or not wanted <= shared | topic or denied or "?" in control.own_words:
+                continue
+            if control.checked is not None and set(keywords(control.name)) <= wanted:
+                return Judgement(control.checked, (Evidence.of(control, WORDS["on"][control.checked]),))
+            in_order = [s for s in own if s in shared] == [s for s in said if s in shared]
+            if control.checked is None and in_order and (control.role == "text" or control.detail):
+                return Judgement(True, (Evidence(control.name),))
         return otherwise
 
 
 def _whole(target: Target) -> str:
     """All of its words, less the article."""
-    return min(
-        (r.text for r in (*target.readings[:2], target) if not (r.within or r.role)),
-        key=len,
-        default=target.text,
-    )
+    texts = (each.text for each in (*target.readings[:2], target) if not (each.within or each.role))
+    return min(texts, key=len, default=target.text)
 
 
 def _compared(condition: Value, subject: Evidence, text: str, *, entered: bool) -> Judgement:
     holds = values.compare(condition, text, entered=entered)
     if holds and condition.operator in ("contains", "starts", "ends") and not same(text, condition.value):
         return Judgement(True, (replace(subject, state="containing", value=condition.value),))
-    return (
-        UNSURE
-        if holds is None
-        else Judgement(holds, (replace(subject, state="" if text else "empty", value=text),))
-    )
+    evidence = replace(subject, state="" if text else "empty", value=text)
+    return UNSURE if holds is None else Judgement(holds, (evidence,))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from typing import TypeVar
 
 from taploop.core.steps import Target
 from taploop.language.vocabulary import entry, keywords, stem_set, word_set
@@ -13,6 +14,7 @@ from taploop.screen.text import id_name
 from taploop.screen.view import Control, View
 from taploop.verify import names, rows
 
+T = TypeVar("T")
 Test = Callable[[Target, Control, View], bool]
 _CROSSES = frozenset("×✕✖✗✘⨯╳⊗ⓧ❌xX")
 _TITLE = 3
@@ -36,10 +38,21 @@ def match_partly(target: Target, view: View, among: Iterable[Control] | None = N
     An exact name elsewhere comes first.
     """
     pool = list(view.controls if among is None else among)
-    fitting = (
-        [] if target.exact else _first([_fits, _holds_guess], target, view, (c for c in pool if not c.spare))
-    )
+    tests = [] if target.exact else [_fits, _holds_guess]
+    fitting = _first(tests, target, view, (c for c in pool if not c.spare))
     return fitting or _first([_named, _holds_words], target, view, (c for c in pool if c.spare))
+
+
+def match_best(target: Target, view: View, among: Sequence[Control] | None = None) -> list[Control]:
+    """By the very name, or else partly."""
+    return match(target, view, among) or match_partly(target, view, among)
+
+
+def counted_to(nth: int, found: list[T]) -> list[T]:
+    """The one that an order names, if there are so many. All of them where none is named."""
+    if not nth:
+        return found
+    return [found[nth - 1 if nth > 0 else nth]] if abs(nth) <= len(found) else []
 
 
 def inside(target: Target, view: View, among: Iterable[Control]) -> list[Control]:
@@ -94,7 +107,7 @@ def _leads_row(cell: Control, view: View) -> bool:
 def _bare(name: str, view: View, nouns: bool = True) -> str:
     """Without the word for its sort: "Milk" for "Milk row", and "12" for "invoice 12"."""
     spare = word_set("widgets", "kinds", *(("sorts", "nouns") if nouns else ())) | {"settings", "one"}
-    titled = {stem for title in topic(view) for stem in stems(title)}
+    titled = rows.title_stems(view)
     parts = re.sub(r"^[a-z]+ (?:from|by|with|for|to|about) (?=[A-Z\d])", "", name).split()
     for at in -1, 0:
         if len(parts) > 1 and parts[at].islower() and (parts[at] in spare or set(stems(parts[at])) <= titled):
@@ -175,9 +188,9 @@ def _named_with_row(target: Target, control: Control, view: View) -> bool:
     nameless = said and control.checked is not None and _says_nothing(control)
     if nameless and control in within(target.text, twins_of(control, view), view):
         return True
-    for start, end in (
-        [] if control.guessed or not words(control.name) else occurrences(control.name, target.text)
-    ):
+    if control.guessed or not words(control.name):
+        return False
+    for start, end in occurrences(control.name, target.text):
         if rest := " ".join(said[:start] + said[end:]):
             if same(_without_sort(target, control.name, view), control.name):
                 return True
@@ -200,11 +213,8 @@ def _fits(target: Target, control: Control, view: View) -> bool:
         if any(same(target.text, caption) for caption in captions if caption):
             return True
     if control.guessed:  # An id such as contact_email.
-        return (
-            control.role == "field"
-            and bool(target.text)
-            and set(keywords(target.text)) <= set(stems(control.name))
-        )
+        in_id = set(keywords(target.text)) <= set(stems(control.name))
+        return control.role == "field" and bool(target.text) and in_id
     verb, _, rest = control.name.partition(" ")
     switches = control.checked is not None and verb.lower() in ("enable", "allow", "show", "display")
     if names.fits(target.text, control.name) or (switches and same(target.text, rest)):
@@ -253,7 +263,7 @@ def _narrowed(target: Target, found: list[Control], roles: list[str] | None, vie
     if target.role in ("button", "link"):
         found = _prefer(found, lambda c: c.markup.link == (target.role == "link"))
     if target.nth:
-        return found[target.nth - (target.nth > 0) :][:1] if abs(target.nth) <= len(found) else []
+        return counted_to(target.nth, found)
     found = _prefer(found, lambda c: c.name == target.text)
     if target.place != (None, None) and len(found) > 1 and target.text:
         gaps = sorted((_gap(c, target, view), at) for at, c in enumerate(found))
@@ -282,19 +292,22 @@ def within(row: str, twins: list[Control], view: View) -> list[Control]:
         return [c for c in twins if box and box.holds(c.bounds.centre)]
     if row == "table" and not anchors(row, view):
         return [c for c in twins if c.markup.column]
+    bare = _bare(row, view)
     inside = {c for anchor in anchors(row, view) for c in rows.owned(anchor, twins, view)}
-    inside |= {c for c in twins if c.markup.column and same(c.markup.column, _bare(row, view))}
-    hidden = [
-        (c, at)
-        for c in twins
-        for at, cell in enumerate(c.markup.cells.splitlines())
-        if same(cell, _bare(row, view))
+    cells = [
+        (c, at) for c in twins for at, cell in enumerate(c.markup.cells.splitlines()) if same(cell, bare)
     ]
-    inside |= {c for c, at in hidden if at == min(at for _, at in hidden)}
-    inside |= {c for c in twins if " for " in c.name and same(row, c.name.partition(" for ")[2])}
-    return [
-        c for c in twins if c in inside or (names.is_command(c.name) and same(row, c.name.partition(" ")[2]))
-    ]
+    inside |= {c for c, at in cells if at == min(at for _, at in cells)}
+
+    def names_row(control: Control) -> bool:
+        name, column = control.name, control.markup.column
+        return (
+            bool(column and same(column, bare))
+            or (" for " in name and same(row, name.partition(" for ")[2]))
+            or (names.is_command(name) and same(row, name.partition(" ")[2]))
+        )
+
+    return [control for control in twins if control in inside or names_row(control)]
 
 
 def _beside(row: str, twins: list[Control], target: Target, view: View) -> list[Control]:

@@ -68,18 +68,11 @@ def opposes(wanted: str, name: str) -> bool:
     """Whether `name` negates `wanted`, says the opposite, or has another number."""
     own, other = set(stems(wanted)) - set(stems(name)), set(stems(name)) - set(stems(wanted))
     shares = not set(keywords(wanted)).isdisjoint(stems(name))
-    negated = (
-        any(not says(wanted, stem, name) for stem in polarity(_ASIDE.sub("", name)))
-        and not polarity(wanted)
-        and shares
-    )
+    denies = any(not says(wanted, stem, name) for stem in polarity(_ASIDE.sub("", name)))
+    negated = denies and shares and not polarity(wanted)
     contrasts = any(own & group and other & group for group in _contrasts())
-    reversed_ = any(
-        prefix + a == b or prefix + b == a
-        for a in own
-        for b in other
-        for prefix in ("un", "de", "dis", "non")
-    )
+    prefixed = ((prefix, a, b) for prefix in ("un", "de", "dis", "non") for a in own for b in other)
+    reversed_ = any(prefix + a == b or prefix + b == a for prefix, a, b in prefixed)
     renumbered = _numbers(wanted) - _numbers(name) and _numbers(name) - _numbers(wanted)
     return bool(negated or contrasts or reversed_ or renumbered or _runs_backwards(wanted, name))
 
@@ -114,22 +107,14 @@ def qualifies(wanted: str, name: str, around: str, described: bool) -> bool:
     lacking = [stem for stem in lacking if stem not in stem_set("nouns") or is_command(name)]
     if described:
         proper = stems(" ".join(word for word in wanted.split() if word[0].isupper()))
-        slips = {
-            a: b
-            for a in lacking
-            for b in added
-            if len(a) > 3
-            and a not in proper
-            and not is_common(a)
-            and SequenceMatcher(None, a, b).ratio() > 0.85
-        }
+        rare = [stem for stem in lacking if len(stem) > 3 and stem not in proper and not is_common(stem)]
+        slips = {a: b for a in rare for b in added if SequenceMatcher(None, a, b).ratio() > 0.85}
         added, lacking = [s for s in added if s not in slips.values()], [s for s in lacking if s not in slips]
         lacking = [stem for stem in lacking if stem not in stem_set("looks") or added]
     # "The politics podcast" describes a title, and does not name it.
     titled = described and " " in wanted and len(words(name)) > 2 and not is_command(name)
-    if ((lacking and (added or described)) or (added and titled)) and rewords(
-        wanted, name, around, described
-    ):
+    other_words = (lacking and (added or described)) or (added and titled)
+    if other_words and rewords(wanted, name, around, described):
         return False
     inflected = any(inflects(a, b) for a in words(wanted) for b in words(name))
     in_part = len(words(name)) > _LONG and not is_command(name) and (described or len(words(wanted)) > 2)
@@ -146,9 +131,7 @@ def rewords(wanted: str, name: str, around: str = "", described: bool = True) ->
 
 def lacks_literal(wanted: str, text: str) -> bool:
     """A proper name, a number, a file's name or "all" has no other wording: GitLab is not GitHub."""
-    literal = set(stems(" ".join(_LITERAL.findall(wanted)))) | stem_set("sweeping").intersection(
-        stems(wanted)
-    )
+    literal = {*stems(" ".join(_LITERAL.findall(wanted))), *stem_set("sweeping").intersection(stems(wanted))}
     return not literal <= {*stems(text), *stem_set("fillers")}
 
 
@@ -191,11 +174,8 @@ def is_command(name: str) -> bool:
 
 
 def _is_person(name: str) -> bool:
-    return (
-        re.fullmatch(r"[^\W\d_]+ [^\W\d_]+", name) is not None
-        and name.istitle()
-        and not any(map(is_common, stems(name)))
-    )
+    two_words = re.fullmatch(r"[^\W\d_]+ [^\W\d_]+", name) is not None
+    return two_words and name.istitle() and not any(map(is_common, stems(name)))
 
 
 @cache

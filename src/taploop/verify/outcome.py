@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from taploop.core.actions import ActionRecord
 from taploop.core.steps import Condition, Shown, State, Step, Value
@@ -30,11 +31,9 @@ def evidence(step: Step, actions: Sequence[ActionRecord], view: View) -> str | N
     made = [record for record in actions if record.action.kind not in ON_THE_WAY or step.verb == "press"]
     made = [record for record in made if not record.action.unfolds]
     if step.verb in ("scroll", "wait") and not step.expect:
-        if step.amount == math.inf and any(
-            scroll.direction == step.direction for scroll in view.offered("scroll")
-        ):
+        if step.amount == math.inf and any(s.direction == step.direction for s in view.offered("scroll")):
             return None
-        return next(map(_answered, (r for r in actions if r.action.kind == step.verb and r.changed)), None)
+        return next((_answered(r) for r in actions if r.action.kind == step.verb and r.changed), None)
     if entries := [record for record in made if record.action.kind in ("type", "set")]:
         asked = [each.value for each in (step, *step.readings)]
         if step.verb == "type" and entries[-1].action.kind == "type" and entries[-1].action.text not in asked:
@@ -46,20 +45,21 @@ def evidence(step: Step, actions: Sequence[ActionRecord], view: View) -> str | N
     verdict = judge((c for part in step.parts for c in part.expect), view) or judge(step.expect, view)
     if verdict.holds and step.verb != "free":
         return str(verdict)
-    if (
-        not made
-        or (verdict.holds is False and step.verb in ("turn", "select"))
-        or contradicted(step.expect, view)
-    ):
+    refuted = verdict.holds is False and step.verb in ("turn", "select")
+    if not made or refuted or contradicted(step.expect, view):
         return None
     if step.verb == "set" and not entries and not _picked(step, made):
         return None
     return _effect(step, made[-1], view)
 
 
+def touched_by(actions: Sequence[ActionRecord]) -> list[Control]:
+    return [r.action.control for r in actions if r.action.control and r.action.kind not in ON_THE_WAY]
+
+
 def left_undone(step: Step, actions: Sequence[ActionRecord], start: View) -> str:
     """The words of a free goal that no action has answered. `start` is the screen that it began on."""
-    touched = [r.action.control for r in actions if r.action.control and r.action.kind not in ON_THE_WAY]
+    touched = touched_by(actions)
     own = " ".join([*map(_words, touched), *(record.action.text or "" for record in actions)])
     # Elsewhere on the screen, a name may be the page's subject. Among twins it is another row's.
     around = " ".join(
@@ -68,19 +68,15 @@ def left_undone(step: Step, actions: Sequence[ActionRecord], start: View) -> str
     for words in step.particulars if touched else ():
         if not all(says(own if words.islower() else around, key, step.said) for key in keywords(words)):
             return words
-    if owes_command(step, touched):
-        return step.said.split()[0]
-    return ""
+    return step.said.split()[0] if owes_command(step, touched) else ""
 
 
 def owes_command(step: Step, touched: Sequence[Control]) -> bool:
     """A tap on the note does not archive it. A control that shares no word may say the goal another way."""
     if not step.command or not touched or any(says(_words(c), step.command, step.said) for c in touched):
         return False
-    if (
-        any(same(r.text, c.name) for r in step.target.readings if r.role == "header" for c in touched)
-        or touched[-1].role == "radio"
-    ):
+    sorts = any(same(r.text, c.name) for r in step.target.readings if r.role == "header" for c in touched)
+    if sorts or touched[-1].role == "radio":
         return False
     if listed("screen.yes").names(step.said.split()[0]):  # Any word on a button may mean yes.
         return False
@@ -146,21 +142,15 @@ def _effect(step: Step, last: ActionRecord, view: View) -> str | None:
     action, control = last.action, last.action.control
     if action.kind == "open_app" and action.app:
         return f"{action.text} is in front" if action.app == view.screen.app else None
-    wanted = {"long_press": ("long_press",), "tap": ("tap", "open_app", "drag")}.get(
-        step.verb, (action.kind,)
-    )
-    if action.kind not in wanted or last.outcome.status == "mismatch":
+    wanted = {"long_press": ("long_press",), "tap": ("tap", "open_app", "drag")}
+    if action.kind not in wanted.get(step.verb, (action.kind,)) or last.outcome.status == "mismatch":
         return None
     if control and control.checked is not None and action.kind == "tap" and step.verb in ("turn", "select"):
-        now = [
-            c
-            for c in view.controls
-            if (c.role, c.name, c.position) == (control.role, control.name, control.position)
-        ]
-        if now or step.verb == "turn":
-            return (
-                f"{control} is {step.value}" if now and is_on(now[0], view) == (step.value == "on") else None
-            )
+        identity = attrgetter("role", "name", "position")
+        if now := [c for c in view.controls if identity(c) == identity(control)]:
+            return f"{control} is {step.value}" if is_on(now[0], view) == (step.value == "on") else None
+        if step.verb == "turn":
+            return None
     if step.verb == "turn" and not (
         control and set(stems(step.said)) - set(stems(step.target.phrase)) <= set(stems(control.name))
     ):
@@ -215,12 +205,8 @@ def _differing(condition: Condition, view: View) -> Evidence | None:
     topic = " ".join(title.name for title in titles(view))
     for control, figure in figures:
         about = not subject or not subject.isdisjoint(stems(f"{_words(control)} {control.context} {topic}"))
-        if (
-            about
-            and control.checked is not False
-            and figure.readings & _slips(stated)
-            and not _near(stated, figure)
-        ):
+        slipped = figure.readings & _slips(stated) and not _near(stated, figure)
+        if about and slipped and control.checked is not False:
             return Evidence(control.name, value=control.value or control.detail)
     return None
 

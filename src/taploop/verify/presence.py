@@ -11,8 +11,8 @@ from taploop.screen.containers import containers
 from taploop.screen.survey import survey
 from taploop.screen.view import Control, View
 from taploop.verify.judgement import UNSEEN, UNSURE, Evidence, Judgement
-from taploop.verify.match import anchors, match, match_partly, placed
-from taploop.verify.rows import level, owned, titles
+from taploop.verify.match import anchors, match, match_best, placed
+from taploop.verify.rows import level, owned, title_stems
 
 _WRAPPED = re.compile(
     r"(?:(?:text|words?|message|label|heading|title) )?(.+?)(?: (?:text|message|label|heading|title"
@@ -122,12 +122,11 @@ def _text(target: Target, view: View, typed: Collection[str]) -> Judgement:
             return Judgement(True, (Evidence(phrase),))
     visible = [c for c in view.controls if c.role != "field" or target.role]
     if target.text and not (target.exact and not target.role):
-        if found := match(target, view, visible) or match_partly(target, view, visible):
+        if found := match_best(target, view, visible):
             return Judgement(True, (Evidence.of(found[0]),))
-        holders = [
-            c for c in visible if not target.role and any(affirms(t, target.text) for t in texts(c, typed))
-        ]
-        if any(owned(anchor, holders, view) for row in target.within[:1] for anchor in anchors(row, view)):
+        holders = [c for c in visible if any(affirms(t, target.text) for t in texts(c, typed))]
+        rows = () if target.role else target.within[:1]
+        if any(owned(anchor, holders, view) for row in rows for anchor in anchors(row, view)):
             return Judgement(True, (Evidence(target.text, row=target.within[0]),))
     name = next(reversed(list(filter(None, phrases))), target.text) if not target.role else target.text
     if any(occurrences(f"no {name}", line) for line in lines):
@@ -161,9 +160,8 @@ def _lines(controls: Iterable[Control], typed: Collection[str]) -> list[str]:
     runs: list[str] = []
     for (before, _), (control, found) in pairwise([*own[:1], *own]):
         if before is not control and level(before, control):
-            runs[-1] += (
-                " | " * control.role.startswith("b") * before.role.startswith("b") + " " + " ".join(found)
-            )
+            apart = control.role == before.role == "button"
+            runs[-1] += " | " * apart + " " + " ".join(found)
         else:
             runs.append(" ".join(found))
     return lines + [run for run in runs if run not in lines]
@@ -171,12 +169,9 @@ def _lines(controls: Iterable[Control], typed: Collection[str]) -> list[str]:
 
 def _nearly(target: Target, name: str, lines: list[str], view: View) -> bool:
     """Words that are not quoted may be a loose description of something that is there, or a count."""
-    wanted = set(keywords(name, "widgets")) - {stem for title in titles(view) for stem in stems(title.name)}
+    wanted = set(keywords(name, "widgets")) - title_stems(view)
     logic = not {"or", "all", "only", "both"}.isdisjoint(words(name)) or re.match(r"\d+ [a-z]", name)
     described = any(word.islower() for word in name.split()[1:]) and not any(map(str.isdigit, name))
-    close = (
-        described
-        and not target.role
-        and any(len(wanted & set(stems(line))) * 2 >= len(wanted) > 0 for line in lines)
-    )
+    half = any(len(wanted & set(stems(line))) * 2 >= len(wanted) > 0 for line in lines)
+    close = described and not target.role and half
     return bool(logic or close) or not stem_set("sweeping").isdisjoint(wanted)

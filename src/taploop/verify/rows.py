@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from taploop.language.words import stems
 from taploop.screen.view import Control, View
 
 _TITLE_BAND = 0.08
@@ -57,10 +58,8 @@ def _hugging_below(caption: Control, view: View) -> Control | None:
     if not after or after[0].bounds.centre[1] < box.bottom or _in_other_item(after[0], caption, view):
         return None
     stacked = before and before[0].bounds.top <= box.top  # Or it ends the tile to the left.
-    gap, above = (
-        after[0].bounds.top - box.bottom,
-        box.top - before[0].bounds.bottom if stacked else box.height,
-    )
+    gap = after[0].bounds.top - box.bottom
+    above = box.top - before[0].bounds.bottom if stacked else box.height
     grouped = not before or shared(caption, after[0]) > shared(caption, before[0])
     marked = caption.name.endswith(":") or after[0].bounds.left > box.left + box.height
     return after[0] if gap < box.height * 1.5 and (grouped or marked or gap < above) else None
@@ -73,6 +72,10 @@ def titles(view: View) -> list[Control]:
     first = [c for c in texts if c.bounds.centre[1] < top + view.screen.size[1] * _TITLE_BAND][:1]
     largest = sorted((c for c in texts if c.markup.heading), key=lambda c: -c.bounds.height)[:1]
     return [*dict.fromkeys(largest + first), *(c for c in view.controls if c.selected and c.role == "tab")]
+
+
+def title_stems(view: View) -> set[str]:
+    return {stem for title in titles(view) for stem in stems(title.name)}
 
 
 def _tile_mate(control: Control, view: View) -> Control | None:
@@ -95,10 +98,8 @@ def _closest(control: Control, others: Sequence[Control]) -> list[Control]:
 
 def shared(a: Control, b: Control) -> int:
     """How deep the smallest group that holds both lies."""
-    return next(
-        (at for at, (x, y) in enumerate(zip(a.path, b.path, strict=False)) if x != y),
-        min(len(a.path), len(b.path)),
-    )
+    differences = (at for at, (x, y) in enumerate(zip(a.path, b.path, strict=False)) if x != y)
+    return next(differences, min(len(a.path), len(b.path)))
 
 
 def _in_other_item(anchor: Control, control: Control, view: View) -> bool:
@@ -151,8 +152,7 @@ def _covers(anchor: Control, control: Control, view: View, alone: bool) -> bool:
     rivals = [other for other in view.controls[start + 1 : end] if other.name and alike(other, anchor)]
     nearer = [other for other in rivals if shared(other, control) > depth]
     if alone or (control.item is not None and control.item == anchor.item):
-        return not (nearer and (branch > 1 or anchor.markup.heading)) and (
-            alone or not rivals or not anchor.markup.heading
-        )
+        heads = anchor.markup.heading
+        return not (nearer and (branch > 1 or heads)) and (alone or not rivals or not heads)
     above = start < end and anchor.bounds.top < control.bounds.top
     return above and not rivals and branch <= _HEADING_BAR

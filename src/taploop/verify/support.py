@@ -32,14 +32,9 @@ def evidence_for(conditions: Sequence[Condition], view: View) -> tuple[Evidence,
 
 
 def _condition(item: Evidence) -> Condition:
-    special = (
-        item.text.lower()
-        if item.text in ("error", "keyboard", "dialog", "URL", "title") and (item.state or item.value)
-        else ""
-    )
-    target = Target(
-        item.text, role=special, within=tuple(item.row.split(", ")[:1]) if item.row else (), exact=True
-    )
+    is_role = item.text in ("error", "keyboard", "dialog", "URL", "title") and (item.state or item.value)
+    row = tuple(item.row.split(", ")[:1]) if item.row else ()
+    target = Target(item.text, role=item.text.lower() if is_role else "", within=row, exact=True)
     if item.value:
         return Value(target, item.value, "contains" if item.state == "containing" else "=", quoted=True)
     if (item.state or "shown") not in ATTRIBUTES:
@@ -53,10 +48,8 @@ def _support(condition: Condition, view: View) -> list[Evidence]:
         return list(verdict.evidence) if verdict.holds else []
     said, stateful = set(stems(condition.said)), isinstance(condition, State)
     denied = isinstance(condition, Shown) and not condition.present
-    if not stateful and (
-        denied
-        or said & (stem_set("negations", "sweeping") | set(stems("each only none nothing sorted first last")))
-    ):
+    sweeping = stem_set("negations", "sweeping").union(stems("each only none nothing sorted first last"))
+    if not stateful and (denied or said & sweeping):
         return []  # No control shows that something is nowhere, or everywhere.
     wanted = said - _GRAMMAR - stem_set("fillers", "widgets", "kinds")
     if isinstance(condition, State) and condition.attribute == "open":
@@ -64,9 +57,7 @@ def _support(condition: Condition, view: View) -> list[Evidence]:
             Evidence(title.name, "open") for title in titles(view) if wanted.intersection(stems(title.name))
         ]
     left, chosen = set(wanted), list[Control]()
-    controls = [
-        control for control in view.controls if control.name and not (control.password or control.guessed)
-    ]
+    controls = [c for c in view.controls if c.name and not (c.password or c.guessed)]
     while controls and len(chosen) < _MOST:
         best = max(
             controls,

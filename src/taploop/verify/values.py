@@ -94,12 +94,9 @@ def compare(condition: Value, text: str, *, entered: bool = False) -> bool | Non
         return True
     versioned = condition.operator == "=" and "version" in words(condition.target.text)  # 2.1 is not 2.10.
     stated = None if versioned else stated_quantity(wanted)
-    if (
-        stated
-        and (is_bare(text) or not entered)
-        and (verdict := _by_amount(condition, stated, text)) is not None
-    ):
-        return verdict
+    by_amount = _by_amount(condition, stated, text) if stated and (is_bare(text) or not entered) else None
+    if by_amount is not None:
+        return by_amount
     if condition.operator not in ("=", "contains") or (
         stated and text and not condition.quoted and not _like(wanted, text)
     ):

@@ -21,9 +21,8 @@ def veto(step: Step, control: Control, view: View) -> str:
             return ""
         if any(control.name == each.name for each in named):
             return f"{control} is not the one named"
-    prompt = (
-        control.guessed and control.role == "field" and control.value
-    )  # An old dump gives a hint as text.
+    # An old dump gives a hint as text.
+    prompt = control.guessed and control.role == "field" and control.value
     if names.opposes(target.text, prompt or name) or _is_forbidden(target.text, control):
         return f"{control} says something else"
     verb = next(iter(stems(name)), "")
