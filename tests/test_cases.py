@@ -71,3 +71,4 @@ def test_on_a_page(case, shared_context, site, tmp_path, timeout):
         result = attempt(case.get("then", case["page"]), frozen="--frozen" in flags)
         assert page.evaluate("events") == [str(event) for event in case.get("log", [])], result.reason
     assert result.status != "error" and result.ok == case.get("ok", True), result.reason
+    assert case.get("says", "") in result.reason

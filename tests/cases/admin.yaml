@@ -126,11 +126,12 @@
       <button onclick="log('${name}');document.body.innerHTML='Deleted'">Yes, delete it</button> <a href=#>No, don't delete it</a>` }
     </script>
   do: [Delete "Cycling"]
-  log: [Cycling]
+  ok: false
+  says: add the step `Tap "Yes, delete it"`
 
 - name: a page that asks is left to the next step
   page: *menus
-  do: [Delete /old-jam, {tap: "Yes, delete it"}]
+  do: [Delete /old-jam, 'Tap "Yes, delete it"']
   log: [/old-jam]
 
 - name: no row's menu is opened for an item that is not there

@@ -45,6 +45,8 @@ def pursue(state: GoalState, step: Step) -> Moves[str | None]:
             f"It got as far as {touched_by(state.actions)[-1]}. "
             f'Nothing has carried out "{undone[:80]}"; give that a step of its own.'
         )
+    if button := _yes_on_page(state, step):  # The guard takes it for a second act, which needs its own words.
+        raise Blocked(f"The page asks to confirm; add the step `Tap {button}`.")
     if step.command in stem_set("commits") and _asks(state):
         question = next((control.name for control in state.view.controls if control.role == "text"), "")
         raise Blocked(f'A dialog ("{question[:80]}") is open; add a step that answers it.')
@@ -162,8 +164,6 @@ def _next(state: GoalState, step: Step) -> Control | None:
         if not found and len(touched) == 1 and step.command in stem_set("on_items"):
             found = match(Target("More options"), view)
         return found[0] if len(found) == 1 and not found[0].position else None
-    if button := _yes_on_page(state, step):
-        return button
     if _asks(state) and (picked or step.command in stem_set("commits")):
         button = agreeing(c for c in view.controls if c.checked is None or not picked)
         if button and (listed("screen.yes").names(button.name) or button in commanding):
