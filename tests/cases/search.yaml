@@ -3,11 +3,11 @@
 - name: a row's button far to the right in a long table
   page: &stock |
     <h1 id=m>Stock</h1><div style="overflow-x:auto"><table style="width:1200px"><tr><th>Item<th>Shelf<th>Count<th>
-    <script>for (let i = 1; i <= 60; i++) document.write(`<tr><td>Part ${i}<td>A${i % 7}<td>${i * 3}
+    <script>for (let i = 1; i <= 20; i++) document.write(`<tr height=75><td>Part ${i}<td>A${i % 7}<td>${i * 3}
       <td><button onclick="log(m.textContent = this.textContent = 'Editing ${i}')">Edit</button>
       <td><button onclick="log(this.textContent = 'Deleted ${i}')">Delete</button>`)</script></table></div>
-  do: [Tap Edit next to Part 50, Tap Delete next to Part 12]
-  log: [Editing 50, Deleted 12]
+  do: [Tap Edit next to Part 17, Tap Delete next to Part 2]
+  log: [Editing 17, Deleted 2]
 
 - name: a row that the table lacks is not taken for another
   page: *stock
