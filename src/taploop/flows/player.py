@@ -108,12 +108,11 @@ class Player:
         run.secrets.bind_default(run.policy.apps or [package, *named_ids(run.policy.steps, apps)])
         if run.policy.apps and not among(package, run.policy.apps):
             raise StepFailed(f"{name} is outside the apps that --app allows.")
-        if package not in (app.id for app in apps) and not hasattr(
-            run.device, "session"
-        ):  # Appium lists few.
+        lists_all = not hasattr(run.device, "session")  # Appium cannot list a simulator's apps.
+        if lists_all and package not in (app.id for app in apps):
             raise DeviceError(f"{package} is not installed on {run.device.name}, or has no launcher icon.")
         if self.flow.restart and isinstance(run.device, Mobile):
-            if (stop := run.device.set_up(Setup("stop", app=package))).status == "unknown":
+            if (stop := run.device.set_up(Setup("stop", app=package))).status != "verified":
                 raise DeviceError(f"{name} could not be restarted: {stop.detail}.")
             run.watch.forget()
         if first.kind in ("launch", "open"):  # They start it themselves.

@@ -1,6 +1,7 @@
 import pytest
 
 from taploop import InputError
+from taploop.flows import LazyModels, Suite, load_flow
 from taploop.screen.see import see
 from tests.appium.apps import ACCOUNT, GROCERIES
 from tests.appium.iphone import PASSWORD
@@ -175,3 +176,12 @@ def test_the_drivers_waits_are_off_and_a_tap_or_a_read_is_one_request():
 def test_the_back_button_goes_by_back_and_by_its_label(step):
     with iphone(GROCERIES) as (phone, server):
         assert phone.do("Tap Bread", step) and server.phone.screen == "listing"
+
+
+def test_a_flow_does_not_run_on_an_app_that_could_not_be_restarted(tmp_path):
+    (file := tmp_path / "flow.yaml").write_text(f"app: {GROCERIES}\nsteps: [see: Apples]")
+    with iphone(GROCERIES) as (phone, server):
+        server.fail("500", "terminateApp")
+        flow = load_flow(file, {}, ())
+        outcome = Suite([flow], LazyModels(phone.models)).play(flow, phone.device)
+    assert not outcome.ok and "could not be restarted" in outcome.reason

@@ -20,17 +20,17 @@ class Touches:
         self._session = session
 
     def tap(self, point: Point) -> None:
-        self._perform(_stroke(point, _pause(TAP_MS)))
+        self._perform(_stroke(point, _stay(TAP_MS)))
 
     def double_tap(self, point: Point) -> None:
         if self._session.capability("platformName").lower() == "ios":  # XCTest drops the pause between two.
             self._session.mobile("doubleTap", x=point[0], y=point[1])
             return
-        once = _stroke(point, _pause(TAP_MS))
-        self._perform([*once, _pause(TAP_GAP_MS), *once[1:]])
+        once = _stroke(point, _stay(TAP_MS))
+        self._perform([*once, _stay(TAP_GAP_MS), *once[1:]])
 
     def long_press(self, point: Point) -> None:
-        self._perform(_stroke(point, _pause(HOLD_MS)))
+        self._perform(_stroke(point, _stay(HOLD_MS)))
 
     def swipe(self, start: Point, end: Point) -> None:
         self._perform(_stroke(start, _move(end, MOVE_MS), _move(end, REST_MS)))
@@ -63,5 +63,5 @@ def _move(point: Point, ms: int) -> dict[str, Any]:
     return {"type": "pointerMove", "duration": ms, "origin": "viewport", "x": point[0], "y": point[1]}
 
 
-def _pause(ms: int) -> dict[str, Any]:
+def _stay(ms: int) -> dict[str, Any]:
     return {"type": "pause", "duration": ms}
