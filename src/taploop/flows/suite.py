@@ -23,7 +23,7 @@ from taploop.flows.variables import UNIQUE, new_unique
 from taploop.guard import Objection, Policy
 from taploop.ledger.report import write_report
 from taploop.phone import Phone
-from taploop.wiring import Models, is_url, open_device
+from taploop.wiring import Models, is_appium, is_url, open_device
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +75,8 @@ class Suite:
             raise InputError(
                 f"{flow.path} is for the app {flow.app}, which a web page cannot open; name a phone."
             )
+        if not on_each and is_appium(devices[0]) and len(set(devices)) == 1:
+            devices = devices[: len(self.flows)]  # A cloud would bill a session that has no flow to run.
         shared = list(self.flows)
         queues = [list(self.flows) if on_each else shared for _ in devices]
         with ThreadPoolExecutor(len(devices)) as pool:

@@ -6,7 +6,7 @@ from tests.appium.apps import ACCOUNT, GROCERIES
 from tests.appium.iphone import PASSWORD, IPhone
 from tests.appium.real import RealAppium
 from tests.appium.xcuitest import XCUITest
-from tests.rig.appium import flags
+from tests.rig.appium import flags, sent
 from tests.rig.forked import command
 from tests.rig.mcp import serving
 from tests.rig.runs import picks
@@ -85,3 +85,10 @@ def test_mcp_keeps_a_session_through_one_failed_read_and_says_when_it_opens_anot
 def test_doctor(server):
     done = command("doctor", *flags(server))
     assert done.returncode == 0 and "so secrets stay out of its log" in " ".join(done.stdout.split())
+
+
+def test_no_more_sessions_are_opened_than_there_are_flows(tmp_path):
+    (flow := tmp_path / "flow.yaml").write_text("steps: [see: Groceries]")
+    with XCUITest() as server:
+        assert command("test", flow, *flags(server), *flags(server)).returncode == 0
+    assert len(sent(server, "/session")) == 1
