@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from taploop.errors import InputError
 from taploop.guard import Policy, review
 from taploop.screen.see import see
-from taploop.screen.tree import Node, Rect, Window
+from taploop.screen.tree import Markup, Node, Rect, Window
 from taploop.screen.view import Candidate
 from tests.rig.guarded import (
     action,
@@ -191,6 +191,23 @@ def test_a_rows_own_button_acts_on_that_row():
     for words in ("Delete Groceries", "Tap Delete next to Groceries"):
         assert passes(words, view, "Delete", index=0)
         assert not passes(words, view, "Delete", index=1)
+
+
+def test_a_cell_names_its_row_only_whole_and_if_no_other_row_has_it():
+    def row(top, *cells):
+        texts = [
+            Node(Rect(250 * at, top, 250 * at + 200, top + 60), text=cell, markup=Markup(column=f"C{at}"))
+            for at, cell in enumerate(cells)
+        ]
+        remove = Node(Rect(800, top, 980, top + 60), "android.widget.Button", "Delete", clickable=True)
+        return Node(Rect(0, top, 1000, top + 60), children=(*texts, remove), markup=Markup(item=True))
+
+    table = row(600, "Quote", "Ann Lee", "Spring fair"), row(700, "Bill", "Ann Lee", "Winter fair")
+    view = page(*table, title="Files", app="https://example.test")
+    assert passes("Tap Delete next to Spring fair", view, "Delete", index=0)
+    assert not passes("Tap Delete next to Spring fair", view, "Delete", index=1)
+    for where in ("Ann Lee", "Spring"):
+        assert not passes(f"Tap Delete next to {where}", view, "Delete", index=0)
 
 
 def test_every_selected_item_must_have_been_named():

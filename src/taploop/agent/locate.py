@@ -151,6 +151,9 @@ class _Locator:
 
     def _the_one(self, found: list[Control]) -> Control:
         target = self.step.target
+        if self.step.verb == "tap":  # A field may share its name with the button that submits it.
+            buttons = {c.name for c in found if c.role == "button" and not c.markup.link}
+            found = [c for c in found if c.role != "field" or c.markup.submits not in buttons - {""}]
         if len(found) > 1 and target.place != (None, None):
             found = _paraphrased(self.state, self.step, found, self.doubts) or found
         if len(found) > 1:

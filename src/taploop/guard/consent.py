@@ -135,8 +135,8 @@ def _names_control(request: Request, risk: Risk, context: ActionContext, objects
         if request.act != "tap":
             turn = listed(f"request.switch_{request.act}").at(label)
             label = label[turn.end :] if turn else ()
-        starts = label and said[: len(label)] == label
-        if starts and (risk.confirms or _only_names(said[len(label) :], objects)):
+        starts, where = label and said[: len(label)] == label, said[len(label) :]
+        if starts and (risk.confirms or _only_names(where, objects) or _names_cell(where, context)):
             return True
     # "Tap Send" also means a button called "Send SMS", and "Tap the trash icon" one called "Delete".
     verb = verb_at(said) if request.act == "tap" and risk.kind != "account" else None
@@ -150,6 +150,13 @@ def _names_control(request: Request, risk: Risk, context: ActionContext, objects
 def _only_names(where: Words, objects: list[str]) -> bool:
     """Whether words such as "next to Groceries" name nothing but the objects."""
     return set(naming(listed("request.placings").strip(where))) <= {w for text in objects for w in fold(text)}
+
+
+def _names_cell(where: Words, context: ActionContext) -> bool:
+    """Whether they are all the words of a cell in the control's table row, and of no other text."""
+    name = naming(listed("request.placings").strip(where))
+    cells = (c.name for c in context.cells if naming(fold(c.name)) == name)
+    return any(sum(node.text == cell for node in context.nodes) == 1 for cell in cells)
 
 
 def _times_done(risk: Risk, history: Sequence[ActionRecord], labels: list[str] | None) -> int:

@@ -11,7 +11,7 @@ from taploop.guard.phrases import begins, has_price, is_only, mentions, split_id
 from taploop.language.vocabulary import fold, listed
 from taploop.screen.survey import survey
 from taploop.screen.tree import Node, Point, Screen
-from taploop.screen.view import Candidate
+from taploop.screen.view import Candidate, Control
 
 _PAGES = ("ScrollView", "WebView", "Pager")
 _LISTS = ("RecyclerView", "ListView", "GridView")
@@ -87,6 +87,12 @@ class ActionContext:
                 labels += inner[:1]
             labels += [node.text, node.description]
         return list(dict.fromkeys(filter(None, labels)))
+
+    @cached_property
+    def cells(self) -> list[Control]:
+        """What else is written in the control's row of a page's table."""
+        own, written = self.control, (e.control for e in survey(self.screen).elements if e.written)
+        return [c for c in written if own and c != own and c.markup.column and c.item == own.item is not None]
 
     @cached_property
     def is_row(self) -> bool:

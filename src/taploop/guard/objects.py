@@ -12,6 +12,7 @@ from taploop.language.consent import means_all, naming
 from taploop.language.vocabulary import acts, fold, listed
 from taploop.screen.ticks import has_clock, without_clocks
 from taploop.screen.view import Control
+from taploop.verify.names import is_command
 
 _PEOPLE = re.compile(r"[,;，、&+]| and ")
 _ADDRESSED = re.compile(r"(?:Message|Reply to) ([@#].+|[A-Z].*)")
@@ -44,7 +45,9 @@ def _people(own: str, risk: Risk, context: ActionContext) -> list[str]:
 
 def _row_name(context: ActionContext) -> list[str]:
     """The item that a button in a list belongs to."""
-    control = context.control
+    control, first = context.control, next(iter(context.cells), None)
+    if first and first.markup.link and _is_name(first.name) and not is_command(first.name):
+        return [first.name]  # A control's context may leave out the links of its row.
     if not (control and control.context):
         return []
     line = (node.text for node in context.nodes if node.text and node.bounds.level_with(control.bounds))

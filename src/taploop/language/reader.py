@@ -56,7 +56,8 @@ def with_typing(goal: Step) -> Step:
 def with_target(step: Step) -> Step:
     """With the target and row that the encoder marks. The grammar's readings are still tried first."""
     target = step.target
-    plain = not target.within and target.text.count(" ") < 2
+    in_form = target.within == ("form",) and target.place != (None, None)  # The marks would drop the form.
+    plain = in_form or (not target.within and target.text.count(" ") < 2)
     if plain or target.exact or target.nth or len(target.within) > 1 or step.verb in ("free", "set"):
         return step
     marked = mark(step.said)

@@ -28,6 +28,7 @@ _PLACE = pattern(
     rf"\b(?:at|in|on|from) (?:the )?(?:very |far )?{_SIDE}(?:[- ]{_SIDE})?"
     r"(?:[- ](?:corner|side|hand|edge|end|part|area|row|tabs?|(?:nav(?:igation)? |tool|tab )?bar|menu))*"
     r"(?: of (?:the )?(?:\w+ )?(?:screen|page|app|dialog|window|bar))?(?= *$|,| in | on | at )",
+    r"\bat the (?:very )?(?:top|bottom)(?= of the form$)",
     r"\b(?:top|bottom|upper|lower)[- ](?:left|right)(?: corner)?\b|\b(?:top|bottom|left|right)-?most\b",
     r"(?<=the )(?-i:top|bottom|upper|lower|middle)\b(?! of)",
     r"(?:[左右][上下]角?|[顶底]部|中间|^[左右]侧)(?:的|那个|の)?",

@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from itertools import islice
+from itertools import islice, takewhile
 
 from taploop.screen.elements import Element
 from taploop.screen.index import Index
-from taploop.screen.layout import MAX_NEAR, PANEL, Layout
+from taploop.screen.layout import MAX_NEAR, PANEL, SLIVER, Box, Layout
 from taploop.screen.text import id_name, id_words, shortened
-from taploop.screen.tree import Rect
+from taploop.screen.tree import NO_MARKUP, Rect
 from taploop.screen.unflagged import with_likely_taps
 
 CONTEXT = 160
@@ -27,6 +27,9 @@ class Neighbours:
         self._by_box = {element.box: element for element in self._named}
         self._indexes = [element.box.index for element in self._named]
         self._index = Index(self._named, [element.box.rect for element in self._named])
+        self._controls = [element.box.index for element in elements if element.tappable]
+        fields = [element.box.rect for element in elements if element.role == "field"]
+        self._fields = Index(fields, fields)
         self._uses = Counter(word for element in self._named for word in (element.name, *element.details))
         self._line = max(max(layout.size) // 40, 20)
         """About the height of a line of text."""
@@ -36,14 +39,32 @@ class Neighbours:
     def caption(self, element: Element) -> Element | None:
         """The plain words that name a control: on its line, else just above it."""
         rect = element.box.rect
-        beside = [other for other in self._beside(element) if not other.tappable]
+        line = self._beside(element)
+        if element.box.node.markup and element.role == "field":  # A text area's caption is at its top.
+            line += self._near(element, Rect(0, rect.top + SLIVER, rect.left, rect.top + SLIVER * 2))
+        beside = [other for other in line if not (other.tappable or self._in_sidebar(other, element))]
         before = [other for other in beside if other.box.rect.left < rect.left]
         if element.role in ("checkbox", "radio"):  # These stand on either side of their words.
             return min(beside, key=lambda other: _gap(rect, other.box.rect), default=None)
         if element.role == "switch":  # Of a title and a summary, the title.
             return min(before or beside, key=lambda o: (not o.written, o.box.rect.top), default=None)
         before = [other for other in before if other.written and any(map(str.isalpha, other.name))]
-        return max(before, key=lambda other: other.box.rect.left, default=None) or self._above(element)
+        left = max(before, key=lambda other: other.box.rect.left, default=None)
+        if left and (column := _column_of(left, element, self._line)):  # Words in its own column come first.
+            above = self._above(element)
+            return above if above and above.box.index >= column.end else left
+        return left or self._above(element)
+
+    def own_button(self, field: Element) -> Element | None:
+        """The button that submits it, where a page has put just the two in a group, as for a search."""
+        group, markup = field.box.parent, field.box.node.markup
+        button = self._by_box.get(group.children[1]) if group and len(group.children) == 2 else None
+        return button if button and button.tappable and markup and button.name == markup.submits else None
+
+    def _in_sidebar(self, words: Element, control: Element) -> bool:
+        """Whether they lie in another column, which has controls of its own."""
+        box, at = _column_of(words, control, self._line), self._controls
+        return box is not None and bisect_left(at, box.index) < bisect_left(at, box.end)
 
     def summary(self, toggle: Element, caption: Element) -> Element | None:
         """The second line of a switch's caption."""
@@ -128,7 +149,9 @@ class Neighbours:
         area = Rect(rect.left, rect.top - self._line * 3 // 2, rect.right, rect.top + 1)
         above = [other for other in self._near(element, area) if other.box.rect.top < rect.top]
         lowest = max(above, key=lambda other: other.box.rect.bottom, default=None)
-        if lowest is None or lowest.tappable or not lowest.written:
+        # Words above another field name that one.
+        floor = max((f.top for f in self._fields.over(area) if f.centre[1] < rect.top), default=area.top)
+        if lowest is None or lowest.tappable or not lowest.written or lowest.box.rect.bottom <= floor:
             return None
         line = [o for o in above if not o.tappable and o.box.rect.bottom > lowest.box.rect.centre[1]]
         return min((o for o in line if o.written), key=lambda other: other.box.rect.left, default=lowest)
@@ -176,6 +199,11 @@ def may_be_icon(element: Element, size: tuple[int, int]) -> bool:
 
 def _caption_field(field: Element, near: Neighbours, spent: set[Element]) -> None:
     caption = None if field.box.node.description else near.caption(field)
+    if not field.name and (button := near.own_button(field)):
+        field.details.append(button.name)
+        heading = caption.box if caption and (caption.box.node.markup or NO_MARKUP).heading else None
+        if heading and field.box.rect.left - heading.rect.right > field.box.rect.width:
+            return  # A title at the other end of a header.
     if caption is None or caption in spent or len(caption.name) > CAPTION:
         return
     titled = caption is near.title or "title" in id_name(caption.box.node.resource_id).lower()
@@ -227,6 +255,12 @@ def _guess(element: Element, layout: Layout) -> str:
     in_corner = box.rect.right < layout.size[0] * 0.2 and box.rect.bottom < layout.size[1] * 0.2
     # A toolbar's own navigation button is the one ImageButton that never has an id.
     return "back or menu" if in_corner and box.node.class_name.endswith("ImageButton") else ""
+
+
+def _column_of(words: Element, control: Element, line: int) -> Box | None:
+    """The largest group of a page that holds them and not the control, if it is taller by over a line."""
+    box = [words.box, *takewhile(lambda box: not control.box.within(box), words.box.ancestors())][-1]
+    return box if control.box.node.markup and box.rect.height > control.box.rect.height + line else None
 
 
 def _gap(box: Rect, words: Rect) -> int:

@@ -108,6 +108,8 @@ class Markup:
     """What the page says of a field's value."""
     submits: str = ""
     """The label of the button that Enter in this field presses."""
+    form: bool = field(default=False, compare=False)
+    """It lies in the page's largest form. A header's search is a form too."""
 
 
 NO_MARKUP = Markup()

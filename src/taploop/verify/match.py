@@ -290,8 +290,8 @@ def within(row: str, twins: list[Control], view: View) -> list[Control]:
     if set(words(row)) & {"dialog", "popup", "modal"} and not anchors(row, view):
         box = survey(view.screen).dialog
         return [c for c in twins if box and box.holds(c.bounds.centre)]
-    if row == "table" and not anchors(row, view):
-        return [c for c in twins if c.markup.column]
+    if row in ("table", "form") and not anchors(row, view):
+        return [c for c in twins if (c.markup.column if row == "table" else c.markup.form)]
     bare = _bare(row, view)
     inside = {c for anchor in anchors(row, view) for c in rows.owned(anchor, twins, view)}
     cells = [

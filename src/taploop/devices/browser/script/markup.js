@@ -10,6 +10,8 @@ const PAINTED = 10; // An icon or a segment has no more elements than this.
 /** A label around its input is the widget's frame. */
 const isCaption = (el) => el.localName === "label" && !el.querySelector("input, select, textarea");
 
+const inputsIn = (form) => form.querySelectorAll("input:not([type=hidden]), select, textarea").length;
+const isMainForm = (form) => ![...document.forms].some((other) => inputsIn(other) > inputsIn(form) && other.checkVisibility());
 const framesDropdown = (el) => el.localName === "label" && el.contains(el.control) && el.control.matches(DROPDOWNS);
 
 /** A row or a card: by its tag, its frame, or a class that its neighbour shares. */
@@ -43,6 +45,7 @@ function markupInside(el, style, outer) {
   let markup = outer;
   if (el.matches(HEADINGS)) markup = { ...markup, heading: true };
   if (isCaption(el)) markup = { ...markup, label: true };
+  if (el.localName === "form") markup = { ...markup, form: isMainForm(el) };
   if (el.matches(ALERTS)) markup = { ...markup, alert: true };
   if (style.textDecorationLine.includes("line-through")) markup = { ...markup, struck: tidy(wordsOf(el)) };
   if (el.matches("td, th, [role=cell], [role=gridcell]")) markup = { ...markup, column: columnOf(el) };
