@@ -138,3 +138,14 @@
   page: *menus
   do: [Delete "Tennis"]
   ok: false
+
+- name: a replayed search is typed whole though the page takes the focus during it
+  page: |
+    <form onsubmit="log(q.value);out.textContent='Found';return false"><input id=q aria-label=Search></form><p id=out></p>
+  then: |
+    <form onsubmit="log(q.value);out.textContent='Found';return false"><input id=q aria-label=Search></form><p id=out></p>
+    <a id=home href=#>Home</a><script>q.addEventListener("input", () => home.focus(), {once: true})</script>
+  flags: [--frozen]
+  flow: |
+    - Search for dogs
+  log: [dogs]

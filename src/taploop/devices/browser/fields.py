@@ -115,8 +115,7 @@ class Field:
                 self.tab.traffic.expect(monotonic() + delay_ms / 1000)
             found = self._value()  # A masked field reports a dot for each character that it holds.
             outcome = read_back(text, found, about["password"] and len(found or "") == len(text))
-            # A field that is drawn anew on each input loses the focus, and with it the later keys.
-            lost = outcome.status == "mismatch" and not at_once and self.place.document.ask("redrawn")
+            lost = outcome.status == "mismatch" and not at_once and self.place.document.ask("lostKeys")
             if lost and self.place.document.ask("aim", self.place.local(self.point))["field"] == about:
                 return self._type(text, at_once=True)
             return outcome

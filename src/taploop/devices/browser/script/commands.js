@@ -97,8 +97,15 @@ const commands = {
   /** Where the control that awaited the mouse can be clicked, once it shows. */
   revealed: () => findPoint(visibleBoxes(aimed, viewport()), (point) => within(elementAt(point), aimed)),
 
-  /** Whether the page has drawn a new field in place of the one that was typed into. */
-  redrawn: () => !aimed.isConnected,
+  /**
+   * Whether the page has drawn a new field in place of the one that was typed into, or taken the focus from it, as
+   * an opening dialog does. A field that is full, or that passes the focus to the next one, has lost no keys.
+   */
+  lostKeys() {
+    const focused = focusedElement();
+    const full = aimed.maxLength >= 0 && aimed.value.length >= aimed.maxLength;
+    return !aimed.isConnected || !(full || (focused && isField(focused)));
+  },
 
   level: () => levelOf(aimed),
 
