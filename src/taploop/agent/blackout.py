@@ -54,7 +54,7 @@ class Cover:
 def cover_for(view: View, sighting: Sighting, notes: Notes, secrets: Secrets) -> Cover | None:
     """None where there is no secret to show. `notes` are those of `sighting`, brought up to date."""
     screen, app = view.screen, view.screen.app
-    nodes = [node for window in screen.windows for node in window.root.walk()]
+    nodes = screen.nodes()
     # Revealed or not, as the tree may not say, and the last character shows for a moment.
     fields = [node.bounds for node in nodes if node.password and node.text]
     if not (fields or secrets.names or notes.fields or notes.exposed):

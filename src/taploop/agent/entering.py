@@ -95,7 +95,7 @@ def as_setting(step: Step, view: View) -> Step | None:
 
 def _lists(widget: Widget, option: Target) -> bool:
     """Whether the option is one of its values, and not a control in a row or section of that name."""
-    says_so = widget.options or widget.field or any(part.markup.popup for part in widget.parts)
+    says_so = widget.options or widget.field or widget.pops_up
     shown = match(option, widget.view, widget.view.touchable())
     if shown and not says_so:
         return False

@@ -84,7 +84,7 @@ def _own_texts(screen: Screen) -> list[str]:
 
 def _lanes(screen: Screen) -> list[list[Piece]]:
     """Each order in which texts may be read one after another. The first has them all."""
-    nodes = [node for window in screen.windows for node in window.root.walk()]
+    nodes = screen.nodes()
     rows: defaultdict[tuple[int, int, str], list[Node]] = defaultdict(list)
     for node in nodes:
         rows[node.bounds.top, node.bounds.bottom, node.class_name].append(node)
@@ -111,7 +111,7 @@ def _divided(value: str, screen: Screen, lanes: list[list[Piece]]) -> Iterator[S
         yield from (
             (each, *found.span()) for each in loose for found in re.finditer(re.escape(part), each[1])
         )
-    for area in (node for window in screen.windows for node in window.root.walk() if node.scrollable):
+    for area in (node for node in screen.nodes() if node.scrollable):
         yield from _at_edges([(id(node), node.words) for node in area.walk() if node.words], value)
 
 

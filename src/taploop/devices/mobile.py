@@ -27,7 +27,7 @@ class Finger(Protocol):
     def long_press(self, point: Point) -> None: ...
     def swipe(self, start: Point, end: Point) -> None: ...
     def drag(self, start: Point, end: Point) -> None: ...
-    def pinch(self, centre: Point, far: Point, *, out: bool) -> None: ...
+    def pinch(self, starts: Sequence[Point], ends: Sequence[Point]) -> None: ...
 
 
 class Mobile(ABC):
@@ -101,7 +101,9 @@ class Mobile(ABC):
             case Candidate(kind="drag", point=start, end=end) if start and end:
                 self._finger.drag(start, end)
             case Candidate(kind="pinch", point=centre, end=far) if centre and far:
-                self._finger.pinch(centre, far, out=action.text == "out")
+                (x, y), reach = centre, centre[0] - far[0]
+                close, apart = ([(x - gap, y), (x + gap, y)] for gap in (reach // 4, reach))
+                self._finger.pinch(*((close, apart) if action.text == "out" else (apart, close)))
             case Candidate(kind="back" | "home" | "enter"):
                 self._press(KEYS[action.kind])
             case Candidate(kind="key", text=str(keys)):

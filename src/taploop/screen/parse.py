@@ -76,9 +76,8 @@ def _hierarchy(data: bytes | str) -> etree._Element:
         only = f", only {said!r}" if said and "<" not in said else ""
         _refuse(f"holds no <hierarchy> or <XCUIElementTypeApplication>{only}")
     closing = b"</%b>" % root[1]
-    end = (
-        xml.find(closing, root.end()) if root[1] == b"hierarchy" else xml.rfind(closing)
-    )  # Applications nest.
+    nests = root[1] != b"hierarchy"  # One application may hold another.
+    end = xml.rfind(closing) if nests else xml.find(closing, root.end())
     xml = xml[root.start() : end + len(closing) if end > 0 else xml.rfind(b">") + 1]
     if xml.count(b"<") - xml.count(b"</") > MAX_NODES + 1:
         _refuse(f"has more than the limit of {MAX_NODES:,} nodes")

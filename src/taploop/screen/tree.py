@@ -203,6 +203,9 @@ class Screen:
     bare: "Screen | None" = field(default=None, compare=False)
     """The screen before `readers` added to it."""
 
+    def nodes(self) -> list[Node]:
+        return [node for window in self.windows for node in window.root.walk()]
+
 
 Reader = Callable[[Screen, Callable[[Rect], Any]], Screen]
 """Adds to a screen what it sees in crops of the screenshot. Returns the same object if it got none."""

@@ -185,3 +185,12 @@ def test_a_flow_does_not_run_on_an_app_that_could_not_be_restarted(tmp_path):
         flow = load_flow(file, {}, ())
         outcome = Suite([flow], LazyModels(phone.models)).play(flow, phone.device)
     assert not outcome.ok and "could not be restarted" in outcome.reason
+
+
+def test_an_unchanged_screen_with_a_keyboard_is_the_same_object_until_the_focus_moves():
+    with iphone(ACCOUNT) as (phone, server):
+        server.phone.focus_on("email")
+        first = phone.device.read()
+        assert phone.device.read() is first
+        server.phone.focus_on("notes")
+        assert [node.description for node in phone.device.read().nodes() if node.focused] == ["Notes"]

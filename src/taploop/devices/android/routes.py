@@ -4,6 +4,7 @@ import math
 import re
 import shlex
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -78,12 +79,10 @@ class Route:
         with partly_sent():
             self.tap(point)
 
-    def pinch(self, centre: Point, far: Point, *, out: bool) -> None:
+    def pinch(self, starts: Sequence[Point], ends: Sequence[Point]) -> None:
         if not self.server:
             raise Unsupported("a pinch needs the automation server")
-        reach = centre[0] - far[0]
-        offsets = (reach // 4, reach) if out else (reach, reach // 4)
-        fingers = [{"x": centre[0] + side * offset, "y": centre[1]} for offset in offsets for side in (-1, 1)]
+        fingers = [{"x": x, "y": y} for x, y in (*starts, *ends)]
         self._inject("gesture", _selector(), *fingers, 40)
 
     def press(self, keys: str) -> None:

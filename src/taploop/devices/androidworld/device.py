@@ -148,7 +148,7 @@ class WorldDevice(AndroidDevice):
 
 
 def _shows_focus(screen: Screen) -> bool:
-    return any(node.focused for window in screen.windows for node in window.root.walk())
+    return any(node.focused for node in screen.nodes())
 
 
 def _in_airplane_mode(link: Link) -> bool:

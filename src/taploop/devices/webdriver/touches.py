@@ -3,6 +3,7 @@
 A finger that rests next to a move moves on the spot, since neither driver makes an event of a pause.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from taploop.devices.webdriver.session import Session
@@ -39,10 +40,8 @@ class Touches:
         """Holds first, which is how a phone picks a thing up."""
         self._perform(_stroke(start, _move(start, HOLD_MS), _move(end, 2 * MOVE_MS), _move(end, REST_MS)))
 
-    def pinch(self, centre: Point, far: Point, *, out: bool) -> None:
-        (x, y), reach = centre, centre[0] - far[0]
-        start, end = (reach // 4, reach) if out else (reach, reach // 4)
-        self._perform(*(_stroke((x + way * start, y), _move((x + way * end, y), MOVE_MS)) for way in (-1, 1)))
+    def pinch(self, starts: Sequence[Point], ends: Sequence[Point]) -> None:
+        self._perform(*(_stroke(start, _move(end, MOVE_MS)) for start, end in zip(starts, ends, strict=True)))
 
     def _perform(self, *strokes: Stroke) -> None:
         touch = {"type": "pointer", "parameters": {"pointerType": "touch"}}

@@ -15,6 +15,7 @@ from taploop.devices.webdriver.device import INSTALL_SECONDS, Element, WebDriver
 from taploop.devices.webdriver.session import Failed, NoElement
 from taploop.errors import NotSent
 from taploop.screen.ios import BACK_BUTTON
+from taploop.screen.recent import recent
 from taploop.screen.setters import fraction
 from taploop.screen.tree import Node, Point, Screen
 from taploop.screen.view import Candidate
@@ -50,12 +51,10 @@ class XCUITestDevice(WebDriverDevice):
     def _read(self) -> Screen:
         """The source does not say which field has the focus."""
         screen = super()._read()
-        self._focus = focused = self._focused() if has_keyboard(screen) else None
-        if focused is None:
-            return screen
-        return replace(
-            screen, windows=tuple(replace(w, root=_marked(w.root, focused)) for w in screen.windows)
-        )
+        focus = self._focused() if has_keyboard(screen) else None
+        if focus != self._focus:  # An equal one is kept, since `_with_focus` remembers by identity.
+            self._focus = focus
+        return _with_focus(screen, self._focus) if self._focus else screen
 
     def _focused(self) -> Element | None:
         try:
@@ -85,7 +84,7 @@ class XCUITestDevice(WebDriverDevice):
     def _go_back(self) -> None:
         screen = self._seen or self.read()
         width, height = screen.size
-        if buttons := [node for node in _nodes(screen) if node.resource_id == BACK_BUTTON and node.enabled]:
+        if buttons := [node for node in screen.nodes() if node.resource_id == BACK_BUTTON and node.enabled]:
             self._finger.tap(buttons[-1].bounds.centre)
         else:
             self._finger.swipe((1, y := round(height * BAR_HEIGHT)), (width * 4 // 5, y))
@@ -155,19 +154,21 @@ class XCUITestDevice(WebDriverDevice):
         self.session.mobile("setPermission", bundleId=setup.app, access=access)
 
 
+@recent
+def _with_focus(screen: Screen, focused: Element) -> Screen:
+    """The same object for an unchanged screen, so that what was worked out for it is not worked out again."""
+    return replace(screen, windows=tuple(replace(w, root=_marked(w.root, focused)) for w in screen.windows))
+
+
 def _marked(node: Node, focused: Element) -> Node:
     if node.editable and focused.lies_at(node.bounds):
         return replace(node, focused=True)
     return replace(node, children=tuple(_marked(child, focused) for child in node.children))
 
 
-def _nodes(screen: Screen) -> list[Node]:
-    return [node for window in screen.windows for node in window.root.walk()]
-
-
 def _blank_beside_focus(screen: Screen) -> Point | None:
     """A point on nothing but the background of the focused field. Further off, a tap could close a sheet."""
-    nodes = _nodes(screen)
+    nodes = screen.nodes()
     for box in [node.bounds for node in nodes if node.editable and node.focused][:1]:
         x, y = box.centre
         for point in (x, box.top - GAP), (x, box.bottom + GAP), (box.left - GAP, y), (box.right + GAP, y):
