@@ -91,6 +91,7 @@ def test_no_argument_breaks_out_of_the_shell(attach, tmp_path):
     assert phone.launch("Notes", arguments={HOSTILE: HOSTILE}) and phone.open(f"notes://{HOSTILE}")
     assert [words[-1] for words in android.commands["start"]] == [HOSTILE, f"notes://{HOSTILE}"]
     assert phone.push(file, to=f"/sdcard/{HOSTILE}/") and android.files[f"/sdcard/{HOSTILE}/{file.name}"]
+    assert "takes a path" in phone.push(file, to=f"@{NOTES}/").reason
     assert not phone.grant(HOSTILE, app=NOTES)
     for app in f"{NOTES}; reboot", "--all.x", "com.example.absent":
         assert "is not installed" in phone.clear(app).reason

@@ -39,6 +39,8 @@ def carry_out(link: Link, setup: Setup, activity: str) -> Outcome:
         case "stop":
             return answer(link.output(f"am force-stop {app}; {dump} | grep stopped="), r"\A.*(stopped=true)")
         case "push":
+            if not setup.pushed_to.startswith("/"):
+                raise NotSent("Through adb, `push` takes a path such as /sdcard/Download/.")
             link.push(data := Path(value).read_bytes(), to := setup.pushed_to)
             digest = md5(data, usedforsecurity=False).hexdigest()
             return answer(link.output(f"toybox md5sum {shlex.quote(to)}"), f"^{digest}")
